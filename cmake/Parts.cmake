@@ -1,0 +1,18 @@
+# How every part of the project is compiled.
+add_library(offstage_options INTERFACE)
+target_include_directories(offstage_options INTERFACE
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
+# Fused multiply-add rounds differently, and vector code must give the scalar code's bytes.
+target_compile_options(offstage_options INTERFACE
+  -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+  $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
+
+# offstage_part(NAME SOURCES file... [USES part...] [LINKS library...])
+# One folder of src/ as the static library offstage::NAME. What it links stays private to it.
+function(offstage_part name)
+  cmake_parse_arguments(PART "" "" "SOURCES;USES;LINKS" ${ARGN})
+  list(TRANSFORM PART_USES PREPEND offstage::)
+  add_library(offstage_${name} STATIC ${PART_SOURCES})
+  add_library(offstage::${name} ALIAS offstage_${name})
+  target_link_libraries(offstage_${name} PUBLIC offstage_options ${PART_USES} PRIVATE ${PART_LINKS})
+endfunction()

@@ -1,0 +1,24 @@
+#include "base/digest.hpp"
+
+#include <fmt/core.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace offstage {
+
+Digest Digest::of(ByteView bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return {.low = hash.low64, .high = hash.high64};
+}
+
+std::string Digest::hex() const { return fmt::format("{:016x}{:016x}", high, low); }
+
+Hasher& Hasher::add(ByteView bytes) {
+  constexpr std::size_t longest_kept = 256;
+  add(bytes.size());
+  if (bytes.size() > longest_kept) return add(Digest::of(bytes));
+  pending_ += as_text(bytes);
+  return *this;
+}
+
+}  // namespace offstage

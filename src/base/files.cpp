@@ -1,0 +1,135 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+
+namespace offstage {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr mode_t new_file_mode = 0666;  // Narrowed by the umask.
+
+Error unreadable(const fs::path& path, std::string_view cause) {
+  return bad_input("cannot read: {}", cause).at({.file = path.string()});
+}
+
+Error too_large(const fs::path& path, std::size_t size) {
+  return unreadable(path, fmt::format("{} bytes is over the limit of {}", size, limits::file_bytes));
+}
+
+fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
+/// Offers `claim` hidden names beside `path` until one is free. Empty, with errno set, if it fails in another way.
+template <class Claim>
+fs::path claim_draft_name(const fs::path& path, const Claim& claim) {
+  for (int attempt = 0;; ++attempt) {
+    fs::path name = folder_of(path) / fmt::format(".offstage-{}-{}.part", gettid(), attempt);
+    if (claim(name.c_str())) return name;
+    if (errno != EEXIST) return {};
+  }
+}
+
+}  // namespace
+
+Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+
+Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
+  std::swap(number_, other.number_);
+  return *this;
+}
+
+Descriptor::~Descriptor() {
+  if (is_open()) close(number_);
+}
+
+Bytes read_file(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (!file.is_open() || fstat(file.number(), &status) != 0) {
+    throw unreadable(path, std::generic_category().message(errno));
+  }
+  const auto stated_size = static_cast<std::size_t>(status.st_size);
+  if (stated_size > limits::file_bytes) throw too_large(path, stated_size);
+
+  // One byte more than was stated finds the end without growing. A pipe states 0.
+  Bytes bytes(stated_size + 1);
+  std::size_t filled = 0;
+  while (true) {
+    const ssize_t count = read(file.number(), bytes.data() + filled, bytes.size() - filled);
+    if (count == 0) break;
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw unreadable(path, std::generic_category().message(errno));
+    filled += static_cast<std::size_t>(count);
+    if (filled > limits::file_bytes) throw too_large(path, filled);
+    if (filled == bytes.size()) bytes.resize(std::min(2 * filled + 4096, limits::file_bytes + 1));
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
+  std::error_code error;
+  fs::create_directories(folder_of(path_), error);
+  if (error) fail(error.value());
+
+  // A draft with no name leaves nothing behind when the process is killed. Naming it later takes /proc.
+  if (access("/proc/self/fd", X_OK) == 0) {
+    draft_ = Descriptor(open(folder_of(path_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode));
+  }
+  if (draft_.is_open()) return;
+  draft_path_ = claim_draft_name(path_, [&](const char* name) {
+    draft_ = Descriptor(open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode));
+    return draft_.is_open();
+  });
+  if (draft_path_.empty()) fail(errno);
+}
+
+AtomicFile::~AtomicFile() {
+  if (!draft_path_.empty()) unlink(draft_path_.c_str());
+}
+
+void AtomicFile::append(ByteView bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(draft_.number(), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail(errno);
+    if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+  }
+}
+
+void AtomicFile::commit() {
+  // Network file systems report a failed write only on closing.
+  if (close(dup(draft_.number())) != 0) fail(errno);
+  if (draft_path_.empty()) {
+    const std::string source = fmt::format("/proc/self/fd/{}", draft_.number());
+    const auto link_as = [&](const char* name) {
+      return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (link_as(path_.c_str())) return;
+    draft_path_ = claim_draft_name(path_, link_as);
+    if (draft_path_.empty()) fail(errno);
+  }
+  if (rename(draft_path_.c_str(), path_.c_str()) != 0) fail(errno);
+  draft_path_.clear();
+}
+
+void AtomicFile::fail(int cause) const {
+  throw machine_fault("cannot write: {}", std::generic_category().message(cause)).at({.file = path_.string()});
+}
+
+void write_file(const fs::path& path, ByteView bytes) {
+  AtomicFile file(path);
+  file.append(bytes);
+  file.commit();
+}
+
+}  // namespace offstage

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/bytes.hpp"
+
+namespace offstage {
+
+/// Owns an open file descriptor, or -1.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept;
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  ~Descriptor();
+
+  int number() const { return number_; }
+  bool is_open() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+/// The whole of a file. Failing is bad input, and the error's place is the file.
+Bytes read_file(const std::filesystem::path& path);
+
+/// A file that appears whole or not at all: until commit(), whatever was at its path stays. Folders are made.
+/// Failing is the machine's fault.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::filesystem::path path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void append(ByteView bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail(int cause) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path draft_path_;  ///< Empty while the draft has no name, and once it is committed.
+  Descriptor draft_;
+};
+
+/// Writes through an AtomicFile.
+void write_file(const std::filesystem::path& path, ByteView bytes);
+
+}  // namespace offstage

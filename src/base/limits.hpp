@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// What offstage refuses to attempt. A message about one of these gives the value and the word "limit".
+namespace offstage::limits {
+
+/// Pixels along a side of anything that is drawn into.
+inline constexpr int side = 16'384;
+/// Pixels in a source picture, checked before it is decoded.
+inline constexpr std::int64_t picture_pixels = std::int64_t{1} << 28;
+/// Bytes in any file that is read.
+inline constexpr std::size_t file_bytes = std::size_t{1} << 30;
+/// Levels of arrays and objects in a file, and of nodes once `use` is expanded.
+inline constexpr int nesting = 256;
+/// Nodes in a scene once `use` is expanded.
+inline constexpr std::int64_t nodes = 1'000'000;
+/// A blur's or a shadow's sigma, in local pixels.
+inline constexpr double sigma = 1'000;
+/// Dashes along one stroke.
+inline constexpr double dashes = 1'000'000;
+/// The size of any number in a scene.
+inline constexpr double magnitude = 1e12;
+/// The last frame that can be asked for.
+inline constexpr std::int64_t frame = 1'000'000'000;
+
+}  // namespace offstage::limits

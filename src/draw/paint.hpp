@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "geometry/color.hpp"
+#include "geometry/vec2.hpp"
+
+namespace offstage::draw {
+
+/// Colours are mixed premultiplied, as in CSS, and the end colours go on for ever. Points are in the item's space.
+struct Gradient {
+  enum class Kind : std::uint8_t { linear, radial };
+  struct Stop {
+    double offset = 0;
+    Color color;
+  };
+
+  Kind kind = Kind::linear;
+  Vec2 from;                ///< A radial gradient's centre.
+  Vec2 to;                  ///< Any point on a radial gradient's rim. Never the same as `from`.
+  std::vector<Stop> stops;  ///< At least one, by rising offset from 0 to 1. Two at one offset make a hard edge.
+};
+
+using Paint = std::variant<Color, std::shared_ptr<const Gradient>>;
+
+enum class Factor : std::uint8_t {
+  zero,
+  one,
+  src_color,
+  one_minus_src_color,
+  src_alpha,
+  one_minus_src_alpha,
+  dst_alpha,
+  one_minus_dst_alpha,
+  dst_color,
+  one_minus_dst_color,
+  src_alpha_saturate,
+};
+
+/// source × src + destination × dst on premultiplied colour and on alpha. It changes a pixel only as far as the item
+/// covers it: a sprite covers its whole rectangle, and a layer the pixels that its items cover or its passes reach.
+struct Blend {
+  Factor src = Factor::one;
+  Factor dst = Factor::one_minus_src_alpha;
+  bool multiplies = false;  ///< CSS's multiply, which no pair of factors gives. The factors are then not used.
+
+  static constexpr Blend normal() { return {}; }
+  static constexpr Blend add() { return {Factor::one, Factor::one}; }
+  static constexpr Blend multiply() { return {.multiplies = true}; }
+  static constexpr Blend screen() { return {Factor::one, Factor::one_minus_src_color}; }
+  static constexpr Blend erase() { return {Factor::zero, Factor::one_minus_src_alpha}; }
+  static constexpr Blend replace() { return {Factor::one, Factor::zero}; }
+
+  friend constexpr bool operator==(Blend, Blend) = default;
+};
+
+}  // namespace offstage::draw

@@ -1,0 +1,1 @@
+offstage_part(geometry SOURCES affine.cpp USES base)

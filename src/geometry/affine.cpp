@@ -1,0 +1,36 @@
+#include "geometry/affine.hpp"
+
+#include <numbers>
+
+namespace offstage {
+
+Vec2 direction(double degrees) {
+  const double turned = std::remainder(degrees, 360);
+  if (turned == 0) return {1, 0};
+  if (std::abs(turned) == 90) return {0, turned / 90};
+  if (std::abs(turned) == 180) return {-1, 0};
+  const double radians = turned * std::numbers::pi / 180;
+  return {std::cos(radians), std::sin(radians)};
+}
+
+Affine Affine::rotation(double degrees) {
+  const Vec2 along = direction(degrees);
+  return {along, {-along.y, along.x}, {}};
+}
+
+Rect Affine::bounds(const Rect& rect) const {
+  return Rect::of(point(rect.origin()), {})
+      .including(point({rect.right, rect.top}))
+      .including(point({rect.left, rect.bottom}))
+      .including(point({rect.right, rect.bottom}));
+}
+
+std::optional<Affine> Affine::inverse() const {
+  const double area = determinant();
+  if (!std::isnormal(area) || !std::isfinite(origin.x + origin.y)) return std::nullopt;
+  Affine undo{Vec2{y_axis.y, -x_axis.y} / area, Vec2{-y_axis.x, x_axis.x} / area, {}};
+  undo.origin = -undo.offset(origin);
+  return undo;
+}
+
+}  // namespace offstage

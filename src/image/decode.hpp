@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/bytes.hpp"
+#include "image/bitmap.hpp"
+
+namespace offstage::image {
+
+/// A picture file's pixels, its format known by its bytes. A file that is unknown, damaged, cut off or over the limit
+/// is bad input; the caller adds the file's name.
+StraightBitmap decode(ByteView file);
+
+/// The same, ready to draw. `digest` is the file's, which the caller has already worked out for its cache.
+Picture decode_picture(ByteView file, const Digest& digest);
+
+}  // namespace offstage::image

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "draw/display_list.hpp"
+#include "gl/choice.hpp"
+#include "image/bitmap.hpp"
+
+namespace offstage::render {
+
+/// Work done since the renderer was made.
+struct Counts {
+  std::int64_t draw_calls = 0;
+  std::int64_t uploads = 0;
+  std::int64_t programs = 0;
+  std::int64_t layers = 0;
+  std::int64_t layer_pixels = 0;
+};
+
+/// Executes display lists in a GL context of its own. It is made, used and destroyed on one thread, and a thread has
+/// one at a time. What it keeps between frames is a cache: it never changes a pixel.
+class Renderer {
+ public:
+  /// With no GL, the machine's fault: a diagnostic for each attempt, and what to install.
+  explicit Renderer(const gl::Choice& choice);
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+  ~Renderer();
+
+  /// `result` takes the list's size. A picture or layer over the driver's limit is bad input.
+  void draw(const draw::DisplayList& list, image::Bitmap& result);
+
+  const gl::Driver& driver() const;
+  const Counts& counts() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace offstage::render

@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+
+# Optimising the tests' own code would double the time to build them and save none.
+add_compile_options(-O0)
+
+# offstage_test(NAME SOURCES file... [USES part...] [LINKS library...] [ON_EACH_BACKEND])
+# The program NAME_tests. ON_EACH_BACKEND runs it once for each way to reach GL, named in OFFSTAGE_TEST_BACKEND.
+function(offstage_test name)
+  cmake_parse_arguments(TEST "ON_EACH_BACKEND" "" "SOURCES;USES;LINKS" ${ARGN})
+  list(TRANSFORM TEST_USES PREPEND offstage::)
+  add_executable(${name}_tests ${TEST_SOURCES})
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_tests PRIVATE ${TEST_USES} ${TEST_LINKS} GTest::gtest_main)
+  if(TEST_ON_EACH_BACKEND)
+    foreach(backend egl osmesa)
+      add_test(NAME ${name}.${backend} COMMAND ${name}_tests)
+      set_tests_properties(${name}.${backend} PROPERTIES ENVIRONMENT OFFSTAGE_TEST_BACKEND=${backend})
+    endforeach()
+  else()
+    add_test(NAME ${name} COMMAND ${name}_tests)
+  endif()
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
