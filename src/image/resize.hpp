@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/rect.hpp"
+#include "image/bitmap.hpp"
+#include "image/simd.hpp"
+
+namespace offstage::image {
+
+enum class Kernel : std::uint8_t {
+  area,     ///< The mean of what each new pixel covers.
+  lanczos,  ///< Three lobes: sharper, with a little ringing.
+};
+
+/// `region` of `source` at a new size. The region lies inside the source, and no pixel outside it is read.
+Bitmap resize(const Bitmap& source, const PixelRect& region, PixelSize size, Kernel kernel, Simd simd = best_simd());
+
+}  // namespace offstage::image
