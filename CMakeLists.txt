@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/Embed.cmake)
 include(cmake/Parts.cmake)
 
 configure_file(include/offstage/version.hpp.in include/offstage/version.hpp)

@@ -1,0 +1,142 @@
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include <array>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "base/shared_library.hpp"
+#include "gl/native_context.hpp"
+
+namespace offstage::gl {
+namespace {
+
+struct Egl {
+  SharedLibrary library{"libEGL.so.1", "libegl1"};
+  OFFSTAGE_IMPORT(eglBindAPI);
+  OFFSTAGE_IMPORT(eglChooseConfig);
+  OFFSTAGE_IMPORT(eglCreateContext);
+  OFFSTAGE_IMPORT(eglDestroyContext);
+  OFFSTAGE_IMPORT(eglGetCurrentContext);
+  OFFSTAGE_IMPORT(eglGetError);
+  OFFSTAGE_IMPORT(eglGetProcAddress);
+  OFFSTAGE_IMPORT(eglInitialize);
+  OFFSTAGE_IMPORT(eglMakeCurrent);
+  OFFSTAGE_IMPORT(eglQueryString);
+};
+
+const Egl& egl() {
+  static const Egl functions;
+  return functions;
+}
+
+Error egl_failure(std::string_view call) { return machine_fault("{} failed with {:#06x}", call, egl().eglGetError()); }
+
+template <class Pointer>
+Pointer egl_extension(const char* name) {
+  const auto address = egl().eglGetProcAddress(name);
+  if (address == nullptr) throw machine_fault("the driver has no {}", name);
+  return reinterpret_cast<Pointer>(address);
+}
+
+bool lists(const char* extensions, std::string_view name) {
+  return extensions != nullptr && fmt::format(" {} ", extensions).find(fmt::format(" {} ", name)) != std::string::npos;
+}
+
+/// Its display is never terminated: EGL gives every thread the same one, and counts no users.
+class EglContext final : public NativeContext {
+ public:
+  EglContext(EGLenum platform, void* device)
+      : display_(
+            egl_extension<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT")(platform, device, nullptr)) {
+    if (display_ == EGL_NO_DISPLAY) throw egl_failure("eglGetPlatformDisplay");
+    if (egl().eglInitialize(display_, nullptr, nullptr) == EGL_FALSE) throw egl_failure("eglInitialize");
+    if (egl().eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) throw egl_failure("eglBindAPI");
+    // clang-format off
+    constexpr std::array wanted{EGL_CONTEXT_MAJOR_VERSION, 3,
+                                EGL_CONTEXT_MINOR_VERSION, 3,
+                                EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                EGL_NONE};
+    // clang-format on
+    context_ = egl().eglCreateContext(display_, any_config(), EGL_NO_CONTEXT, wanted.data());
+    if (context_ == EGL_NO_CONTEXT) throw egl_failure("eglCreateContext");
+  }
+
+  ~EglContext() override {
+    if (egl().eglGetCurrentContext() == context_) {
+      egl().eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    }
+    egl().eglDestroyContext(display_, context_);
+  }
+
+  void make_current() override {
+    if (egl().eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE) {
+      throw egl_failure("eglMakeCurrent");
+    }
+  }
+
+  Function find(const char* name) const override { return egl().eglGetProcAddress(name); }
+
+ private:
+  EGLConfig any_config() const {
+    // The default surface type is a window, and there are none.
+    constexpr std::array wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
+    EGLConfig config = nullptr;
+    EGLint count = 0;
+    if (egl().eglChooseConfig(display_, wanted.data(), &config, 1, &count) == EGL_FALSE || count == 0) {
+      throw machine_fault("it has no configuration for desktop OpenGL");
+    }
+    return config;
+  }
+
+  EGLDisplay display_;
+  EGLContext context_ = EGL_NO_CONTEXT;
+};
+
+std::vector<EGLDeviceEXT> egl_devices() {
+  constexpr EGLint most = 64;
+  std::vector<EGLDeviceEXT> devices(most);
+  EGLint count = 0;
+  const auto query = egl_extension<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
+  if (query(most, devices.data(), &count) == EGL_FALSE) count = 0;
+  devices.resize(static_cast<std::size_t>(count));
+  return devices;
+}
+
+bool is_wanted(EGLDeviceEXT candidate, int number, const Device& wanted) {
+  if (wanted.kind == Device::Kind::numbered) return number == wanted.number;
+  const auto query = egl_extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
+  const bool software = lists(query(candidate, EGL_EXTENSIONS), "EGL_MESA_device_software");
+  return software == (wanted.kind == Device::Kind::software);
+}
+
+Route egl_route(std::string name, EGLenum platform, void* device) {
+  return {std::move(name), [=] { return std::make_unique<EglContext>(platform, device); }};
+}
+
+}  // namespace
+
+std::vector<Route> egl_routes(const Device& device) {
+  const char* const extensions = egl().eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+  const bool surfaceless = lists(extensions, "EGL_MESA_platform_surfaceless");
+  const auto devices = lists(extensions, "EGL_EXT_platform_device") ? egl_devices() : std::vector<EGLDeviceEXT>{};
+  if (devices.empty() && !surfaceless) throw machine_fault("no driver that works without a display is installed");
+
+  std::vector<Route> routes;
+  for (int number = 0; EGLDeviceEXT candidate : devices) {
+    if (is_wanted(candidate, number, device)) {
+      routes.push_back(egl_route(fmt::format("EGL device {}", number), EGL_PLATFORM_DEVICE_EXT, candidate));
+    }
+    ++number;
+  }
+  if (device.kind == Device::Kind::numbered) {
+    if (!routes.empty()) return routes;
+    throw machine_fault("there is no device {}: it lists {}, numbered from 0", device.number, devices.size());
+  }
+  if (surfaceless) routes.push_back(egl_route("EGL surfaceless", EGL_PLATFORM_SURFACELESS_MESA, nullptr));
+  if (routes.empty()) throw machine_fault("it has no {}", device.kind == Device::Kind::gpu ? "GPU" : "software device");
+  return routes;
+}
+
+}  // namespace offstage::gl

@@ -1,0 +1,88 @@
+#include "gl/objects.hpp"
+
+#include <string>
+
+#include "base/error.hpp"
+#include "base/spelling.hpp"
+
+namespace offstage::gl {
+namespace {
+
+/// Shaders and programs keep their logs in the same way.
+std::string log_of(GLuint id, PFNGLGETSHADERIVPROC get_number, PFNGLGETSHADERINFOLOGPROC get_log) {
+  GLint length = 0;
+  get_number(id, GL_INFO_LOG_LENGTH, &length);
+  std::string log(static_cast<std::size_t>(length), '\0');
+  get_log(id, length, &length, log.data());
+  log.resize(static_cast<std::size_t>(length));
+  return std::string(trimmed(log));
+}
+
+}  // namespace
+
+Program::Program(const Context& context, std::string_view vertex_source, std::string_view fragment_source)
+    : Program(context) {
+  attach(GL_VERTEX_SHADER, vertex_source);
+  attach(GL_FRAGMENT_SHADER, fragment_source);
+  if (gl_->ARB_get_program_binary != 0) gl_->ProgramParameteri(id_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+  gl_->LinkProgram(id_);
+  if (!is_linked()) {
+    throw machine_fault("cannot link the shaders: {}", log_of(id_, gl_->GetProgramiv, gl_->GetProgramInfoLog));
+  }
+}
+
+std::optional<Program> Program::from_binary(const Context& context, const ProgramBinary& binary) {
+  const GladGLContext& gl = api(context);
+  if (gl.ARB_get_program_binary == 0) return std::nullopt;
+  Program program(context);
+  gl.ProgramBinary(program.id_, binary.format, binary.bytes.data(), static_cast<GLsizei>(binary.bytes.size()));
+  if (program.is_linked()) return program;
+  gl.GetError();  // An unknown format is recorded as an error, but is only a stale binary.
+  return std::nullopt;
+}
+
+Program& Program::operator=(Program&& other) noexcept {
+  std::swap(gl_, other.gl_);
+  std::swap(id_, other.id_);
+  return *this;
+}
+
+Program::~Program() {
+  if (id_ != 0) gl_->DeleteProgram(id_);
+}
+
+std::optional<ProgramBinary> Program::binary() const {
+  GLint length = 0;
+  if (gl_->ARB_get_program_binary != 0) gl_->GetProgramiv(id_, GL_PROGRAM_BINARY_LENGTH, &length);
+  if (length <= 0) return std::nullopt;
+  ProgramBinary saved{.bytes = Bytes(static_cast<std::size_t>(length))};
+  GLsizei written = 0;
+  gl_->GetProgramBinary(id_, length, &written, &saved.format, saved.bytes.data());
+  if (written <= 0) return std::nullopt;
+  saved.bytes.resize(static_cast<std::size_t>(written));
+  return saved;
+}
+
+void Program::attach(GLenum stage, std::string_view source) {
+  const GLuint shader = gl_->CreateShader(stage);
+  gl_->AttachShader(id_, shader);
+  gl_->DeleteShader(shader);  // It now lives as long as the program does.
+  const char* const text = source.empty() ? "" : source.data();
+  const auto length = static_cast<GLint>(source.size());
+  gl_->ShaderSource(shader, 1, &text, &length);
+  gl_->CompileShader(shader);
+  GLint compiled = GL_FALSE;
+  gl_->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  if (compiled == GL_FALSE) {
+    throw machine_fault("cannot compile the {} shader: {}", stage == GL_VERTEX_SHADER ? "vertex" : "fragment",
+                        log_of(shader, gl_->GetShaderiv, gl_->GetShaderInfoLog));
+  }
+}
+
+bool Program::is_linked() const {
+  GLint linked = GL_FALSE;
+  gl_->GetProgramiv(id_, GL_LINK_STATUS, &linked);
+  return linked == GL_TRUE;
+}
+
+}  // namespace offstage::gl

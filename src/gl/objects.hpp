@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "base/bytes.hpp"
+#include "gl/api.hpp"
+
+/// Owners of GL objects. Each is made and destroyed while its context is current, and goes before the context does.
+namespace offstage::gl {
+
+/// An object with no storage yet: bind `id()` and fill it through the API.
+template <auto Generate, auto Delete>
+class Object {
+ public:
+  /// Owns nothing, and its id is 0.
+  Object() = default;
+  explicit Object(const Context& context) : gl_(&api(context)) { (gl_->*Generate)(1, &id_); }
+  Object(Object&& other) noexcept : gl_(other.gl_), id_(std::exchange(other.id_, 0)) {}
+  Object& operator=(Object&& other) noexcept {
+    std::swap(gl_, other.gl_);
+    std::swap(id_, other.id_);
+    return *this;
+  }
+  ~Object() {
+    if (id_ != 0) (gl_->*Delete)(1, &id_);
+  }
+
+  GLuint id() const { return id_; }
+
+ private:
+  const GladGLContext* gl_ = nullptr;
+  GLuint id_ = 0;
+};
+
+using Texture = Object<&GladGLContext::GenTextures, &GladGLContext::DeleteTextures>;
+using Framebuffer = Object<&GladGLContext::GenFramebuffers, &GladGLContext::DeleteFramebuffers>;
+using Buffer = Object<&GladGLContext::GenBuffers, &GladGLContext::DeleteBuffers>;
+using VertexArray = Object<&GladGLContext::GenVertexArrays, &GladGLContext::DeleteVertexArrays>;
+
+/// A linked program in the driver's own form, which loads faster than its source compiles.
+struct ProgramBinary {
+  GLenum format = 0;
+  Bytes bytes;
+};
+
+class Program {
+ public:
+  /// Failing to compile or link is the machine's fault, and the message ends with the driver's log.
+  Program(const Context& context, std::string_view vertex_source, std::string_view fragment_source);
+  /// Nothing if the driver refuses it, as it may after any update.
+  static std::optional<Program> from_binary(const Context& context, const ProgramBinary& binary);
+
+  Program(Program&& other) noexcept : gl_(other.gl_), id_(std::exchange(other.id_, 0)) {}
+  Program& operator=(Program&& other) noexcept;
+  ~Program();
+
+  GLuint id() const { return id_; }
+  /// The location, or -1 if the program does not use it.
+  GLint uniform(const char* name) const { return gl_->GetUniformLocation(id_, name); }
+  /// Nothing if the driver does not save programs.
+  std::optional<ProgramBinary> binary() const;
+
+ private:
+  explicit Program(const Context& context) : gl_(&api(context)), id_(gl_->CreateProgram()) {}
+
+  void attach(GLenum stage, std::string_view source);
+  bool is_linked() const;
+
+  const GladGLContext* gl_;
+  GLuint id_;
+};
+
+}  // namespace offstage::gl
