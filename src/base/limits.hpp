@@ -24,5 +24,9 @@ inline constexpr double dashes = 1'000'000;
 inline constexpr double magnitude = 1e12;
 /// The last frame that can be asked for.
 inline constexpr std::int64_t frame = 1'000'000'000;
+/// Pictures made by one run.
+inline constexpr std::int64_t results = 1'000'000;
+/// Workers in one run, each with a GL context.
+inline constexpr int jobs = 1'024;
 
 }  // namespace offstage::limits
