@@ -20,6 +20,10 @@ inline constexpr std::int64_t nodes = 1'000'000;
 inline constexpr double sigma = 1'000;
 /// Dashes along one stroke.
 inline constexpr double dashes = 1'000'000;
+/// Corners in the visible outline of one shape, once its curves, dashes and joins are straight lines.
+inline constexpr std::size_t outline_points = 10'000'000;
+/// Pixels from the origin to any part of a shape, once it is transformed.
+inline constexpr double extent = 1e50;
 /// The size of any number in a scene.
 inline constexpr double magnitude = 1e12;
 /// The last frame that can be asked for.

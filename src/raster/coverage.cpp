@@ -1,0 +1,63 @@
+#include "raster/coverage.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "raster/dash.hpp"
+#include "raster/scan.hpp"
+#include "raster/stroke.hpp"
+
+namespace offstage::raster {
+namespace {
+
+/// The furthest from its path that a pen can mark.
+double furthest_mark(const Pen& pen) {
+  if (pen.join == LineJoin::miter) return pen.width / 2 * Pen::miter_limit;
+  return pen.width / 2 * (pen.cap == LineCap::square ? std::numbers::sqrt2 : 1);
+}
+
+/// Refuses what would overflow, and with it whatever is not a number.
+void check_extent(const Path& path, const Pen* pen, const Affine& to_pixels) {
+  const auto check = [](Vec2 pixels) {
+    const double extent = std::abs(pixels.x) + std::abs(pixels.y);
+    if (extent <= limits::extent) return;
+    throw bad_input("the shape reaches {:g} pixels, over the limit of {:g}", extent, limits::extent);
+  };
+  for (const Vec2 point : path.points()) check(to_pixels.point(point));
+  check(reach_of(pen != nullptr ? std::max(pen->width, 1.0) : 1, to_pixels));
+}
+
+}  // namespace
+
+Rect bounds(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& transform) {
+  if (path.empty()) return {};
+  const Pen* const pen = std::get_if<Pen>(&style);
+  const Rect box = path.bounds(transform);
+  return pen != nullptr ? box.grown(reach_of(furthest_mark(*pen), transform)) : box;
+}
+
+void cover(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels, const PixelRect& area,
+           std::uint8_t* mask, std::size_t stride) {
+  if (area.empty()) return;
+  for (int y = 0; y < area.height; ++y) std::fill_n(mask + static_cast<std::size_t>(y) * stride, area.width, 0);
+  const Pen* const pen = std::get_if<Pen>(&style);
+  check_extent(path, pen, to_pixels);
+  if (!to_pixels.inverse() || (pen != nullptr && !(pen->width > 0))) return;
+
+  const View view{Affine::translation(-area.rect().origin()) * to_pixels, PixelRect::of(area.size()).rect()};
+  const std::vector<Track> tracks = flatten(path, pen, view);
+  Polygons polygons(view);
+  if (pen != nullptr) {
+    for_each_dash(tracks, pen->dash, [&](const Track& dash) { outline_stroke(dash, *pen, view, polygons); });
+  } else {
+    for (const Track& track : tracks) {
+      for (const Station& station : track.stations) polygons.add(station.point);
+      polygons.close();
+    }
+  }
+  scan(polygons, pen != nullptr ? FillRule::nonzero : std::get<FillRule>(style), area.size(), mask, stride);
+}
+
+}  // namespace offstage::raster

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "raster/view.hpp"
+
+namespace offstage::raster {
+
+/// Closed polygons in a mask's pixels, cut down to the mask and a margin. Cairo keeps coordinates in 24.8 fixed point,
+/// and its products overflow well before they do.
+class Polygons {
+ public:
+  explicit Polygons(const View& view);
+
+  /// The open polygon's next corner, in the path's space.
+  void add(Vec2 point) { open_.push_back(to_mask_.point(point)); }
+  /// More than limits::outline_points in all are bad input.
+  void close();
+
+  std::size_t size() const { return ends_.size(); }
+  std::span<const Vec2> operator[](std::size_t index) const;
+
+ private:
+  void keep_side(double Vec2::* axis, double edge, double inwards);
+
+  Affine to_mask_;
+  Rect window_;
+  std::vector<Vec2> open_;
+  std::vector<Vec2> spare_;
+  std::vector<Vec2> points_;
+  std::vector<std::size_t> ends_;
+};
+
+}  // namespace offstage::raster

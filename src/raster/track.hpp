@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "geometry/path.hpp"
+#include "raster/view.hpp"
+
+namespace offstage::raster {
+
+/// How the pen comes to a station from the one before.
+enum class Step : std::uint8_t {
+  sweep,   ///< Along a stretch that is as good as straight, or is out of view.
+  corner,  ///< Turning on the spot between two segments, with the pen's join.
+  pivot,   ///< Turning on the spot inside a curve, which is always round.
+};
+
+struct Station {
+  Vec2 point;
+  Vec2 heading;         ///< The unit tangent. Fills have none.
+  double distance = 0;  ///< Along the true curve, from the contour's start. Only dashed strokes have it.
+  Step step = Step::sweep;
+};
+
+/// One contour in straight stretches. It has a station at least. A closed one that is stroked ends as it began, in
+/// place and heading.
+struct Track {
+  std::vector<Station> stations;
+  bool closed = false;
+};
+
+/// Within the view's tolerance wherever that matters to the view, and rough elsewhere. `pen` is null for a fill.
+std::vector<Track> flatten(const Path& path, const Pen* pen, const View& view);
+
+}  // namespace offstage::raster
