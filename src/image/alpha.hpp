@@ -3,17 +3,21 @@
 #include <span>
 
 #include "image/bitmap.hpp"
+#include "image/simd.hpp"
 
 /// The project's only changes between straight and premultiplied alpha. Both round to the nearest level.
 namespace offstage::image {
 
-void premultiply(std::span<Rgba8> pixels);
-/// Colour under zero alpha becomes 0, and colour above alpha becomes 255.
-void unpremultiply(std::span<Rgba8> pixels);
+void premultiply(std::span<Rgba8> pixels, Simd simd = best_simd());
+/// Colour under zero alpha becomes 0, and colour above any other alpha becomes 255.
+void unpremultiply(std::span<Rgba8> pixels, Simd simd = best_simd());
 
 /// These take over the bitmap's memory.
 Bitmap premultiplied(StraightBitmap bitmap);
 StraightBitmap unpremultiplied(Bitmap bitmap);
+
+/// Puts one colour under every pixel. All are premultiplied.
+void underlay(std::span<Rgba8> pixels, Rgba8 color, Simd simd = best_simd());
 
 bool is_opaque(std::span<const Rgba8> pixels);
 

@@ -49,6 +49,10 @@ class BasicBitmap {
   std::span<const Rgba8> row(int y) const { return pixels().subspan(offset(y), size_.width); }
 
  private:
+  // Only these may change what the pixels mean.
+  friend BasicBitmap<Alpha::premultiplied> premultiplied(BasicBitmap<Alpha::straight> bitmap);
+  friend BasicBitmap<Alpha::straight> unpremultiplied(BasicBitmap<Alpha::premultiplied> bitmap);
+
   std::size_t offset(int y) const { return static_cast<std::size_t>(y) * static_cast<std::size_t>(size_.width); }
 
   PixelSize size_;

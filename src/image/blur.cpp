@@ -1,0 +1,153 @@
+#include "image/blur.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "image/resampler.hpp"
+
+// A Gaussian is two narrower Gaussians in a row, and the result of the first is smooth enough to be kept only on a
+// coarse grid. So a wide blur shrinks through one and enlarges through the other, and each takes about five weights
+// for a pixel whatever the sigma. The grid runs past the bitmap's sides, which keeps either kind of edge exact.
+namespace offstage::image {
+namespace {
+
+/// Below this sigma no neighbour counts.
+constexpr double least_sigma = 0.2;
+/// Below this sigma one Gaussian at full size is cheaper.
+constexpr double least_coarse_sigma = 1.6;
+/// Past this sigma the result no longer changes.
+constexpr double most_sigma = 1e8;
+/// The coarse grid's step, in sigmas. Its aliasing stays under a fifth of a level.
+constexpr double grid_step = 0.85;
+/// Where a Gaussian is cut, in its sigmas.
+constexpr double gaussian_reach = 3.2;
+
+/// A Gaussian sampled at whole numbers, from `first` to `last`.
+class SampledGaussian {
+ public:
+  SampledGaussian(double center, double sigma, double reach)
+      : center_(center),
+        sigma_(sigma),
+        first_(static_cast<int>(std::ceil(center - reach))),
+        last_(static_cast<int>(std::floor(center + reach))) {}
+
+  int first() const { return first_; }
+  int last() const { return last_; }
+
+  double at(int index) const {
+    const auto distance = static_cast<float>((index - center_) / sigma_);
+    return std::exp(-distance * distance / 2);
+  }
+
+  double sum(int from, int to) const {
+    if (from > to) return 0;
+    // From here the integral is as good as the sum, which could be of millions.
+    if (sigma_ > 8) {
+      const auto integral = [&](double end) { return std::erf((end - center_) / (sigma_ * std::numbers::sqrt2)); };
+      return (integral(to + 0.5) - integral(from - 0.5)) * sigma_ * std::sqrt(std::numbers::pi / 2);
+    }
+    double total = 0;
+    for (int i = from; i <= to; ++i) total += at(i);
+    return total;
+  }
+
+ private:
+  double center_;
+  double sigma_;
+  int first_;
+  int last_;
+};
+
+/// Adds an output that sees `size` pixels through `gaussian`, with the edge's rule for what lies outside them.
+void add_gaussian(Weights& weights, const SampledGaussian& gaussian, int size, BlurEdge edge) {
+  const int first = std::clamp(gaussian.first(), 0, size - 1);
+  const int last = std::clamp(gaussian.last(), 0, size - 1);
+  const auto own = [&](int i) { return i >= gaussian.first() && i <= gaussian.last() ? gaussian.at(i) : 0; };
+  const double before = gaussian.sum(gaussian.first(), std::min(-1, gaussian.last()));
+  const double after = gaussian.sum(std::max(size, gaussian.first()), gaussian.last());
+  if (edge == BlurEdge::clamp || before + after == 0) {
+    weights.add_normalized(first, last,
+                           [&](int i) { return own(i) + (i == first ? before : 0) + (i == last ? after : 0); });
+  } else {
+    const double total = gaussian.sum(gaussian.first(), gaussian.last());
+    weights.add(first, last, [&](int i) { return own(i) / total; });
+  }
+}
+
+void make_fine_blur(Weights& weights, int size, double sigma, BlurEdge edge) {
+  weights.clear();
+  for (int i = 0; i < size; ++i) add_gaussian(weights, {i * 1.0, sigma, gaussian_reach * sigma + 0.5}, size, edge);
+}
+
+void make_coarse_blur(AxisFilter& filter, int size, double sigma, BlurEdge edge) {
+  const double half = sigma / std::numbers::sqrt2;
+  const double reach = gaussian_reach * half;
+  const double step = grid_step * sigma;
+  // The grid is centred, so that a symmetric picture stays symmetric.
+  const double middle = (size - 1) / 2.0;
+  const int each_side = static_cast<int>(std::ceil((middle + reach) / step));
+  filter.first.clear();
+  for (int i = -each_side; i <= each_side; ++i) {
+    add_gaussian(filter.first, {middle + i * step, half, reach}, size, edge);
+  }
+  filter.second.clear();
+  for (int i = 0; i < size; ++i) {
+    const SampledGaussian gaussian(each_side + (i - middle) / step, half / step, reach / step);
+    add_gaussian(filter.second, gaussian, filter.first.outputs(), BlurEdge::clamp);
+  }
+}
+
+struct BlurRequest {
+  PixelSize size;
+  Vec2 sigma;
+  BlurEdge edge = BlurEdge::transparent;
+
+  friend bool operator==(const BlurRequest&, const BlurRequest&) = default;
+};
+
+void make_blur_filter(SeparableFilter& filter, const BlurRequest& request) {
+  const auto [size, sigma, edge] = request;
+  if (sigma.x >= least_coarse_sigma) {
+    make_coarse_blur(filter.across, size.width, sigma.x, edge);
+  } else {
+    make_fine_blur(filter.across.first, size.width, sigma.x, edge);
+    filter.across.second.clear();
+  }
+  if (sigma.y >= least_coarse_sigma) {
+    make_coarse_blur(filter.down, size.height, sigma.y, edge);
+  } else {
+    // The blur goes second, so that each row is copied before it is overwritten.
+    filter.down.first.make_identity(size.height);
+    make_fine_blur(filter.down.second, size.height, sigma.y, edge);
+  }
+}
+
+/// Too small a sigma becomes one whose Gaussian has a single sample.
+double usable_sigma(double sigma) { return sigma >= least_sigma ? std::min(sigma, most_sigma) : least_sigma / 2; }
+
+}  // namespace
+
+struct Blurrer::State {
+  Resampler resampler;
+  SeparableFilter filter;
+  BlurRequest filter_made_for;
+};
+
+Blurrer::Blurrer(Simd simd) : state_(std::make_unique<State>(State{Resampler(simd), {}, {}})) {}
+Blurrer::Blurrer(Blurrer&&) noexcept = default;
+Blurrer& Blurrer::operator=(Blurrer&&) noexcept = default;
+Blurrer::~Blurrer() = default;
+
+void Blurrer::blur(Bitmap& pixels, Vec2 sigma, BlurEdge edge) {
+  const BlurRequest request{pixels.size(), {usable_sigma(sigma.x), usable_sigma(sigma.y)}, edge};
+  if (pixels.size().empty() || std::max(request.sigma.x, request.sigma.y) < least_sigma) return;
+  if (request != state_->filter_made_for) {
+    state_->filter_made_for = {};
+    make_blur_filter(state_->filter, request);
+    state_->filter_made_for = request;
+  }
+  state_->resampler.apply(state_->filter, pixels, PixelRect::of(pixels.size()), pixels);
+}
+
+}  // namespace offstage::image

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "base/bytes.hpp"
+#include "image/encode.hpp"
+
+namespace offstage::image {
+
+/// Makes zlib streams, keeping its buffers from one to the next.
+class Deflater {
+ public:
+  Deflater();
+  ~Deflater();
+
+  /// `size` is the sum of all that will be added.
+  void start(std::size_t size, Compression compression);
+  void add(ByteView bytes);
+  /// The result is valid until the next start.
+  ByteView finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace offstage::image

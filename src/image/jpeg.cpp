@@ -1,0 +1,78 @@
+#include "image/jpeg.hpp"
+
+#include <turbojpeg.h>
+
+#include "image/alpha.hpp"
+#include "image/reading.hpp"
+
+namespace offstage::image {
+namespace {
+
+using TurboHandle = std::unique_ptr<void, int (*)(tjhandle)>;
+
+/// From this quality up, colour is kept at full resolution.
+constexpr int full_chroma_quality = 95;
+
+TurboHandle owned_handle(tjhandle handle) {
+  if (handle == nullptr) throw machine_fault("cannot start TurboJPEG: {}", tjGetErrorStr2(nullptr));
+  return {handle, tjDestroy};
+}
+
+Error jpeg_failure(const TurboHandle& handle) {
+  const std::string_view cause = tjGetErrorStr2(handle.get());
+  if (cause.starts_with("Premature end")) return cut_off("JPEG");
+  if (cause.starts_with("Unsupported")) return bad_input("this kind of JPEG file cannot be read: {}", cause);
+  return damaged("JPEG", cause);
+}
+
+/// Files hold each ink inverted, so a colour is its ink times black: the arithmetic of premultiplying.
+void inks_to_colors(std::span<Rgba8> pixels) {
+  premultiply(pixels);
+  for (Rgba8& pixel : pixels) pixel.alpha = 255;
+}
+
+}  // namespace
+
+bool is_jpeg(ByteView file) { return as_text(file).starts_with("\xFF\xD8\xFF"); }
+
+StraightBitmap read_jpeg(ByteView file) {
+  const TurboHandle handle = owned_handle(tjInitDecompress());
+  int width = 0;
+  int height = 0;
+  int sampling = 0;
+  int space = 0;
+  // This also fails for a rare sampling that has no name, though it gives the size and the file can be decoded.
+  const int status = tjDecompressHeader3(handle.get(), file.data(), file.size(), &width, &height, &sampling, &space);
+  if (status != 0 && width <= 0) throw jpeg_failure(handle);
+  if (width <= 0) throw cut_off("JPEG");
+
+  StraightBitmap bitmap(checked_size("JPEG", width, height));
+  const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;
+  // Missing and corrupt data are only warnings to libjpeg, which fills in grey.
+  constexpr int flags = TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS;
+  if (tjDecompress2(handle.get(), file.data(), file.size(), reinterpret_cast<unsigned char*>(bitmap.pixels().data()),
+                    width, 0, height, inks ? TJPF_CMYK : TJPF_RGBA, flags) != 0) {
+    throw jpeg_failure(handle);
+  }
+  if (inks) inks_to_colors(bitmap.pixels());
+  return bitmap;
+}
+
+ByteView JpegWriter::write(const Bitmap& bitmap, int quality) {
+  const TurboHandle handle = owned_handle(tjInitCompress());
+  const int sampling = quality >= full_chroma_quality ? TJSAMP_444 : TJSAMP_420;
+  unsigned long size = tjBufSize(bitmap.width(), bitmap.height(), sampling);
+  if (size > capacity_) {
+    file_ = std::make_unique_for_overwrite<std::uint8_t[]>(size);
+    capacity_ = size;
+  }
+  unsigned char* file = file_.get();
+  if (tjCompress2(handle.get(), reinterpret_cast<const unsigned char*>(bitmap.pixels().data()), bitmap.width(), 0,
+                  bitmap.height(), TJPF_RGBX, &file, &size, sampling, quality,
+                  TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT) != 0) {
+    throw machine_fault("cannot encode a JPEG: {}", tjGetErrorStr2(handle.get()));
+  }
+  return {file, size};
+}
+
+}  // namespace offstage::image

@@ -1,0 +1,64 @@
+#include "image/png_writer.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "image/alpha.hpp"
+#include "image/png_chunks.hpp"
+
+namespace offstage::image {
+namespace {
+
+/// Rows are converted, filtered and compressed in strips that fit the processor's cache.
+constexpr std::size_t png_strip_bytes = std::size_t{256} * 1024;
+
+}  // namespace
+
+void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* samples) {
+  if (channels == 3) {
+    drop_alpha(pixels, samples, best_simd());
+  } else {
+    std::memcpy(samples, pixels.data(), pixels.size_bytes());
+    unpremultiply({reinterpret_cast<Rgba8*>(samples), pixels.size()});
+  }
+}
+
+ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression compression) {
+  const std::size_t line_bytes = 1 + static_cast<std::size_t>(bitmap.width()) * channels;
+  const int strip_rows = std::min(bitmap.height(), static_cast<int>(png_strip_bytes / line_bytes) + 1);
+  rows_.reset(line_bytes - 1, channels);
+  strip_.resize(line_bytes * strip_rows);
+  deflater_.start(line_bytes * bitmap.height(), compression);
+  for (int top = 0; top < bitmap.height(); top += strip_rows) {
+    std::uint8_t* line = strip_.data();
+    for (int y = top; y < std::min(top + strip_rows, bitmap.height()); ++y, line += line_bytes) {
+      to_samples(bitmap.row(y), channels, rows_.current().data());
+      line[0] = static_cast<std::uint8_t>(PngFilter::paeth);
+      filter_row(PngFilter::paeth, rows_, line + 1, best_simd());
+      rows_.advance();
+    }
+    deflater_.add({strip_.data(), line});
+  }
+  return deflater_.finish();
+}
+
+ByteView PngWriter::write(const Bitmap& bitmap, int channels, Compression compression) {
+  constexpr std::uint8_t depth = 8;
+  const std::uint8_t kind = channels == 3 ? 2 : 6;
+  header_.clear();
+  append_big_endian(header_, bitmap.width());
+  append_big_endian(header_, bitmap.height());
+  header_.insert(header_.end(), {depth, kind, 0, 0, 0});
+
+  const ByteView data = compress(bitmap, channels, compression);
+  file_.clear();
+  // Some to spare, so that a slightly larger frame does not allocate.
+  if (file_.capacity() < data.size() + 64) file_.reserve(2 * data.size() + 64);
+  append_png_signature(file_);
+  append_png_chunk(file_, {"IHDR", header_});
+  append_png_chunk(file_, {"IDAT", data});
+  append_png_chunk(file_, {"IEND", {}});
+  return file_;
+}
+
+}  // namespace offstage::image

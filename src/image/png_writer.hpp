@@ -1,0 +1,30 @@
+#pragma once
+
+#include "base/bytes.hpp"
+#include "image/bitmap.hpp"
+#include "image/deflate.hpp"
+#include "image/encode.hpp"
+#include "image/png_filter.hpp"
+
+namespace offstage::image {
+
+/// Writes 8-bit PNGs, keeping its buffers from one to the next. Results are valid until the next call.
+class PngWriter {
+ public:
+  /// `channels` is 3 for RGB or 4 for RGBA.
+  ByteView write(const Bitmap& bitmap, int channels, Compression compression);
+  /// Only the compressed rows: what an IDAT chunk, or a frame of an animation, holds.
+  ByteView compress(const Bitmap& bitmap, int channels, Compression compression);
+
+ private:
+  RowPair rows_;
+  Bytes strip_;
+  Deflater deflater_;
+  Bytes header_;
+  Bytes file_;
+};
+
+/// Pixels as files hold them: RGB for 3 `channels`, straight RGBA for 4.
+void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* samples);
+
+}  // namespace offstage::image

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "geometry/rect.hpp"
+
+/// What the readers of all formats share.
+namespace offstage::image {
+
+inline Error cut_off(std::string_view format) { return bad_input("the {} file is cut off", format); }
+
+inline Error damaged(std::string_view format, std::string_view cause) {
+  return bad_input("the {} file is damaged: {}", format, cause);
+}
+
+/// The size that a header claims. Every reader calls this before it allocates.
+inline PixelSize checked_size(std::string_view format, std::int64_t width, std::int64_t height) {
+  if (width <= 0 || height <= 0) throw damaged(format, fmt::format("its size is {} x {}", width, height));
+  if (width > limits::picture_pixels / height) {
+    throw bad_input("the picture is {} x {}, over the limit of {} pixels", width, height, limits::picture_pixels);
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+/// The number that up to four bytes hold.
+inline std::uint32_t big_endian(ByteView bytes) {
+  std::uint32_t value = 0;
+  for (const std::uint8_t byte : bytes) value = value << 8 | byte;
+  return value;
+}
+
+inline std::uint32_t little_endian(ByteView bytes) {
+  std::uint32_t value = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i) value |= std::uint32_t{bytes[i]} << (8 * i);
+  return value;
+}
+
+}  // namespace offstage::image

@@ -1,0 +1,61 @@
+#include "image/resize.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <stdexcept>
+
+#include "image/resampler.hpp"
+
+namespace offstage::image {
+namespace {
+
+constexpr double lanczos_lobes = 3;
+
+double lanczos_at(double distance) {
+  const double angle = std::numbers::pi * distance;
+  if (std::abs(angle) < 1e-6) return 1;
+  return lanczos_lobes * std::sin(angle) * std::sin(angle / lanczos_lobes) / (angle * angle);
+}
+
+/// Input `i` covers from i to i + 1. What would fall outside the inputs is left out.
+void make_resize_weights(Weights& weights, int inputs, int outputs, Kernel kernel) {
+  if (inputs == outputs) {
+    weights.make_identity(inputs);
+    return;
+  }
+  const double step = static_cast<double>(inputs) / outputs;
+  const auto inside = [&](double index) { return static_cast<int>(std::clamp(index, 0.0, inputs - 1.0)); };
+  for (int output = 0; output < outputs; ++output) {
+    if (kernel == Kernel::area) {
+      const double from = output * step;
+      const double to = (output + 1) * step;
+      weights.add_normalized(inside(std::floor(from)), inside(std::ceil(to) - 1),
+                             [&](double i) { return std::min(i + 1, to) - std::max(i, from); });
+    } else {
+      const double center = (output + 0.5) * step - 0.5;
+      const double lobe = std::max(step, 1.0);
+      const double reach = lanczos_lobes * lobe;
+      weights.add_normalized(inside(std::ceil(center - reach)), inside(std::floor(center + reach)),
+                             [&](double i) { return lanczos_at((i - center) / lobe); });
+    }
+  }
+}
+
+}  // namespace
+
+Bitmap resize(const Bitmap& source, const PixelRect& region, PixelSize size, Kernel kernel, Simd simd) {
+  if (region.empty() || size.empty() || region.x < 0 || region.y < 0 || region.right() > source.width() ||
+      region.bottom() > source.height()) {
+    throw std::invalid_argument("resize needs a region inside its source, and a size");
+  }
+  SeparableFilter filter;
+  make_resize_weights(filter.across.first, region.width, size.width, kernel);
+  make_resize_weights(filter.down.first, region.height, size.height, kernel);
+  filter.overshoots = kernel == Kernel::lanczos;
+  Bitmap result(size);
+  Resampler(simd).apply(filter, source, region, result);
+  return result;
+}
+
+}  // namespace offstage::image
