@@ -1,0 +1,111 @@
+# What the scripts share. Nothing here reads standard input, writes standard output or changes folder: all three
+# belong to the program that scripts/run starts.
+# shellcheck shell=bash
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=$root/build
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+say() { printf '%s\n' "$*" >&2; }
+
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1 </dev/null) && return
+  say "$output"
+  return 3
+}
+
+# packages_in GROUP...
+packages_in() {
+  awk -v groups=" $* " '
+    /^\[/ { wanted = index(groups, " " substr($1, 2, length($1) - 2) " "); next }
+    wanted && NF && !/^#/ { print $1 }' "$root/scripts/packages.txt"
+}
+
+# missing_among PACKAGE...
+missing_among() {
+  local installed package
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package; do
+    [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
+  done
+}
+
+# install_packages GROUP...
+install_packages() {
+  local wanted missing as_root=()
+  mapfile -t wanted < <(packages_in "$@")
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    [[ -x $build/offstage && $* == build ]] ||
+      say "There is no apt here. Install this system's equivalents of these Debian packages: ${wanted[*]}"
+    return 0
+  fi
+
+  mapfile -t missing < <(missing_among "${wanted[@]}")
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
+      return 3
+    fi
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  # One unreachable source fails the update, but need not fail the installation.
+  quietly "${as_root[@]}" apt-get update || true
+  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+is_cached() { grep -qsxF "$1" "$build/CMakeCache.txt"; }
+
+# configure [NAME:TYPE=VALUE...]: an existing build folder keeps its generator and its other settings.
+configure() {
+  local setting options=()
+  local settings=(CMAKE_BUILD_TYPE:STRING=Release "$@")
+  if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]] ||
+    [[ ! $(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$build/CMakeCache.txt" 2>/dev/null) -ef $root ]]; then
+    say "Building offstage in $build"
+    options=(--fresh "${settings[@]/#/-D}")
+    if command -v ninja >/dev/null; then options+=(-G Ninja); fi
+  else
+    for setting in "${settings[@]}"; do is_cached "$setting" || options+=("-D$setting"); done
+  fi
+  ((${#options[@]} == 0)) || quietly cmake -S "$root" -B "$build" "${options[@]}"
+}
+
+# compile TARGET: progress goes to a terminal only, and only if there is work to do.
+compile() {
+  local command=(cmake --build "$build" --parallel "$jobs" --target "$1")
+  if [[ -t 2 ]]; then
+    "${command[@]}" 2>&1 </dev/null | show_progress || return 3
+  else
+    quietly "${command[@]}"
+  fi
+}
+
+show_progress() {
+  local line
+  while IFS= read -r line; do
+    case $line in
+      'ninja: no work to do.' | *'Re-checking globbed'* | *'Built target'*) ;;
+      '['*']'*) printf '\r\e[K%s building' "${line%%]*}]" ;;
+      *) printf '\r\e[K%s\n' "$line" ;;
+    esac
+  done >&2
+  printf '\r\e[K' >&2
+}
+
+# prepare TARGET GROUP...: installs, configures and compiles. Scripts that start together take turns.
+prepare() {
+  local target=$1 lock
+  shift
+  mkdir -p "$build"
+  exec {lock}<"$build"
+  if command -v flock >/dev/null; then flock "$lock"; fi
+  install_packages "$@"
+  if [[ " $* " == *" test "* ]]; then configure OFFSTAGE_TESTS:BOOL=ON; else configure; fi
+  compile "$target"
+  exec {lock}<&-
+}
