@@ -11,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/spelling.hpp"
 
 namespace offstage {
 namespace {
@@ -28,6 +29,19 @@ Error too_large(const fs::path& path, std::size_t size) {
 }
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
+/// The system would take such a name to end at the zero, and use another file.
+void refuse_zero_in(const fs::path& path) {
+  if (path.native().find('\0') == std::string::npos) return;
+  throw bad_input("the file name {} has a zero byte in it", in_quotes(path.native()));
+}
+
+/// A pipe, a device or a name such as /dev/stdout: renaming a file over it would destroy it.
+bool is_stream(const fs::path& path) {
+  std::error_code absent;
+  const fs::file_status status = fs::status(path, absent);
+  return fs::is_other(status) || (fs::exists(status) && (folder_of(path) == "/dev" || folder_of(path) == "/dev/fd"));
+}
 
 /// Offers `claim` hidden names beside `path` until one is free. Empty, with errno set, if it fails in another way.
 template <class Claim>
@@ -53,6 +67,7 @@ Descriptor::~Descriptor() {
 }
 
 Bytes read_file(const fs::path& path) {
+  refuse_zero_in(path);
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   if (!file.is_open() || fstat(file.number(), &status) != 0) {
@@ -78,6 +93,14 @@ Bytes read_file(const fs::path& path) {
 }
 
 AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
+  refuse_zero_in(path_);
+  if (is_stream(path_)) {
+    draft_ = Descriptor(open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    if (!draft_.is_open()) fail(errno);
+    streams_ = true;
+    return;
+  }
+
   std::error_code error;
   fs::create_directories(folder_of(path_), error);
   if (error) fail(error.value());
@@ -109,6 +132,9 @@ void AtomicFile::append(ByteView bytes) {
 void AtomicFile::commit() {
   // Network file systems report a failed write only on closing.
   if (close(dup(draft_.number())) != 0) fail(errno);
+  if (streams_) return;
+  // A private file stays private. Some file systems have no modes, so failing is no fault.
+  if (struct stat earlier{}; stat(path_.c_str(), &earlier) == 0) fchmod(draft_.number(), earlier.st_mode & ACCESSPERMS);
   if (draft_path_.empty()) {
     const std::string source = fmt::format("/proc/self/fd/{}", draft_.number());
     const auto link_as = [&](const char* name) {

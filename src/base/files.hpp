@@ -25,7 +25,7 @@ class Descriptor {
 Bytes read_file(const std::filesystem::path& path);
 
 /// A file that appears whole or not at all: until commit(), whatever was at its path stays. Folders are made.
-/// Failing is the machine's fault.
+/// A pipe or a device is written as the bytes come. Failing is the machine's fault.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path path);
@@ -42,6 +42,7 @@ class AtomicFile {
   std::filesystem::path path_;
   std::filesystem::path draft_path_;  ///< Empty while the draft has no name, and once it is committed.
   Descriptor draft_;
+  bool streams_ = false;
 };
 
 /// Writes through an AtomicFile.

@@ -74,7 +74,7 @@ std::string in_quotes(std::string_view text) {
   for (const char letter : text) {
     const auto byte = static_cast<unsigned char>(letter);
     const bool starts_character = (byte & 0xC0U) != 0x80U;
-    if (shown.size() > longest && starts_character) return shown + "...\"";
+    if (shown.size() > (starts_character ? longest : longest + 3)) return shown + "...\"";
     if (letter == '\n') {
       shown += "\\n";
     } else if (byte < 0x20 || byte == 0x7F) {

@@ -1,0 +1,1 @@
+offstage_test(base SOURCES base_test.cpp USES base)

@@ -1,0 +1,1 @@
+offstage_test(geometry SOURCES geometry_test.cpp USES geometry)

@@ -1,0 +1,1 @@
+offstage_test(raster SOURCES coverage_test.cpp USES raster)
