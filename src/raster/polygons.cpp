@@ -7,6 +7,11 @@
 
 namespace offstage::raster {
 
+void check_outline_points(std::size_t count) {
+  if (count <= limits::outline_points) return;
+  throw bad_input("the shape's outline needs {} points or more, over the limit of {}", count, limits::outline_points);
+}
+
 Polygons::Polygons(const View& view) : to_mask_(view.to_mask), window_(view.mask.grown({16, 16})) {}
 
 void Polygons::close() {
@@ -23,10 +28,7 @@ void Polygons::close() {
     ends_.push_back(points_.size());
   }
   open_.clear();
-  if (points_.size() > limits::outline_points) {
-    throw bad_input("the shape's outline needs {} points or more, over the limit of {}", points_.size(),
-                    limits::outline_points);
-  }
+  check_outline_points(points_.size());
 }
 
 std::span<const Vec2> Polygons::operator[](std::size_t index) const {

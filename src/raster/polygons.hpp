@@ -7,6 +7,9 @@
 
 namespace offstage::raster {
 
+/// More than limits::outline_points in one shape are bad input.
+void check_outline_points(std::size_t count);
+
 /// Closed polygons in a mask's pixels, cut down to the mask and a margin. Cairo keeps coordinates in 24.8 fixed point,
 /// and its products overflow well before they do.
 class Polygons {
@@ -15,7 +18,6 @@ class Polygons {
 
   /// The open polygon's next corner, in the path's space.
   void add(Vec2 point) { open_.push_back(to_mask_.point(point)); }
-  /// More than limits::outline_points in all are bad input.
   void close();
 
   std::size_t size() const { return ends_.size(); }

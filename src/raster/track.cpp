@@ -5,6 +5,8 @@
 #include <numbers>
 #include <utility>
 
+#include "raster/polygons.hpp"
+
 namespace offstage::raster {
 namespace {
 
@@ -110,6 +112,7 @@ class Flattener {
 
   /// Here the station's distance counts from the one before.
   void advance(Station station) {
+    check_outline_points(++station_count_);
     station.distance += track_.stations.back().distance;
     if (station.heading == Vec2{}) station.heading = track_.stations.back().heading;
     track_.stations.push_back(station);
@@ -192,6 +195,7 @@ class Flattener {
   Vec2 start_;
   Vec2 at_;
   bool drawn_ = false;
+  std::size_t station_count_ = 0;
 };
 
 }  // namespace

@@ -192,6 +192,8 @@ TEST(Cover, CoversNothingOrRefuses) {
   EXPECT_TRUE(mentions(failure_of([] { Mask("M0 0H4e6", Pen{.dash = {1}}); }), {"2000000 dashes", "limit"}));
   EXPECT_TRUE(mentions(failure_of([] { Mask("M0 0H9", Pen{.dash = {2, -1}}); }), {"dash", "-1"}));
   EXPECT_TRUE(mentions(failure_of([] { Mask("M0 0H9", Pen{}, Affine::scaling({1e200, 1e200})); }), {"limit"}));
+  const Pen beads{.width = 20, .cap = LineCap::round, .dash = {1e-4}};
+  EXPECT_TRUE(mentions(failure_of([&] { Mask("M0 9H64", beads); }), {"points", "limit"}));
   Bytes wide(40'000);
   const auto too_wide = [&] {
     cover(circle({}, 9), FillRule::nonzero, {}, {0, 0, 40'000, 1}, wide.data(), wide.size());
