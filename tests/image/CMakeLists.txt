@@ -1,0 +1,3 @@
+pkg_check_modules(REFERENCE_CODECS REQUIRED IMPORTED_TARGET libpng stb)
+
+offstage_test(image SOURCES codec_test.cpp pixel_test.cpp USES image LINKS PkgConfig::REFERENCE_CODECS)
