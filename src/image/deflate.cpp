@@ -4,31 +4,98 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <initializer_list>
 #include <new>
 
 #include "base/error.hpp"
+#include "image/huffman.hpp"
 
 namespace offstage::image {
+namespace {
+
+/// Room for a strip that grows. Pages that are never written cost nothing.
+std::size_t room_for(std::size_t size) { return 2 * size + 4096; }
+
+class ThoroughDeflater {
+ public:
+  explicit ThoroughDeflater(int level) : level_(level) {}
+
+  /// A whole zlib stream. Returns its end.
+  std::uint8_t* write(ByteView bytes, std::uint8_t* out) {
+    if (!compressor_) compressor_.reset(libdeflate_alloc_compressor(level_));
+    if (!compressor_) throw std::bad_alloc();
+    const std::size_t size =
+        libdeflate_zlib_compress(compressor_.get(), bytes.data(), bytes.size(), out, room_for(bytes.size()));
+    if (size == 0) throw machine_fault("libdeflate failed to compress");
+    return out + size;
+  }
+
+ private:
+  int level_;
+  std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor_{nullptr,
+                                                                                       libdeflate_free_compressor};
+};
+
+/// Compresses each strip alone: through ISA-L where it has repeats, and through a plain Huffman code where it has not.
+class StripDeflater {
+ public:
+  /// Writes deflate blocks that are not the last and that end on a whole byte, and returns their end.
+  std::uint8_t* write(ByteView strip, std::uint8_t* out) {
+    constexpr std::size_t trial_bytes = std::size_t{16} * 1024;
+    // A Huffman code spends a bit on each byte at least. With this much flat colour, runs will beat it.
+    constexpr double least_bits = 1.5;
+    constexpr double slack = 1.1;
+    if (strip.size() < 4 * trial_bytes || mostly_zeros(strip)) return search(strip, out);
+    const HuffmanCode code(strip);
+    if (code.bits_per_byte() < least_bits) return search(strip, out);
+    const ByteView trial = strip.subspan((strip.size() - trial_bytes) / 2, trial_bytes);
+    const double searched_bits = 8.0 * static_cast<double>(search(trial, out) - out) / trial_bytes;
+    const double plain_bits = std::max(code.bits_per_byte(), HuffmanCode(trial).bits_per_byte());
+    return plain_bits <= slack * searched_bits ? code.write(strip, out) : search(strip, out);
+  }
+
+ private:
+  static bool mostly_zeros(ByteView strip) {
+    constexpr std::size_t step = 251;
+    std::size_t zeros = 0;
+    for (std::size_t i = 0; i < strip.size(); i += step) zeros += strip[i] == 0 ? 1 : 0;
+    return zeros * step > strip.size() * 2 / 3;
+  }
+
+  std::uint8_t* search(ByteView bytes, std::uint8_t* out) {
+    isal_deflate_stateless_init(&stream_);
+    stream_.level = 1;
+    stream_.level_buf = memory_.data();
+    stream_.level_buf_size = static_cast<std::uint32_t>(memory_.size());
+    stream_.flush = FULL_FLUSH;
+    // ISA-L only reads its input.
+    stream_.next_in = const_cast<std::uint8_t*>(bytes.data());  // NOLINT(*-const-cast)
+    stream_.avail_in = static_cast<std::uint32_t>(bytes.size());
+    stream_.next_out = out;
+    stream_.avail_out = static_cast<std::uint32_t>(room_for(bytes.size()));
+    if (isal_deflate_stateless(&stream_) != COMP_OK) throw machine_fault("ISA-L failed to compress");
+    return stream_.next_out;
+  }
+
+  isal_zstream stream_{};
+  Bytes memory_ = Bytes(ISAL_DEF_LVL1_DEFAULT);
+};
+
+}  // namespace
 
 struct Deflater::State {
   Compression compression = Compression::fast;
   std::unique_ptr<std::uint8_t[]> output;
   std::size_t capacity = 0;
+  std::uint8_t* end = nullptr;
 
-  isal_zstream stream{};
-  Bytes stream_memory;
+  StripDeflater fast;
+  std::uint32_t checksum = 1;
 
-  /// libdeflate takes its input whole.
-  Bytes gathered;
-  std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> thorough{nullptr,
-                                                                                    libdeflate_free_compressor};
+  ThoroughDeflater small{10};
+  Bytes gathered;  ///< libdeflate takes its input whole.
 
-  void stream_through(ByteView bytes) {
-    // ISA-L only reads its input.
-    stream.next_in = const_cast<std::uint8_t*>(bytes.data());  // NOLINT(*-const-cast)
-    stream.avail_in = static_cast<std::uint32_t>(bytes.size());
-    if (isal_deflate(&stream) != COMP_OK || stream.avail_out == 0) throw machine_fault("ISA-L failed to compress");
-  }
+  void put(std::initializer_list<std::uint8_t> bytes) { end = std::copy(bytes.begin(), bytes.end(), end); }
 };
 
 Deflater::Deflater() : state_(std::make_unique<State>()) {}
@@ -36,50 +103,41 @@ Deflater::~Deflater() = default;
 
 void Deflater::start(std::size_t size, Compression compression) {
   State& state = *state_;
-  state.compression = compression;
-  // Room for data that grows. Pages that are never written cost nothing.
-  const std::size_t room = size + size / 4 + 4096;
+  const std::size_t room = room_for(size) + room_for(size / 1024);
   if (room > state.capacity) {
     state.output = std::make_unique_for_overwrite<std::uint8_t[]>(room);
     state.capacity = room;
   }
+  state.compression = compression;
+  state.end = state.output.get();
   if (compression == Compression::small) {
     state.gathered.clear();
     state.gathered.reserve(size);
-    return;
+  } else {
+    state.put({0x78, 0x01});  // The zlib header.
+    state.checksum = 1;
   }
-  state.stream = {};
-  state.stream_memory.assign(ISAL_DEF_LVL1_DEFAULT, 0);
-  isal_deflate_init(&state.stream);
-  state.stream.level = 1;
-  state.stream.level_buf = state.stream_memory.data();
-  state.stream.level_buf_size = static_cast<std::uint32_t>(state.stream_memory.size());
-  state.stream.gzip_flag = IGZIP_ZLIB;
-  state.stream.next_out = state.output.get();
-  state.stream.avail_out = static_cast<std::uint32_t>(room);
 }
 
 void Deflater::add(ByteView bytes) {
-  if (state_->compression == Compression::small) {
-    state_->gathered.insert(state_->gathered.end(), bytes.begin(), bytes.end());
+  State& state = *state_;
+  if (state.compression == Compression::small) {
+    state.gathered.insert(state.gathered.end(), bytes.begin(), bytes.end());
   } else {
-    state_->stream_through(bytes);
+    state.checksum = libdeflate_adler32(state.checksum, bytes.data(), bytes.size());
+    state.end = state.fast.write(bytes, state.end);
   }
 }
 
 ByteView Deflater::finish() {
   State& state = *state_;
-  if (state.compression == Compression::fast) {
-    state.stream.end_of_stream = 1;
-    state.stream_through({state.output.get(), 0});
-    return {state.output.get(), state.stream.total_out};
+  if (state.compression == Compression::small) {
+    state.end = state.small.write(state.gathered, state.end);
+  } else {
+    state.put({0x03, 0x00});  // An empty last block.
+    for (int shift = 24; shift >= 0; shift -= 8) state.put({static_cast<std::uint8_t>(state.checksum >> shift)});
   }
-  if (!state.thorough) state.thorough.reset(libdeflate_alloc_compressor(10));
-  if (!state.thorough) throw std::bad_alloc();
-  const std::size_t size = libdeflate_zlib_compress(state.thorough.get(), state.gathered.data(), state.gathered.size(),
-                                                    state.output.get(), state.capacity);
-  if (size == 0) throw machine_fault("libdeflate failed to compress");
-  return {state.output.get(), size};
+  return {state.output.get(), state.end};
 }
 
 }  // namespace offstage::image

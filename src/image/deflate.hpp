@@ -16,6 +16,7 @@ class Deflater {
 
   /// `size` is the sum of all that will be added.
   void start(std::size_t size, Compression compression);
+  /// Give it strips of some hundreds of kilobytes: `fast` finds no repeat between one and the next.
   void add(ByteView bytes);
   /// The result is valid until the next start.
   ByteView finish();

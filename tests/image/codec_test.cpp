@@ -302,6 +302,18 @@ Bitmap waves(PixelSize size, int grain) {
   });
 }
 
+TEST(Encode, PngJoinsStripsOfGrainFlatColourAndRepeats) {
+  const Bitmap grain = waves({512, 180}, 6);
+  const Bitmap bitmap = painted({512, 720}, [&](int x, int y) {
+    if (y / 180 == 1) return Rgba8{9, 9, 9, 255};
+    return grain.row(y % 180)[y / 180 == 2 ? x % 32 : x];
+  });
+  const Bytes file = encoded(bitmap);
+  EXPECT_TRUE(read_by_libpng(file) == levels_of(bitmap));
+  EXPECT_TRUE(levels_of(decode(file)) == levels_of(bitmap));
+  EXPECT_LT(file.size(), encoded(grain).size() * 5 / 2);
+}
+
 TEST(Encode, JpegIsCloseAndFollowsItsQuality) {
   const Bitmap bitmap = waves({99, 70}, 0);
   const Bytes file = encoded(bitmap, {Format::jpeg});
