@@ -26,6 +26,12 @@ inline constexpr std::size_t outline_points = 10'000'000;
 inline constexpr double extent = 1e50;
 /// The size of any number in a scene.
 inline constexpr double magnitude = 1e12;
+/// Pixels in all the layers that are open at one time.
+inline constexpr std::int64_t layer_pixels_at_once = std::int64_t{1} << 30;
+/// Pixels in all the layers of one frame.
+inline constexpr std::int64_t layer_pixels_in_frame = std::int64_t{1} << 33;
+/// Passes of a node and of all its ancestors together.
+inline constexpr int nested_passes = 512;
 /// The last frame that can be asked for.
 inline constexpr std::int64_t frame = 1'000'000'000;
 /// Pictures made by one run.

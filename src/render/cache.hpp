@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <unordered_map>
+#include <utility>
+
+#include "base/digest.hpp"
+
+namespace offstage::render {
+
+/// Values by the digest of their content. Past its budget it forgets those used longest ago, but never the newest.
+template <class Value>
+class Cache {
+ public:
+  explicit Cache(std::size_t budget_bytes) : budget_(budget_bytes) {}
+
+  /// The result lives until the next miss.
+  template <class Make>
+  const Value& get(const Digest& key, std::size_t bytes, const Make& make) {
+    if (const auto found = places_.find(key); found != places_.end()) {
+      entries_.splice(entries_.begin(), entries_, found->second);
+      return found->second->value;
+    }
+    entries_.push_front({key, bytes + overhead, make()});
+    places_.emplace(key, entries_.begin());
+    held_ += entries_.front().bytes;
+    while (held_ > budget_ && entries_.size() > 1) forget_oldest();
+    return entries_.front().value;
+  }
+
+ private:
+  struct Entry {
+    Digest key;
+    std::size_t bytes;
+    Value value;
+  };
+
+  /// Charged to every entry, so that tiny ones are bounded in number too.
+  static constexpr std::size_t overhead = 1024;
+
+  void forget_oldest() {
+    held_ -= entries_.back().bytes;
+    places_.erase(entries_.back().key);
+    entries_.pop_back();
+  }
+
+  std::size_t budget_;
+  std::size_t held_ = 0;
+  std::list<Entry> entries_;
+  std::unordered_map<Digest, typename std::list<Entry>::iterator> places_;
+};
+
+}  // namespace offstage::render

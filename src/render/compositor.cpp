@@ -1,0 +1,216 @@
+#include "render/compositor.hpp"
+
+#include <algorithm>
+
+#include "base/overloaded.hpp"
+#include "render/blending.hpp"
+#include "render/effects.hpp"
+#include "render/pixels.hpp"
+#include "render/primitives.hpp"
+
+namespace offstage::render {
+namespace {
+
+using draw::Blend;
+
+/// How far the backdrops that read these items' layer read, in pixels.
+double backdrop_reach(const draw::Items& items, const Affine& view) {
+  double reach = 0;
+  for (const draw::Item& item : items) {
+    if (const auto* clip = std::get_if<draw::Clip>(&item.what))
+      reach = std::max(reach, backdrop_reach(clip->items, view));
+    if (const auto* backdrop = std::get_if<draw::Backdrop>(&item.what)) {
+      const Vec2 scale = rates(view * item.transform);
+      reach = std::max(reach, reading_reach(backdrop->passes) * std::max(scale.x, scale.y));
+    }
+  }
+  return reach;
+}
+
+/// A layer's items.
+class Content final : public Subject {
+ public:
+  Content(Compositor& compositor, const draw::Layer& layer, const Affine& transform)
+      : compositor_(compositor), layer_(layer), transform_(transform) {}
+
+  Surface draw(const Affine& view, const PixelRect& area) const override {
+    const double reach = std::min(backdrop_reach(layer_.items, view), most_backdrop_margin);
+    if (reach <= 0) return compositor_.flatten(layer_.items, view, area);
+    // A backdrop reads beyond the pixels that are wanted, as far as the layer goes.
+    Rect whole = bounds_of(layer_.items, view);
+    if (layer_.box && !layer_.box->empty()) whole = hull(whole, compose(view, transform_).bounds(*layer_.box));
+    Surface surface = compositor_.flatten(
+        layer_.items, view, pixels_reached(intersection(area.rect().grown({reach, reach}), whole), all_pixels));
+    surface.area = overlap(surface.area, area);
+    return surface;
+  }
+
+ private:
+  static constexpr double most_backdrop_margin = 1024;
+
+  Compositor& compositor_;
+  const draw::Layer& layer_;
+  const Affine& transform_;
+};
+
+/// What a canvas holds so far.
+class Behind final : public Subject {
+ public:
+  Behind(Painter& painter, const Canvas& canvas) : painter_(painter), canvas_(canvas) {}
+
+  Surface draw(const Affine& view, const PixelRect& area) const override {
+    if (view == canvas_.view) return painter_.copy(canvas_.surface, overlap(area, canvas_.surface.area));
+    const auto to_frame = view.inverse();
+    return to_frame ? painter_.filled(fill_from(canvas_.surface, compose(canvas_.view, *to_frame)), area) : Surface{};
+  }
+
+ private:
+  Painter& painter_;
+  const Canvas& canvas_;
+};
+
+/// The pixels of `within` that an item can change, the fringe of turned sprites included.
+PixelRect pixels_marked(const Rect& bounds, const PixelRect& within) {
+  return bounds.empty() ? PixelRect{} : pixels_touched(bounds.grown({1, 1}), within);
+}
+
+}  // namespace
+
+Surface Compositor::flatten(const draw::Items& items, const Affine& view, const PixelRect& area,
+                            const Color& background) {
+  if (area.empty()) return {};
+  if (items.size() == 1 && background.alpha <= 0) {
+    // A layer over nothing is the result already.
+    const draw::Item& only = items.front();
+    const auto* layer = std::get_if<draw::Layer>(&only.what);
+    if (layer != nullptr && only.blend == Blend::normal() && only.tint == Color::white()) {
+      return tools_.painter.fitted(finish(only, *layer, view, pixels_marked(bounds_of(only, view), area)), area);
+    }
+  }
+  Surface surface = tools_.painter.cleared(area, background);
+  draw(items, {surface, view, area});
+  return surface;
+}
+
+void Compositor::draw(const draw::Items& items, const Canvas& canvas) {
+  if (canvas.clip.empty()) return;
+  for (const draw::Item& item : items) draw(item, canvas);
+}
+
+void Compositor::draw(const draw::Item& item, const Canvas& canvas) {
+  const bool faded_out = item.tint.alpha <= 0 && fades_with_source(item.blend) && !canvas.silhouette;
+  if (faded_out && !std::holds_alternative<draw::Clip>(item.what)) return;
+  if (const auto* layer = std::get_if<draw::Layer>(&item.what)) {
+    draw_layer(item, *layer, canvas);
+    return;
+  }
+  const auto placement = Placement::of(compose(canvas.view, item.transform));
+  if (!placement) return;
+  std::visit(Overloaded{
+                 [](const draw::Layer&) {},
+                 [&](const draw::Clip& clip) { draw_clip(clip, *placement, canvas); },
+                 [&](const draw::Backdrop& backdrop) { draw_backdrop(item, backdrop, *placement, canvas); },
+                 [&](const auto& primitive) { Primitive(tools_, canvas, item, *placement).draw(primitive); },
+             },
+             item.what);
+}
+
+/// The items are drawn in place, and then undone as far as the shape does not cover them.
+void Compositor::draw_clip(const draw::Clip& clip, const Placement& placement, const Canvas& canvas) {
+  Cover cover = tools_.covers.shape(clip.shape, placement, canvas.clip);
+  Canvas inside = canvas;
+  inside.clip = pixels_touched(cover.outline.bounds(), canvas.clip);
+  if (cover.whole()) {
+    draw(clip.items, inside);
+    return;
+  }
+  const PixelRect shaped = inside.clip;
+  inside.clip = pixels_marked(bounds_of(clip.items, canvas.view), shaped);
+  const Surface saved = tools_.painter.copy(canvas.surface, inside.clip);
+  draw(clip.items, inside);
+  cover = tools_.covers.shape(clip.shape, placement, canvas.clip);  // The items may have taken its mask's place.
+  tools_.painter.restore_outside(canvas.surface, saved, cover);
+}
+
+Surface Compositor::finish(const draw::Item& item, const draw::Layer& layer, const Affine& view,
+                           const PixelRect& area) {
+  if (area.empty()) return {};
+  const Content content(*this, layer, item.transform);
+  Surface surface;
+  if (layer.passes.empty()) {
+    surface = content.draw(view, area);
+  } else if (const auto frame = Placement::of(item.transform)) {
+    const Effects::Owner owner{*frame, Extent::of(layer, item.transform)};
+    surface = Effects(tools_, content, owner).run(layer.passes, view, area);
+  }
+  if (layer.mask && !surface.area.empty()) {
+    const Surface mask = flatten(*layer.mask, view, surface.area);
+    tools_.painter.paint(surface, fill_from(mask), Cover::of(surface.area),
+                         {draw::Factor::zero, draw::Factor::src_alpha});
+  }
+  return surface;
+}
+
+void Compositor::draw_layer(const draw::Item& item, const draw::Layer& layer, const Canvas& canvas) {
+  if (canvas.silhouette) {
+    draw_silhouette(item, layer, canvas);
+    return;
+  }
+  const PixelRect area = pixels_marked(bounds_of(item, canvas.view), canvas.clip);
+  if (area.empty()) return;
+  Surface surface = finish(item, layer, canvas.view, area);
+  if (fades_with_source(item.blend)) {
+    if (surface.area.empty() || surface.blank) return;
+    tools_.painter.paint(canvas.surface, fill_from(surface, {}, item.tint), Cover::of(surface.area), item.blend);
+    return;
+  }
+  // This blend would change pixels where the layer is transparent too, so it needs to know which are covered.
+  surface = tools_.painter.fitted(std::move(surface), area);
+  Surface covered = tools_.painter.cleared(area);
+  draw_silhouette(item, layer, {covered, canvas.view, area, true});
+  Cover cover = Cover::of(area);
+  cover.features = feature::mask;
+  cover.mask = covered.texture.get();
+  cover.mask_shift = -origin_of(area);
+  cover.in_fill = true;
+  tools_.painter.paint(canvas.surface, fill_from(surface, {}, item.tint), cover, item.blend);
+}
+
+void Compositor::draw_silhouette(const draw::Item& item, const draw::Layer& layer, const Canvas& canvas) {
+  const auto spreads = [](const draw::Pass& pass) {
+    const auto* matrix = std::get_if<draw::ColorMatrix>(&pass);
+    return matrix == nullptr || floods(*matrix);
+  };
+  const PixelRect area = pixels_marked(bounds_of(item, canvas.view), canvas.clip);
+  if (area.empty()) return;
+  Surface own = layer.mask ? tools_.painter.cleared(area) : Surface{};
+  const Canvas target{layer.mask ? own : canvas.surface, canvas.view, area, true};
+  if (std::ranges::none_of(layer.passes, spreads)) {
+    draw(layer.items, target);
+  } else {
+    const draw::Box reached{{Extent::of(layer, item.transform).after(layer.passes), {}}, Color::white()};
+    draw(draw::Item{reached, item.transform}, target);
+  }
+  if (!layer.mask) return;
+  // What the mask hides is not covered.
+  const Surface mask = flatten(*layer.mask, canvas.view, area);
+  tools_.painter.paint(own, fill_from(mask), Cover::of(area), {draw::Factor::zero, draw::Factor::src_alpha});
+  tools_.painter.paint(canvas.surface, fill_from(own), Cover::of(area), Blend::normal());
+}
+
+void Compositor::draw_backdrop(const draw::Item& item, const draw::Backdrop& backdrop, const Placement& placement,
+                               const Canvas& canvas) {
+  const Rect& box = backdrop.shape.rect;
+  const PixelRect area = pixels_reached(placement.to_pixels.bounds(box), canvas.clip);
+  const auto frame = Placement::of(item.transform);
+  if (canvas.silhouette || backdrop.passes.empty() || box.empty() || area.empty() || !frame) return;
+  const Behind behind(tools_.painter, canvas);
+  const Effects::Owner owner{*frame, {box, box}, &canvas};
+  const Surface result =
+      tools_.painter.fitted(Effects(tools_, behind, owner).run(backdrop.passes, canvas.view, area), area);
+  Cover cover = tools_.covers.shape(backdrop.shape, placement, area);
+  cover.gain = static_cast<float>(item.tint.alpha);
+  tools_.painter.paint(canvas.surface, fill_from(result), cover, Blend::replace());
+}
+
+}  // namespace offstage::render

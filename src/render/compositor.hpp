@@ -1,0 +1,30 @@
+#pragma once
+
+#include "draw/display_list.hpp"
+#include "render/tools.hpp"
+
+namespace offstage::render {
+
+/// Walks a display list: its clips, layers and backdrops.
+class Compositor {
+ public:
+  explicit Compositor(Tools& tools) : tools_(tools) {}
+
+  /// `area` of the items, drawn over `background`. `view` takes frame space to those pixels.
+  Surface flatten(const draw::Items& items, const Affine& view, const PixelRect& area, const Color& background = {});
+
+ private:
+  void draw(const draw::Items& items, const Canvas& canvas);
+  void draw(const draw::Item& item, const Canvas& canvas);
+  void draw_clip(const draw::Clip& clip, const Placement& placement, const Canvas& canvas);
+  void draw_layer(const draw::Item& item, const draw::Layer& layer, const Canvas& canvas);
+  void draw_backdrop(const draw::Item& item, const draw::Backdrop& backdrop, const Placement& placement,
+                     const Canvas& canvas);
+  void draw_silhouette(const draw::Item& item, const draw::Layer& layer, const Canvas& canvas);
+  /// The layer after its passes and mask. The result's area lies inside `area`.
+  Surface finish(const draw::Item& item, const draw::Layer& layer, const Affine& view, const PixelRect& area);
+
+  Tools& tools_;
+};
+
+}  // namespace offstage::render

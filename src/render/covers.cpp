@@ -1,0 +1,167 @@
+#include "render/covers.hpp"
+
+#include "base/error.hpp"
+#include "raster/coverage.hpp"
+#include "render/pixels.hpp"
+
+namespace offstage::render {
+namespace {
+
+constexpr std::size_t mask_budget = std::size_t{64} << 20;
+constexpr int mask_atlas_side = 1024;
+/// A box's corners are left to the shader only between these radii of curvature, in pixels.
+constexpr double tightest_curve = 2;
+constexpr double widest_curve = 4096;
+/// A turned box narrower than this has pixels that two opposite edges cross.
+constexpr double narrow = 1.5;
+
+bool is_round(const RoundRect& shape) { return shape.radii.x > 0 && shape.radii.y > 0; }
+
+/// Whether the shader's coverage is as good as a mask's. `size` and `radii` are in pixels.
+bool suits_shader(const std::array<HalfPlane, 4>& edges, Vec2 size, Vec2 radii, bool upright) {
+  if (std::abs(dot(edges[0].normal, edges[1].normal)) > 0.05) return false;
+  const auto [least, most] = std::minmax(radii.x, radii.y);
+  if (least > 0) return least * least / most >= tightest_curve && most <= widest_curve;
+  return upright || std::max(size.x, size.y) >= 4 * narrow;
+}
+
+Cover edged(Features features, const std::array<HalfPlane, 4>& edges, const PixelRect& area) {
+  Cover cover{.features = features, .outline = Polygon(area.rect()), .edges = edges};
+  for (const HalfPlane& edge : edges) {
+    const double fringe =
+        features == feature::edge_ramp ? 0.5 : (std::abs(edge.normal.x) + std::abs(edge.normal.y)) / 2;
+    cover.outline.cut(HalfPlane{edge.normal, edge.offset + fringe});
+  }
+  return cover;
+}
+
+Digest mask_key(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_mask, PixelSize size) {
+  const auto bytes = [](auto span) {
+    return std::string_view(reinterpret_cast<const char*>(span.data()), span.size_bytes());
+  };
+  Hasher key;
+  key.add(bytes(path.verbs())).add(bytes(path.points())).add(bytes(std::span(&to_mask, 1)));
+  key.add(size.width).add(size.height).add(style.index());
+  if (const auto* pen = std::get_if<Pen>(&style)) {
+    key.add(pen->width).add(pen->cap).add(pen->join).add(bytes(std::span(pen->dash)));
+  } else {
+    key.add(std::get<FillRule>(style));
+  }
+  return key.digest();
+}
+
+}  // namespace
+
+std::optional<Placement> Placement::of(const Affine& to_pixels) {
+  // Products of two such numbers, and of any length in a scene, are still doubles.
+  constexpr double most = 1e100;
+  for (const Vec2 part : {to_pixels.x_axis, to_pixels.y_axis, to_pixels.origin}) {
+    for (const double number : {part.x, part.y}) {
+      if (!(std::abs(number) <= most)) throw bad_input("nested transforms come to {}; the limit is {}", number, most);
+    }
+  }
+  const auto to_item = to_pixels.inverse();
+  if (!to_item) return std::nullopt;
+  const Vec2 rate = rates(*to_item);
+  return std::max(rate.x, rate.y) <= most ? std::optional(Placement{to_pixels, *to_item}) : std::nullopt;
+}
+
+std::array<HalfPlane, 4> Placement::edges(const Rect& rect) const {
+  const Vec2 rate = rates(to_item);
+  const Vec2 across = Vec2{to_item.x_axis.x, to_item.y_axis.x} / rate.x;
+  const Vec2 down = Vec2{to_item.x_axis.y, to_item.y_axis.y} / rate.y;
+  const Vec2 start = (to_item.origin - rect.origin()) / rate;
+  const Vec2 end = (Vec2{rect.right, rect.bottom} - to_item.origin) / rate;
+  return {{{across, start.x}, {down, start.y}, {-across, end.x}, {-down, end.y}}};
+}
+
+Covers::Covers(const gl::Context& context, Painter& painter, Counts& counts)
+    : context_(context),
+      painter_(painter),
+      counts_(counts),
+      masks_(mask_budget),
+      atlas_(context, painter, counts, Format::r8, mask_atlas_side) {}
+
+Cover Covers::shape(const RoundRect& shape, const Placement& placement, const PixelRect& within) {
+  const Rect bounds = placement.to_pixels.bounds(shape.rect);
+  const PixelRect area = pixels_reached(bounds, within);
+  if (shape.rect.empty() || area.empty()) return {};
+  const bool upright = placement.to_pixels.keeps_axes();
+  if (upright && !is_round(shape) && is_whole(intersection(bounds, within.rect()))) return Cover::of(area);
+
+  const Vec2 rate = rates(placement.to_item);
+  const Vec2 radii = is_round(shape) ? shape.radii / rate : Vec2{};
+  const auto edges = placement.edges(shape.rect);
+  if (!suits_shader(edges, shape.rect.size() / rate, radii, upright)) {
+    return path(Path::of(shape), FillRule::nonzero, placement.to_pixels, area);
+  }
+  Cover cover = upright ? Cover::of(area) : edged(feature::round_box, edges, area);
+  cover.features = feature::round_box;
+  cover.edges = edges;
+  cover.radii = radii;
+  return cover;
+}
+
+Cover Covers::sprite(const RoundRect& shape, const Placement& placement, const PixelRect& within) {
+  if (shape.rect.empty()) return {};
+  const Rect bounds = placement.to_pixels.bounds(shape.rect);
+  if (placement.to_pixels.keeps_axes()) {
+    if (!is_round(shape)) return Cover::of(pixels_centred(bounds, within));
+    // The corners are those of the whole pixels that it covers.
+    const Rect snapped = pixels_centred(bounds, all_pixels).rect();
+    const Vec2 radii = placement.to_pixels.offset(shape.radii);
+    return this->shape(
+        {snapped,
+         {std::min(std::abs(radii.x), snapped.width() / 2), std::min(std::abs(radii.y), snapped.height() / 2)}},
+        {}, within);
+  }
+  const Vec2 size = shape.rect.size() / rates(placement.to_item);
+  if (is_round(shape) || std::min(size.x, size.y) < narrow) return this->shape(shape, placement, within);
+  return edged(feature::edge_ramp, placement.edges(shape.rect), pixels_touched(bounds.grown({1, 1}), within));
+}
+
+Cover Covers::path(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels,
+                   const PixelRect& within) {
+  const PixelRect area = pixels_touched(raster::bounds(path, style, to_pixels), within);
+  if (area.empty()) return {};
+  // Worked from the mask's own corner, so that a path that moves by whole pixels keeps its mask.
+  const Affine to_mask = Affine::translation(-origin_of(area)) * to_pixels;
+  const PixelSize size = area.size();
+  const Digest key = mask_key(path, style, to_mask, size);
+  const auto texels = [&] {
+    const auto count = static_cast<std::size_t>(size.area());
+    const auto rasterise = [&] {
+      std::vector<std::uint8_t> mask(count);
+      raster::cover(path, style, to_mask, PixelRect::of(size), mask.data(), static_cast<std::size_t>(size.width));
+      return mask;
+    };
+    return masks_.get(key, count, rasterise).data();
+  };
+
+  Cover cover = Cover::of(area);
+  cover.features = feature::mask;
+  cover.mask_shift = -origin_of(area);
+  if (std::max(size.width, size.height) > mask_atlas_side) {
+    cover.mask = &large_mask(size, texels());
+    return cover;
+  }
+  const std::optional<PixelRect> known = atlas_.find(key);
+  cover.mask_shift = cover.mask_shift + origin_of(known ? *known : atlas_.add(key, size, texels()));
+  cover.mask = &atlas_.texture();
+  return cover;
+}
+
+/// Masks are read by whole texels, so the size of this texture changes nothing.
+const Texture& Covers::large_mask(PixelSize size, const std::uint8_t* texels) {
+  painter_.flush();
+  const PixelSize held = large_ ? large_->size() : PixelSize{};
+  if (size.width > held.width || size.height > held.height) {
+    const PixelSize both{std::max(size.width, held.width), std::max(size.height, held.height)};
+    large_ = std::make_unique<Texture>(context_, both.area() <= 4 * size.area() ? both : size, Format::r8);
+  }
+  large_->write(PixelRect::of(size), texels, size.width);
+  ++counts_.uploads;
+  return *large_;
+}
+
+}  // namespace offstage::render

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "geometry/path.hpp"
+#include "render/atlas.hpp"
+#include "render/cache.hpp"
+
+namespace offstage::render {
+
+/// A transform into a surface's pixels that can be undone.
+struct Placement {
+  Affine to_pixels;
+  Affine to_item;
+
+  /// Nothing if it flattens the plane. One too large for doubles is bad input.
+  static std::optional<Placement> of(const Affine& to_pixels);
+
+  /// The left, top, right and bottom edges of a rectangle in the item's space, with distances in pixels.
+  std::array<HalfPlane, 4> edges(const Rect& rect) const;
+};
+
+/// Turns shapes into covers, cut to `within`. A cover lives until the next is made.
+class Covers {
+ public:
+  Covers(const gl::Context& context, Painter& painter, Counts& counts);
+
+  void begin_frame() { atlas_.clear(); }
+
+  Cover shape(const RoundRect& shape, const Placement& placement, const PixelRect& within);
+  /// As `shape`, by the rule for a sprite's edges.
+  Cover sprite(const RoundRect& shape, const Placement& placement, const PixelRect& within);
+  Cover path(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels,
+             const PixelRect& within);
+
+ private:
+  const Texture& large_mask(PixelSize size, const std::uint8_t* texels);
+
+  const gl::Context& context_;
+  Painter& painter_;
+  Counts& counts_;
+  Cache<std::vector<std::uint8_t>> masks_;
+  Atlas atlas_;
+  std::unique_ptr<Texture> large_;
+};
+
+}  // namespace offstage::render

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+
+#include "render/bounds.hpp"
+#include "render/tools.hpp"
+
+namespace offstage::render {
+
+/// What a list of passes starts from.
+class Subject {
+ public:
+  /// The pixels of `area`, in the space that `view` takes frame space to. The result's area may be smaller.
+  virtual Surface draw(const Affine& view, const PixelRect& area) const = 0;
+
+ protected:
+  ~Subject() = default;
+};
+
+/// Runs one owner's passes. Each asks the one before it for just the pixels that it needs, in whichever space suits
+/// it: the target's if that will do, and otherwise one that lies along the owner's axes.
+class Effects {
+ public:
+  struct Owner {
+    Placement frame;  ///< Between the owner's space and frame space.
+    Extent extent;
+    const Canvas* behind = nullptr;  ///< Set for a backdrop, whose clamped blurs repeat the edge of this, not the box.
+  };
+
+  Effects(Tools& tools, const Subject& subject, const Owner& owner) : tools_(tools), subject_(subject), owner_(owner) {}
+
+  using Passes = std::span<const draw::Pass>;
+
+  /// The result is the caller's to change, and its area lies inside `area`.
+  Surface run(Passes passes, const Affine& view, const PixelRect& area) const;
+
+ private:
+  /// Pixels that are wanted of a pass.
+  struct Request {
+    Passes before;
+    Affine view;
+    Placement owner;  ///< Between the owner's space and these pixels.
+    PixelRect area;
+  };
+
+  Surface apply(const draw::Blur& blur, const Request& request) const;
+  Surface apply(const draw::Lookup& lookup, const Request& request) const;
+  Surface apply(const draw::Shadow& shadow, const Request& request) const;
+  Surface apply(const draw::ColorMatrix& matrix, const Request& request) const;
+
+  Surface blur_in_place(const draw::Blur& blur, const Request& request) const;
+  Surface blur_inside_box(Vec2 sigma, const Request& request) const;
+  Surface blur_aside(const draw::Blur& blur, const Request& request, Vec2 coarseness) const;
+  Surface lookup_source(const Request& request, Vec2 rate) const;
+
+  Surface input(const Request& request, const PixelRect& area) const;
+  Rect input_bounds(const Request& request) const;
+  Affine view_for(const Affine& owner_to_pixels) const { return owner_to_pixels * owner_.frame.to_item; }
+
+  Tools& tools_;
+  const Subject& subject_;
+  const Owner& owner_;
+};
+
+}  // namespace offstage::render

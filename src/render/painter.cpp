@@ -1,0 +1,123 @@
+#include "render/painter.hpp"
+
+#include "render/blending.hpp"
+#include "render/pixels.hpp"
+#include "render/sampling.hpp"
+
+namespace offstage::render {
+
+using draw::Blend;
+
+Painter::Painter(const gl::Context& context, Counts& counts)
+    : gl_(gl::api(context)), pool_(context, counts), reader_(context), batch_(context, counts) {
+  gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, reader_.id());
+  gl_.Disable(GL_DITHER);
+}
+
+void Painter::begin_frame() {
+  batch_.discard();
+  pool_.begin_frame();
+}
+
+Surface Painter::uncleared(const PixelRect& area) {
+  if (area.empty()) return {};
+  flush();
+  return pool_.take(area);
+}
+
+Surface Painter::cleared(const PixelRect& area, const Color& color) {
+  Surface surface = uncleared(area);
+  if (area.empty()) return surface;
+  attach(gl_, GL_DRAW_FRAMEBUFFER, *surface.texture);
+  gl_.ClearBufferfv(GL_COLOR, 0, premultiplied(color).data());
+  surface.opaque = color.alpha >= 1;
+  surface.blank = color.alpha <= 0;
+  return surface;
+}
+
+Surface Painter::filled(const Fill& fill, const PixelRect& area) {
+  Surface surface = uncleared(area);
+  paint(surface, fill, Cover::of(area), Blend::replace());
+  return surface;
+}
+
+Surface Painter::copy(const Surface& source, const PixelRect& area) {
+  const PixelRect shared = overlap(source.area, area);
+  Surface result = shared == area ? uncleared(area) : cleared(area);
+  if (!shared.empty()) transfer(*source.texture, -origin_of(source.viewport), result, shared);
+  result.opaque = source.opaque && shared == area;
+  return result;
+}
+
+Surface Painter::fitted(Surface source, const PixelRect& area) {
+  if (!holds(source.area, area)) return copy(source, area);
+  source.area = area;
+  return source;
+}
+
+Surface Painter::tile(const Surface& source) {
+  if (source.area.size() == source.texture->size()) return source;
+  flush();
+  Surface result = pool_.take(source.area, 1);
+  transfer(*source.texture, -origin_of(source.viewport), result, source.area);
+  return result;
+}
+
+void Painter::transfer(const Texture& source, Vec2 shift, Surface& target, const PixelRect& area) {
+  flush();
+  attach(gl_, GL_READ_FRAMEBUFFER, source);
+  attach(gl_, GL_DRAW_FRAMEBUFFER, *target.texture);
+  const PixelRect from = pixels_centred(area.rect().moved(shift), all_pixels);
+  const PixelRect to = target.texels(area);
+  gl_.BlitFramebuffer(from.x, from.y, from.right(), from.bottom(), to.x, to.y, to.right(), to.bottom(),
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  target.blank = false;
+}
+
+/// A large patch that only moves texels is a copy of memory, with no shader to compile or run.
+bool Painter::try_transfer(Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
+  if (!fill.verbatim || !cover.rectangular || !cover.whole()) return false;
+  if (blend != Blend::replace() && !(blend == Blend::normal() && (fill.opaque || target.blank))) return false;
+  const PixelRect area = pixels_centred(cover.outline.bounds(), target.area);
+  const PixelRect texels = pixels_centred(area.rect().moved(fill.verbatim->shift), all_pixels);
+  if (area.size().area() < draw_call_pixels || !holds(fill.verbatim->texels, texels)) return false;
+  transfer(*fill.shading.source.texture, fill.verbatim->shift, target, area);
+  target.opaque = fill.opaque && (target.opaque || area == target.area);
+  return true;
+}
+
+void Painter::paint(Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
+  if (cover.outline.empty() || try_transfer(target, fill, cover, blend)) return;
+  if (cover.whole() || fades_with_source(blend) || mixes_in_shader(blend)) {
+    batch_.add(target, fill, cover, blend);
+    target.blank = false;
+    target.opaque = target.opaque && keeps_opaque(blend);
+    return;
+  }
+  const Surface saved = copy(target, pixels_touched(cover.outline.bounds(), target.area));
+  batch_.add(target, fill, {.outline = cover.outline}, blend);
+  restore_outside(target, saved, cover);
+}
+
+void Painter::restore_outside(Surface& target, const Surface& saved, const Cover& cover) {
+  if (saved.area.empty()) return;
+  batch_.add(target, fill_from(saved), cover.inverse(saved.area), Blend::replace());
+  target.blank = false;
+  target.opaque = false;
+}
+
+void Painter::read(const Surface& source, image::Bitmap& pixels) {
+  flush();
+  pixels.reshape(source.area.size());
+  attach(gl_, GL_READ_FRAMEBUFFER, *source.texture);
+  const PixelRect from = source.texels(source.area);
+  gl_.ReadPixels(from.x, from.y, from.width, from.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.pixels().data());
+}
+
+void Painter::write(Surface& target, const image::Bitmap& pixels) {
+  flush();
+  target.texture->write(target.texels(target.area), pixels.pixels().data(), pixels.width());
+  target.blank = false;
+}
+
+}  // namespace offstage::render

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "render/batch.hpp"
+#include "render/patch.hpp"
+#include "render/surface.hpp"
+
+namespace offstage::render {
+
+/// Makes surfaces and draws patches into them. Patches wait, so that neighbours are drawn together: whoever changes or
+/// destroys a texture behind the painter's back calls `flush` first.
+class Painter {
+ public:
+  Painter(const gl::Context& context, Counts& counts);
+
+  /// Forgets what a failed frame left waiting.
+  void begin_frame();
+  void flush() { batch_.flush(); }
+
+  Surface cleared(const PixelRect& area, const Color& color = {});
+  Surface filled(const Fill& fill, const PixelRect& area);
+  /// `area` of `source`, which is transparent beyond its own.
+  Surface copy(const Surface& source, const PixelRect& area);
+  /// The same without a copy, where `source` holds the area.
+  Surface fitted(Surface source, const PixelRect& area);
+  /// The same pixels as the whole of a texture, which GL can wrap.
+  Surface tile(const Surface& source);
+
+  void paint(Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
+
+  /// Undoes what was drawn since `saved` was copied from `target`, as far as `cover` does not cover it.
+  void restore_outside(Surface& target, const Surface& saved, const Cover& cover);
+
+  void read(const Surface& source, image::Bitmap& pixels);
+  void write(Surface& target, const image::Bitmap& pixels);
+
+ private:
+  Surface uncleared(const PixelRect& area);
+  void transfer(const Texture& source, Vec2 shift, Surface& target, const PixelRect& area);
+  bool try_transfer(Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
+
+  const GladGLContext& gl_;
+  SurfacePool pool_;
+  gl::Framebuffer reader_;
+  Batch batch_;
+};
+
+}  // namespace offstage::render

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "draw/source.hpp"
+#include "geometry/color.hpp"
+#include "render/polygon.hpp"
+#include "render/surface.hpp"
+
+// All that is drawn is a patch: a Fill, which gives each pixel a colour, seen through a Cover, which gives it a share.
+// Both are in the pixels of the surface that is drawn into.
+namespace offstage::render {
+
+using Float2 = std::array<float, 2>;
+using Float4 = std::array<float, 4>;
+
+inline Float4 premultiplied(const Color& color) {
+  return {static_cast<float>(color.red * color.alpha), static_cast<float>(color.green * color.alpha),
+          static_cast<float>(color.blue * color.alpha), static_cast<float>(color.alpha)};
+}
+
+/// The parts of shaders/patch.frag. A program holds only those that its draw needs.
+using Features = std::uint16_t;
+namespace feature {
+inline constexpr Features two_stops = 1 << 0;
+inline constexpr Features many_stops = 1 << 1;
+inline constexpr Features radial = 1 << 2;
+inline constexpr Features picture = 1 << 3;
+inline constexpr Features spread = 1 << 4;
+inline constexpr Features color_matrix = 1 << 5;
+inline constexpr Features lookup = 1 << 6;
+inline constexpr Features displaced = 1 << 7;
+inline constexpr Features gaussian = 1 << 8;
+inline constexpr Features edge_ramp = 1 << 9;
+inline constexpr Features round_box = 1 << 10;
+inline constexpr Features mask = 1 << 11;
+inline constexpr Features mix = 1 << 12;
+}  // namespace feature
+
+struct Sampler {
+  const Texture* texture = nullptr;
+  draw::Filter filter = draw::Filter::linear;
+  draw::Wrap wrap = draw::Wrap::clamp;
+
+  friend bool operator==(const Sampler&, const Sampler&) = default;
+};
+
+/// The part of a fill that patches must share to be drawn together.
+struct Shading {
+  Sampler source;
+  Sampler displacement;
+  std::array<Float4, 5> values{};  ///< A pass's numbers: see shaders/patch.frag.
+
+  friend bool operator==(const Shading&, const Shading&) = default;
+};
+
+struct Fill {
+  /// Colours that differ between the corners of a triangle.
+  struct Corners {
+    Affine to_weights;  ///< To the shares of the second and third corners.
+    std::array<Float4, 3> colors;
+  };
+
+  Features features = 0;
+  Shading shading;
+  Float4 color{1, 1, 1, 1};  ///< Multiplies a picture; the first of two stops.
+  Affine to_uv;              ///< Into the source texture, from 0 to 1, or into a gradient's own space.
+  Float4 region{};           ///< Where a picture's lookups are held; the second of two stops.
+  Float2 spread{};           ///< How far a picture's four lookups lie from uv; the scale and offset of two stops.
+  const Corners* corners = nullptr;
+  bool opaque = false;
+  /// Set where the fill is only a texture's own texels: what takes a pixel to its texel, and which texels there are.
+  struct Verbatim {
+    Vec2 shift;
+    PixelRect texels;
+  };
+  std::optional<Verbatim> verbatim;
+
+  static Fill solid(const Color& color) { return {.color = premultiplied(color), .opaque = color.alpha >= 1}; }
+};
+
+struct Cover {
+  Features features = 0;  ///< With none, every pixel whose centre is in the outline is wholly covered.
+  Polygon outline;
+  bool rectangular = false;          ///< The outline is a rectangle of whole pixels.
+  std::array<HalfPlane, 4> edges{};  ///< A box's left, top, right and bottom, with distances in pixels.
+  Vec2 radii;                        ///< In the same distances.
+  const Texture* mask = nullptr;     ///< Its red.
+  Vec2 mask_shift;                   ///< From a pixel to its texel.
+
+  /// The share that counts is `bias + gain * coverage`.
+  float bias = 0;
+  float gain = 1;
+  bool in_fill = false;  ///< The fill has been multiplied by this coverage already, as a layer has.
+
+  static Cover of(const PixelRect& area) { return {.outline = Polygon(area.rect()), .rectangular = true}; }
+
+  /// The rest of `area`. A mask must span it.
+  Cover inverse(const PixelRect& area) const {
+    Cover rest = *this;
+    rest.outline = Polygon(area.rect());
+    rest.bias = 1 - bias;
+    rest.gain = -gain;
+    return rest;
+  }
+
+  bool whole() const { return features == 0 && bias + gain == 1; }
+};
+
+}  // namespace offstage::render

@@ -1,0 +1,126 @@
+#include "render/pictures.hpp"
+
+#include <array>
+
+#include "base/error.hpp"
+#include "image/resize.hpp"
+#include "render/pixels.hpp"
+
+namespace offstage::render {
+namespace {
+
+constexpr std::size_t texture_budget = std::size_t{384} << 20;
+constexpr std::size_t small_level_budget = std::size_t{32} << 20;
+constexpr int level_atlas_side = 1024;
+constexpr int largest_small_level = 128;
+/// In a larger texture, floats do not find a texel's centre well enough for a linear lookup to give its bytes.
+constexpr int largest_exact_side = 2048;
+
+std::size_t bytes_of(PixelSize size) { return static_cast<std::size_t>(size.area()) * sizeof(image::Rgba8); }
+
+Digest level_key(const image::Picture& picture, const PixelRect& region, PixelSize size) {
+  const auto pair = [](int a, int b) { return static_cast<std::uint64_t>(a) << 32 | static_cast<std::uint64_t>(b); };
+  const std::array words{picture.digest.low, picture.digest.high, pair(region.x, region.y),
+                         pair(region.width, region.height), pair(size.width, size.height)};
+  return Digest::of({reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words});
+}
+
+/// Halves `side` until a pixel, which is `rate` of the whole across, spans less than two texels.
+int level_side(int side, double rate) {
+  while (side > 1 && side * rate > 2 - negligible) side = (side + 1) / 2;
+  return side;
+}
+
+/// The size at which to sample a source. Each axis is reduced by itself.
+PixelSize level_size(const draw::Source& source, const Affine& to_uv) {
+  const PixelSize full = source.region.size();
+  if (source.filter == draw::Filter::nearest) return full;
+  const Vec2 rate = rates(to_uv);
+  if (rate.x * full.width <= 1 + negligible && rate.y * full.height <= 1 + negligible) return full;
+  // Where the source lies on whole pixels, a level of just that size is shown as it is.
+  if (const auto to_pixels = to_uv.inverse(); to_pixels && to_uv.keeps_axes()) {
+    const Vec2 shown = Vec2{1, 1} / rate;
+    if (is_whole(to_pixels->bounds({0, 0, 1, 1})) && std::min(shown.x, shown.y) > 0.5) {
+      return {static_cast<int>(std::min<double>(full.width, std::round(shown.x))),
+              static_cast<int>(std::min<double>(full.height, std::round(shown.y)))};
+    }
+  }
+  return {level_side(full.width, rate.x), level_side(full.height, rate.y)};
+}
+
+Fill level_fill(const Texels& texels, const Affine& to_uv, const Color& tint, draw::Filter filter) {
+  const Affine to_texels = Affine::onto(texels.region.rect()) * to_uv;
+  const PixelSize size = texels.texture->size();
+  if (std::max(size.width, size.height) > largest_exact_side && is_whole_shift(to_texels)) {
+    filter = draw::Filter::nearest;
+  }
+  return fill_from(texels, to_texels, tint, filter);
+}
+
+}  // namespace
+
+Pictures::Pictures(const gl::Context& context, Painter& painter, Counts& counts)
+    : context_(context),
+      painter_(painter),
+      counts_(counts),
+      textures_(texture_budget),
+      small_levels_(small_level_budget),
+      atlas_(context, painter, counts, Format::rgba8, level_atlas_side) {}
+
+Fill Pictures::fill(const draw::Source& source, const Affine& to_uv, const Color& tint, Vec2 near) {
+  if (source.uv) return wrapped_fill(source, *source.uv, source.uv->transform * to_uv, tint, near);
+  return level_fill(shared(source, level_size(source, to_uv)), to_uv, tint, source.filter);
+}
+
+Fill Pictures::wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint,
+                            Vec2 near) {
+  to_uv = near_first_tile(to_uv, map.wrap, near);
+  Fill fill = level_fill(alone(*source.picture, source.region, level_size(source, to_uv)), to_uv, tint, source.filter);
+  // The texture is the region, so GL wraps it. Lookups are held only to where its arithmetic is sound.
+  constexpr float most_tiles = 1 << 14;
+  fill.region = {-most_tiles, -most_tiles, most_tiles, most_tiles};
+  fill.shading.source.wrap = map.wrap;
+  fill.opaque = fill.opaque && map.wrap != draw::Wrap::transparent;
+  return fill;
+}
+
+Texels Pictures::shared(const draw::Source& source, PixelSize size) {
+  const image::Picture& picture = *source.picture;
+  if (size == source.region.size()) {
+    const PixelSize whole = picture.bitmap.size();
+    if (std::max(whole.width, whole.height) > context_.driver().largest_side)
+      return alone(picture, source.region, size);
+    return {alone(picture, PixelRect::of(whole), whole).texture, source.region, picture.opaque};
+  }
+  if (std::max(size.width, size.height) > largest_small_level) return alone(picture, source.region, size);
+  const Digest key = level_key(picture, source.region, size);
+  std::optional<PixelRect> place = atlas_.find(key);
+  if (!place) {
+    const image::Bitmap& level = small_levels_.get(
+        key, bytes_of(size), [&] { return image::resize(picture.bitmap, source.region, size, image::Kernel::area); });
+    place = atlas_.add(key, size, level.pixels().data());
+  }
+  return {&atlas_.texture(), *place, picture.opaque};
+}
+
+Texels Pictures::alone(const image::Picture& picture, const PixelRect& region, PixelSize size) {
+  if (const int most = context_.driver().largest_side; std::max(size.width, size.height) > most) {
+    throw bad_input("a picture is shown at {} x {} pixels; the driver's limit is {} a side", size.width, size.height,
+                    most);
+  }
+  const Texture& texture = textures_.get(level_key(picture, region, size), bytes_of(size), [&] {
+    painter_.flush();  // What is waiting may use a texture that makes way for this one.
+    Texture made(context_, size, Format::rgba8);
+    if (size == region.size()) {
+      made.write(PixelRect::of(size), &picture.bitmap.row(region.y)[region.x], picture.bitmap.width());
+    } else {
+      const image::Bitmap level = image::resize(picture.bitmap, region, size, image::Kernel::area);
+      made.write(PixelRect::of(size), level.pixels().data(), size.width);
+    }
+    ++counts_.uploads;
+    return made;
+  });
+  return {&texture, PixelRect::of(size), picture.opaque};
+}
+
+}  // namespace offstage::render

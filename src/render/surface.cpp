@@ -1,0 +1,66 @@
+#include "render/surface.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+
+namespace offstage::render {
+namespace {
+
+constexpr std::int64_t most_idle_pixels = std::int64_t{1} << 25;
+constexpr std::size_t most_idle_textures = 64;
+/// What the smallest layer costs in time, in pixels.
+constexpr std::int64_t least_charge = 16'384;
+
+bool is_idle(const std::shared_ptr<Texture>& texture) { return texture.use_count() == 1; }
+
+}  // namespace
+
+Surface SurfacePool::take(const PixelRect& area, int size_step) {
+  const int most = std::min(limits::side, context_.driver().largest_side);
+  if (area.width > most || area.height > most) {
+    throw bad_input("drawing this needs {} x {} pixels at once; the limit is {} a side", area.width, area.height, most);
+  }
+  frame_pixels_ += std::max(area.size().area(), least_charge);
+  if (frame_pixels_ > limits::layer_pixels_in_frame) {
+    throw bad_input("the layers of one frame come to {} pixels or more; the limit is {}", frame_pixels_,
+                    limits::layer_pixels_in_frame);
+  }
+  ++counts_.layers;
+  counts_.layer_pixels += area.size().area();
+  const auto rounded = [&](int side) { return std::min(most, (side + size_step - 1) / size_step * size_step); };
+  return {texture_of({rounded(area.width), rounded(area.height)}), area, area};
+}
+
+std::shared_ptr<Texture> SurfacePool::texture_of(PixelSize size) {
+  const auto found =
+      std::ranges::find_if(textures_, [&](const auto& texture) { return is_idle(texture) && texture->size() == size; });
+  if (found != textures_.end()) {
+    std::rotate(found, found + 1, textures_.end());
+  } else {
+    make_room(size);
+    textures_.push_back(std::make_shared<Texture>(context_, size, Format::rgba8));
+  }
+  return textures_.back();
+}
+
+void SurfacePool::make_room(PixelSize size) {
+  std::int64_t lent = size.area();
+  std::int64_t idle = 0;
+  std::size_t idle_count = 0;
+  for (auto texture = textures_.rbegin(); texture != textures_.rend(); ++texture) {
+    if (!is_idle(*texture)) {
+      lent += (*texture)->size().area();
+      continue;
+    }
+    idle += (*texture)->size().area();
+    if (idle > most_idle_pixels || ++idle_count > most_idle_textures) texture->reset();
+  }
+  std::erase(textures_, nullptr);
+  if (lent > limits::layer_pixels_at_once) {
+    throw bad_input("nested layers need {} pixels at once; the limit is {}", lent, limits::layer_pixels_at_once);
+  }
+}
+
+}  // namespace offstage::render

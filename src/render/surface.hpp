@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "render/renderer.hpp"
+#include "render/texture.hpp"
+
+namespace offstage::render {
+
+/// Pixels that are drawn into. Rows run from the top here as in a bitmap, so nothing is ever flipped.
+struct Surface {
+  std::shared_ptr<Texture> texture;  ///< Null if the area is empty.
+  PixelRect viewport;                ///< The pixels that it was made for. The first is the texture's first.
+  PixelRect area;                    ///< The part of those that counts. Beyond it the surface is transparent.
+  bool opaque = false;               ///< Known to be.
+  bool blank = false;                ///< Known to be transparent.
+
+  PixelRect texels(const PixelRect& pixels) const {
+    return {pixels.x - viewport.x, pixels.y - viewport.y, pixels.width, pixels.height};
+  }
+};
+
+/// Lends textures to surfaces, and holds a frame's layers to the limits. A texture's size follows from the area asked
+/// for alone, never from what is lying idle.
+class SurfacePool {
+ public:
+  SurfacePool(const gl::Context& context, Counts& counts) : context_(context), counts_(counts) {}
+
+  void begin_frame() { frame_pixels_ = 0; }
+  /// Its pixels have no value yet. The texture comes back when its last owner goes.
+  /// Its sides are rounded up to `size_step`, so that a layer that moves or grows finds it again.
+  Surface take(const PixelRect& area, int size_step = 32);
+
+ private:
+  std::shared_ptr<Texture> texture_of(PixelSize size);
+  void make_room(PixelSize size);
+
+  const gl::Context& context_;
+  Counts& counts_;
+  std::vector<std::shared_ptr<Texture>> textures_;  ///< The last to be lent is last.
+  std::int64_t frame_pixels_ = 0;
+};
+
+}  // namespace offstage::render

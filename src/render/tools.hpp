@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/covers.hpp"
+#include "render/gaussian.hpp"
+#include "render/painter.hpp"
+#include "render/paints.hpp"
+#include "render/pictures.hpp"
+
+namespace offstage::render {
+
+/// All that lasts from frame to frame in one context.
+struct Tools {
+  Tools(const gl::Context& context, Counts& counts, bool blur_in_gl)
+      : painter(context, counts),
+        covers(context, painter, counts),
+        paints(context, painter, counts),
+        pictures(context, painter, counts),
+        gaussian(painter, blur_in_gl) {}
+
+  void begin_frame() {
+    painter.begin_frame();
+    covers.begin_frame();
+    pictures.begin_frame();
+    open_passes = 0;
+  }
+
+  Painter painter;
+  Covers covers;
+  Paints paints;
+  Pictures pictures;
+  Gaussian gaussian;
+  int open_passes = 0;  ///< Those waiting for their input.
+};
+
+/// Where items are being drawn.
+struct Canvas {
+  Surface& surface;
+  Affine view;     ///< From frame space to the surface's pixels.
+  PixelRect clip;  ///< Inside the surface's area.
+  /// Whether to record only how far each pixel is covered, in white.
+  bool silhouette = false;
+};
+
+}  // namespace offstage::render
