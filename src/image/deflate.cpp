@@ -16,9 +16,9 @@ namespace {
 /// Room for a strip that grows. Pages that are never written cost nothing.
 std::size_t room_for(std::size_t size) { return 2 * size + 4096; }
 
-class ThoroughDeflater {
+class WholeDeflater {
  public:
-  explicit ThoroughDeflater(int level) : level_(level) {}
+  explicit WholeDeflater(int level) : level_(level) {}
 
   /// A whole zlib stream. Returns its end.
   std::uint8_t* write(ByteView bytes, std::uint8_t* out) {
@@ -84,15 +84,16 @@ class StripDeflater {
 }  // namespace
 
 struct Deflater::State {
-  Compression compression = Compression::fast;
+  Effort effort = Effort::quick;
   std::unique_ptr<std::uint8_t[]> output;
   std::size_t capacity = 0;
   std::uint8_t* end = nullptr;
 
-  StripDeflater fast;
+  StripDeflater quick;
   std::uint32_t checksum = 1;
 
-  ThoroughDeflater small{10};
+  WholeDeflater moderate{4};
+  WholeDeflater thorough{10};
   Bytes gathered;  ///< libdeflate takes its input whole.
 
   void put(std::initializer_list<std::uint8_t> bytes) { end = std::copy(bytes.begin(), bytes.end(), end); }
@@ -101,16 +102,16 @@ struct Deflater::State {
 Deflater::Deflater() : state_(std::make_unique<State>()) {}
 Deflater::~Deflater() = default;
 
-void Deflater::start(std::size_t size, Compression compression) {
+void Deflater::start(std::size_t size, Effort effort) {
   State& state = *state_;
   const std::size_t room = room_for(size) + room_for(size / 1024);
   if (room > state.capacity) {
     state.output = std::make_unique_for_overwrite<std::uint8_t[]>(room);
     state.capacity = room;
   }
-  state.compression = compression;
+  state.effort = effort;
   state.end = state.output.get();
-  if (compression == Compression::small) {
+  if (effort != Effort::quick) {
     state.gathered.clear();
     state.gathered.reserve(size);
   } else {
@@ -121,18 +122,18 @@ void Deflater::start(std::size_t size, Compression compression) {
 
 void Deflater::add(ByteView bytes) {
   State& state = *state_;
-  if (state.compression == Compression::small) {
+  if (state.effort != Effort::quick) {
     state.gathered.insert(state.gathered.end(), bytes.begin(), bytes.end());
   } else {
     state.checksum = libdeflate_adler32(state.checksum, bytes.data(), bytes.size());
-    state.end = state.fast.write(bytes, state.end);
+    state.end = state.quick.write(bytes, state.end);
   }
 }
 
 ByteView Deflater::finish() {
   State& state = *state_;
-  if (state.compression == Compression::small) {
-    state.end = state.small.write(state.gathered, state.end);
+  if (state.effort != Effort::quick) {
+    state.end = (state.effort == Effort::moderate ? state.moderate : state.thorough).write(state.gathered, state.end);
   } else {
     state.put({0x03, 0x00});  // An empty last block.
     for (int shift = 24; shift >= 0; shift -= 8) state.put({static_cast<std::uint8_t>(state.checksum >> shift)});

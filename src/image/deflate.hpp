@@ -4,9 +4,10 @@
 #include <memory>
 
 #include "base/bytes.hpp"
-#include "image/encode.hpp"
 
 namespace offstage::image {
+
+enum class Effort : std::uint8_t { quick, moderate, thorough };
 
 /// Makes zlib streams, keeping its buffers from one to the next.
 class Deflater {
@@ -15,8 +16,8 @@ class Deflater {
   ~Deflater();
 
   /// `size` is the sum of all that will be added.
-  void start(std::size_t size, Compression compression);
-  /// Give it strips of some hundreds of kilobytes: `fast` finds no repeat between one and the next.
+  void start(std::size_t size, Effort effort);
+  /// Give it strips of some hundreds of kilobytes: `quick` finds no repeat between one and the next.
   void add(ByteView bytes);
   /// The result is valid until the next start.
   ByteView finish();

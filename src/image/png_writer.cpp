@@ -23,12 +23,12 @@ void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* sampl
   }
 }
 
-ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression compression) {
+ByteView PngWriter::deflate_rows(const Bitmap& bitmap, int channels, Effort effort) {
   const std::size_t line_bytes = 1 + static_cast<std::size_t>(bitmap.width()) * channels;
   const int strip_rows = std::min(bitmap.height(), static_cast<int>(png_strip_bytes / line_bytes) + 1);
   rows_.reset(line_bytes - 1, channels);
   strip_.resize(line_bytes * strip_rows);
-  deflater_.start(line_bytes * bitmap.height(), compression);
+  deflater_.start(line_bytes * bitmap.height(), effort);
   for (int top = 0; top < bitmap.height(); top += strip_rows) {
     std::uint8_t* line = strip_.data();
     for (int y = top; y < std::min(top + strip_rows, bitmap.height()); ++y, line += line_bytes) {
@@ -40,6 +40,17 @@ ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression com
     deflater_.add({strip_.data(), line});
   }
   return deflater_.finish();
+}
+
+ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression compression) {
+  if (compression == Compression::small) return deflate_rows(bitmap, channels, Effort::thorough);
+  const ByteView quick = deflate_rows(bitmap, channels, Effort::quick);
+  // Gradients and text are nearly all repeats. There the quick search leaves a file two fifths larger than libpng's,
+  // and a better search is at its cheapest.
+  constexpr std::size_t too_small_to_matter = std::size_t{16} * 1024;
+  const bool mostly_repeats = quick.size() < bitmap.pixels().size() * channels / 10;
+  return mostly_repeats && quick.size() > too_small_to_matter ? deflate_rows(bitmap, channels, Effort::moderate)
+                                                              : quick;
 }
 
 ByteView PngWriter::write(const Bitmap& bitmap, int channels, Compression compression) {

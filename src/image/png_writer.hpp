@@ -17,6 +17,8 @@ class PngWriter {
   ByteView compress(const Bitmap& bitmap, int channels, Compression compression);
 
  private:
+  ByteView deflate_rows(const Bitmap& bitmap, int channels, Effort effort);
+
   RowPair rows_;
   Bytes strip_;
   Deflater deflater_;

@@ -350,15 +350,20 @@ TEST(Encode, GivesTheSameBytesWhateverCameBefore) {
 }
 
 TEST(Encode, PngIsNearLibpngInSizeAndSmallIsSmaller) {
-  for (const int grain : {0, 2, 20}) {
-    const Bitmap bitmap = waves({480, 270}, grain);
+  const auto lettered_gradient = [](int x, int y) {
+    const int along = (2 * x + y) / 11;
+    const bool ink = y % 70 < 30 && std::sin(x / 3.0 + std::sin(y / 4.0 + x / 17.0) * 2) > 0.6;
+    return ink ? rgba(255, 255, 255, 255) : rgba(30 + along, 60 + along / 13, 114 + along / 11, 255);
+  };
+  for (const Bitmap& bitmap :
+       {waves({480, 270}, 0), waves({480, 270}, 2), waves({480, 270}, 20), painted({900, 470}, lettered_gradient)}) {
     const Bytes reference = written_by_libpng(bitmap.size(), {}, [&](int y, std::size_t) {
       Bytes row;
       for (const Rgba8 pixel : bitmap.row(y)) row.insert(row.end(), {pixel.red, pixel.green, pixel.blue});
       return row;
     });
-    EXPECT_LE(encoded(bitmap).size(), reference.size() * 135 / 100) << grain;
-    EXPECT_LT(encoded(bitmap, {.compression = Compression::small}).size(), reference.size()) << grain;
+    EXPECT_LE(encoded(bitmap).size(), reference.size() * 135 / 100);
+    EXPECT_LT(encoded(bitmap, {.compression = Compression::small}).size(), reference.size());
   }
 }
 
