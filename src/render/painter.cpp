@@ -95,7 +95,7 @@ void Painter::paint(Surface& target, const Fill& fill, const Cover& cover, const
     return;
   }
   const Surface saved = copy(target, pixels_touched(cover.outline.bounds(), target.area));
-  batch_.add(target, fill, {.outline = cover.outline}, blend);
+  batch_.add(target, fill, cover.solid(), blend);
   restore_outside(target, saved, cover);
 }
 

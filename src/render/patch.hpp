@@ -36,6 +36,8 @@ inline constexpr Features edge_ramp = 1 << 9;
 inline constexpr Features round_box = 1 << 10;
 inline constexpr Features mask = 1 << 11;
 inline constexpr Features mix = 1 << 12;
+/// Divides by the coverage, which the fill holds already, and covers the whole outline.
+inline constexpr Features uncover = 1 << 13;
 }  // namespace feature
 
 struct Sampler {
@@ -102,10 +104,19 @@ struct Cover {
     rest.outline = Polygon(area.rect());
     rest.bias = 1 - bias;
     rest.gain = -gain;
+    rest.in_fill = false;
     return rest;
   }
 
-  bool whole() const { return features == 0 && bias + gain == 1; }
+  bool whole() const { return (features == 0 || (features & feature::uncover) != 0) && bias + gain == 1; }
+
+  /// All of the outline, with the fill at its full strength.
+  Cover solid() const {
+    if (!in_fill) return {.outline = outline};
+    Cover all = *this;
+    all.features |= feature::uncover;
+    return all;
+  }
 };
 
 }  // namespace offstage::render

@@ -8,7 +8,7 @@
 namespace offstage::render {
 namespace {
 
-constexpr std::array<std::pair<Features, std::string_view>, 13> feature_names{{
+constexpr std::array<std::pair<Features, std::string_view>, 14> feature_names{{
     {feature::two_stops, "TWO_STOPS"},
     {feature::many_stops, "MANY_STOPS"},
     {feature::radial, "RADIAL"},
@@ -22,6 +22,7 @@ constexpr std::array<std::pair<Features, std::string_view>, 13> feature_names{{
     {feature::round_box, "ROUND_BOX"},
     {feature::mask, "MASK"},
     {feature::mix, "MIX"},
+    {feature::uncover, "UNCOVER"},
 }};
 
 std::string source_with(Features features, std::string_view body) {

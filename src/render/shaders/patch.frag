@@ -159,6 +159,8 @@ void main() {
   o_color = share * color * factor(u_mix[0], color);
   o_kept = 1.0 - share * (1.0 - factor(u_mix[1], color));
 }
+#elif defined(UNCOVER)
+void main() { o_color = min(fill() / max(coverage(), 1e-6), 1.0); }
 #else
 void main() { o_color = fill() * coverage(); }
 #endif
