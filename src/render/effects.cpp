@@ -134,8 +134,7 @@ Surface Effects::blur_inside_box(Vec2 sigma, const Request& request) const {
   // A pixel that the box only crosses is no edge to repeat: it would fade all that lies near it.
   const PixelRect inner = pixels_centred(box.grown({negligible * 2 - 0.5, negligible * 2 - 0.5}), read);
   const PixelRect outer = pixels_reached(box, read);
-  const Surface blurred =
-      tools_.gaussian.blur(input(request, inner.empty() ? outer : inner), sigma, image::BlurEdge::clamp);
+  Surface blurred = tools_.gaussian.blur(input(request, inner.empty() ? outer : inner), sigma, image::BlurEdge::clamp);
   if (inner.empty() || inner == outer) return blurred;
   Surface result = tools_.painter.cleared(overlap(outer, request.area));
   tools_.painter.paint(result, fill_from(blurred), tools_.covers.shape({box, {}}, {}, result.area), Blend::normal());

@@ -49,13 +49,14 @@ void SurfacePool::make_room(PixelSize size) {
   std::int64_t lent = size.area();
   std::int64_t idle = 0;
   std::size_t idle_count = 0;
-  for (auto texture = textures_.rbegin(); texture != textures_.rend(); ++texture) {
-    if (!is_idle(*texture)) {
-      lent += (*texture)->size().area();
+  for (std::size_t place = textures_.size(); place-- > 0;) {
+    std::shared_ptr<Texture>& texture = textures_[place];
+    if (!is_idle(texture)) {
+      lent += texture->size().area();
       continue;
     }
-    idle += (*texture)->size().area();
-    if (idle > most_idle_pixels || ++idle_count > most_idle_textures) texture->reset();
+    idle += texture->size().area();
+    if (idle > most_idle_pixels || ++idle_count > most_idle_textures) texture = nullptr;
   }
   std::erase(textures_, nullptr);
   if (lent > limits::layer_pixels_at_once) {
