@@ -16,6 +16,8 @@ inline constexpr std::size_t file_bytes = std::size_t{1} << 30;
 inline constexpr int nesting = 256;
 /// Nodes in a scene once `use` is expanded.
 inline constexpr std::int64_t nodes = 1'000'000;
+/// Numbers, strings, lists and objects in a scene once `use` is expanded.
+inline constexpr std::int64_t values = 30'000'000;
 /// A blur's or a shadow's sigma, in local pixels.
 inline constexpr double sigma = 1'000;
 /// Dashes along one stroke.
@@ -32,6 +34,8 @@ inline constexpr std::int64_t layer_pixels_at_once = std::int64_t{1} << 30;
 inline constexpr std::int64_t layer_pixels_in_frame = std::int64_t{1} << 33;
 /// Passes of a node and of all its ancestors together.
 inline constexpr int nested_passes = 512;
+/// Frames a second.
+inline constexpr double fps = 100'000;
 /// The last frame that can be asked for.
 inline constexpr std::int64_t frame = 1'000'000'000;
 /// Pictures made by one run.

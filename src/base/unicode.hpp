@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "base/bytes.hpp"
 
@@ -11,5 +12,10 @@ namespace offstage {
 std::string decode_text(ByteView bytes);
 
 void append_utf8(std::string& text, char32_t code_point);
+
+inline constexpr char32_t replacement_character = 0xFFFD;
+
+/// Removes the first character from `text`, which is not empty. A byte that starts none gives replacement_character.
+char32_t take_code_point(std::string_view& text);
 
 }  // namespace offstage

@@ -1,0 +1,1 @@
+offstage_part(animation SOURCES animated.cpp keyframes.cpp USES base geometry spec)

@@ -1,0 +1,159 @@
+#include "animation/animated.hpp"
+
+#include <algorithm>
+
+#include "animation/keyframes.hpp"
+#include "base/digest.hpp"
+#include "spec/json.hpp"
+#include "spec/table.hpp"
+
+namespace offstage::animation {
+namespace {
+
+using spec::field;
+using spec::Unread;
+using spec::Value;
+
+struct WrittenKey {
+  double time = 0;
+  Unread value;
+
+  static const spec::Table<WrittenKey>& table() {
+    static const spec::Table<WrittenKey> table(
+        "Key", "A value at a time.",
+        {field<&WrittenKey::time>("time", "Seconds, no less than the key's before it").required().at_least(0),
+         field<&WrittenKey::value>("value", "Of the property's own type").required()});
+    return table;
+  }
+};
+
+struct WrittenKeys {
+  std::vector<WrittenKey> keys;
+  bool loop = false;
+
+  static const spec::Table<WrittenKeys>& table() {
+    static const spec::Table<WrittenKeys> table(
+        "Keys",
+        "May stand for any number, vector, colour or boolean of a node or pass, or for one element of a vector.",
+        {field<&WrittenKeys::keys>("keys", "The values that it passes through. The ends hold")
+             .required()
+             .fewest_items(1),
+         field<&WrittenKeys::loop>("loop", "Repeats everything from time 0 to the last key")});
+    return table;
+  }
+};
+
+std::shared_ptr<const Track> read_keys(spec::Reader& reader, const Value& value, const spec::Range& range,
+                                       const Animatable& type) {
+  const std::size_t failures = reader.failures();
+  WrittenKeys written;
+  spec::read(reader, value, written);
+  const bool times_are_sound = reader.failures() == failures;
+
+  std::vector<Key> keys;
+  for (std::size_t i = 0; i < written.keys.size(); ++i) {
+    const WrittenKey& key = written.keys[i];
+    if (key.value.value == nullptr) continue;
+    if (times_are_sound && i > 0 && key.time < keys.back().time) {
+      reader.fail(value.place_of("keys").items()[i].place_of("time"), "keys are out of order: time {} comes after {}",
+                  key.time, keys.back().time);
+    }
+    keys.push_back({key.time, type.read(reader, *key.value.value, range), type.jumps});
+  }
+  if (reader.failures() != failures) return nullptr;
+  return std::make_shared<Keyframes>(std::move(keys), written.loop);
+}
+
+/// A list whose elements each have a track.
+class ElementTracks final : public Track {
+ public:
+  ElementTracks(std::vector<std::shared_ptr<const Track>> tracks, std::size_t step)
+      : tracks_(std::move(tracks)), step_(step) {}
+
+  Components at(const Instant& when) const override { return gather(&Track::at, when); }
+  Components integral(const Instant& when) const override { return gather(&Track::integral, when); }
+
+ private:
+  Components gather(Components (Track::*ask)(const Instant&) const, const Instant& when) const {
+    Components whole{};
+    for (std::size_t i = 0; i < tracks_.size(); ++i)
+      std::copy_n((*tracks_[i].*ask)(when).begin(), step_, &whole[i * step_]);
+    return whole;
+  }
+
+  std::vector<std::shared_ptr<const Track>> tracks_;
+  std::size_t step_;
+};
+
+std::shared_ptr<const Track> read_elements(spec::Reader& reader, const Value& list, const spec::Range& range,
+                                           const Animatable& type) {
+  if (type.element == nullptr) {
+    type.read(reader, list, range);  // Fails, saying what the type takes.
+    return nullptr;
+  }
+  const std::size_t count = type.width / type.element->width;
+  if (!spec::expect_list(reader, list, count, count)) return nullptr;
+
+  const std::size_t failures = reader.failures();
+  const spec::Range& element_range = type.element_range != nullptr ? *type.element_range : range;
+  const Seed seed = reader.seed();
+  std::vector<std::shared_ptr<const Track>> tracks;
+  for (const Value& item : list.items()) {
+    const spec::Reader::Scope scope(reader, seed.with(tracks.size()));
+    if (item.is_object()) {
+      tracks.push_back(read_track(reader, item, element_range, *type.element));
+    } else {
+      const Key constant{.value = type.element->read(reader, item, element_range)};
+      tracks.push_back(std::make_shared<Keyframes>(std::vector{constant}, false));
+    }
+  }
+  if (reader.failures() != failures) return nullptr;
+  return std::make_shared<ElementTracks>(std::move(tracks), type.element->width);
+}
+
+Value with_property(std::string_view key, Value schema) {
+  return Value::object({{"properties", Value::object({{std::string(key), std::move(schema)}})}});
+}
+
+/// `constant`, or a track of such values.
+Value or_track(spec::Schema& schema, const Value& constant) {
+  const Value of_keys = with_property("keys", Value::object({{"items", with_property("value", constant)}}));
+  const Value keys = Value::object({{"allOf", Value::array({WrittenKeys::table().form(schema).schema, of_keys})}});
+  return Value::object({{"anyOf", Value::array({constant, keys})}});
+}
+
+/// `constant`, with a track allowed for each element of any list in it.
+Value with_element_tracks(spec::Schema& schema, Value constant) {
+  if (const Value* items = constant.find("items")) constant.set("items", or_track(schema, *items));
+  if (const Value* choices = constant.find("anyOf")) {
+    Value widened = Value::array();
+    for (const Value& choice : choices->items()) widened.push(with_element_tracks(schema, choice));
+    constant.set("anyOf", std::move(widened));
+  }
+  return constant;
+}
+
+}  // namespace
+
+bool is_animation(const Value& value) {
+  return value.is_object() || std::ranges::any_of(value.items(), &Value::is_object);
+}
+
+std::shared_ptr<const Track> read_track(spec::Reader& reader, const Value& value, const spec::Range& range,
+                                        const Animatable& type) {
+  if (value.is_array()) return read_elements(reader, value, range, type);
+  return read_keys(reader, value, range, type);
+}
+
+spec::Form animated_form(spec::Schema& schema, const spec::Form& constant) {
+  // Many fields take the same thing, so they share a definition, named for its content.
+  const std::string name = "animated_" + Digest::of(as_bytes(spec::write_json(constant.schema))).hex().substr(0, 8);
+  const Value reference = schema.define(name, [&] {
+    Value whole = or_track(schema, constant.schema);
+    Value choices = *whole.find("anyOf");
+    return whole.set("anyOf", choices.push(with_element_tracks(schema, constant.schema)));
+  });
+  return {reference, constant.words};
+}
+
+}  // namespace offstage::animation

@@ -1,0 +1,1 @@
+offstage_part(assets SOURCES library.cpp USES base image)

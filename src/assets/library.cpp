@@ -1,0 +1,122 @@
+#include "assets/library.hpp"
+
+#include <sys/stat.h>
+
+#include <atomic>
+#include <cerrno>
+#include <list>
+#include <mutex>
+#include <system_error>
+#include <unordered_map>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "image/decode.hpp"
+
+namespace offstage::assets {
+namespace {
+
+/// Tells one file from another, and a file from what it was before it changed, without reading it.
+Digest identity_of(const std::filesystem::path& path, std::string_view recipe) {
+  if (path.native().find('\0') != std::string::npos) throw bad_input("a file's name cannot hold a zero byte");
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) throw bad_input("cannot read: {}", std::generic_category().message(errno));
+  // A pipe or a device could keep a run waiting for ever.
+  if (!S_ISREG(status.st_mode))
+    throw bad_input("cannot read: it is {}", S_ISDIR(status.st_mode) ? "a folder" : "not a file");
+  return Hasher()
+      .add(recipe)
+      .add(status.st_dev)
+      .add(status.st_ino)
+      .add(status.st_size)
+      .add(status.st_mtim.tv_sec)
+      .add(status.st_mtim.tv_nsec)
+      .add(status.st_ctim.tv_sec)
+      .add(status.st_ctim.tv_nsec)
+      .digest();
+}
+
+}  // namespace
+
+class Library::Cache {
+ public:
+  struct Entry {
+    Digest key;
+    std::size_t counted_bytes = 0;  ///< Guarded by the cache's lock.
+    std::mutex filling;             ///< Guards the rest: a second thread waits for the first one's work.
+    std::shared_ptr<const void> content;
+    Digest digest;
+  };
+
+  explicit Cache(std::size_t capacity) : capacity_(capacity) {}
+
+  std::shared_ptr<Entry> entry(const Digest& key) {
+    const std::lock_guard lock(mutex_);
+    const auto [place, is_new] = places_.try_emplace(key);
+    if (is_new) {
+      by_use_.push_front(std::make_shared<Entry>());
+      by_use_.front()->key = key;
+      place->second = by_use_.begin();
+    }
+    by_use_.splice(by_use_.begin(), by_use_, place->second);
+    return by_use_.front();
+  }
+
+  /// Counts a newly filled entry, and makes room for it.
+  void count(Entry& entry, std::size_t bytes) {
+    constexpr std::size_t bytes_of_an_entry = 512;
+    const std::lock_guard lock(mutex_);
+    ++reads;
+    const auto place = places_.find(entry.key);
+    if (place == places_.end() || place->second->get() != &entry) return;
+    entry.counted_bytes = bytes + bytes_of_an_entry;
+    held_ += entry.counted_bytes;
+    for (auto oldest = by_use_.end(); held_ > capacity_ && oldest != by_use_.begin();) {
+      --oldest;
+      if (oldest->get() == &entry) continue;
+      held_ -= (*oldest)->counted_bytes;
+      places_.erase((*oldest)->key);
+      oldest = by_use_.erase(oldest);
+    }
+  }
+
+  std::atomic<std::int64_t> reads = 0;
+
+ private:
+  std::mutex mutex_;
+  std::size_t capacity_;
+  std::size_t held_ = 0;
+  std::list<std::shared_ptr<Entry>> by_use_;
+  std::unordered_map<Digest, std::list<std::shared_ptr<Entry>>::iterator> places_;
+};
+
+Library::Library(std::size_t capacity) : cache_(std::make_unique<Cache>(capacity)) {}
+Library::~Library() = default;
+
+std::int64_t Library::reads() const { return cache_->reads; }
+
+Loaded<image::Picture> Library::picture(const std::filesystem::path& path) {
+  return load<image::Picture>(path, "picture", [](ByteView bytes, const Digest& digest) {
+    const auto picture = std::make_shared<const image::Picture>(image::decode_picture(bytes, digest));
+    return Decoded{picture, picture->bitmap.pixels().size_bytes()};
+  });
+}
+
+Loaded<void> Library::load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode) {
+  try {
+    const std::shared_ptr<Cache::Entry> entry = cache_->entry(identity_of(path, recipe));
+    const std::lock_guard lock(entry->filling);
+    if (!entry->content) {
+      const Bytes bytes = read_file(path);
+      entry->digest = Digest::of(bytes);
+      Decoded decoded = decode(bytes, entry->digest);
+      entry->content = std::move(decoded.content);
+      cache_->count(*entry, decoded.bytes);
+    }
+    return {entry->content, {path, entry->digest}};
+  } catch (const Error& error) {
+    throw error.at({.file = path.string()});
+  }
+}
+
+}  // namespace offstage::assets

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "base/bytes.hpp"
+#include "base/digest.hpp"
+#include "image/bitmap.hpp"
+
+namespace offstage::assets {
+
+/// A file as it was when it was read.
+struct File {
+  std::filesystem::path path;
+  Digest digest;
+};
+
+template <class Content>
+struct Loaded {
+  std::shared_ptr<const Content> content;
+  File file;
+};
+
+/// Reads and decodes each file once, for any number of threads. A file that has changed on disk is read again, and
+/// what was used longest ago is dropped when the whole grows past a bound. Errors name the file.
+class Library {
+ public:
+  /// What a decoder makes of a file, and about how much memory that takes.
+  struct Decoded {
+    std::shared_ptr<const void> content;
+    std::size_t bytes = 0;
+  };
+  using Decoder = std::function<Decoded(ByteView, const Digest&)>;
+
+  static constexpr std::size_t default_capacity = std::size_t{128} << 20U;
+
+  explicit Library(std::size_t capacity = default_capacity);
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  ~Library();
+
+  Loaded<image::Picture> picture(const std::filesystem::path& path);
+
+  /// `recipe` names the decoder and its options: one recipe always gives one type.
+  template <class Content>
+  Loaded<Content> load(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode) {
+    Loaded<void> loaded = load_any(path, recipe, decode);
+    return {std::static_pointer_cast<const Content>(loaded.content), std::move(loaded.file)};
+  }
+
+  /// How many times a file has been read.
+  std::int64_t reads() const;
+
+ private:
+  Loaded<void> load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode);
+
+  class Cache;
+  std::unique_ptr<Cache> cache_;
+};
+
+}  // namespace offstage::assets

@@ -1,0 +1,17 @@
+#include "nodes/catalogue.hpp"
+
+#include <array>
+
+#include "nodes/kinds.hpp"
+
+namespace offstage::nodes {
+
+std::span<const scene::NodeKind> catalogue() {
+  static const std::array kinds{
+      group_kind(),    rect_kind(),   ellipse_kind(), circle_kind(), path_kind(),
+      polyline_kind(), points_kind(), sprite_kind(),  mesh_kind(),
+  };
+  return kinds;
+}
+
+}  // namespace offstage::nodes

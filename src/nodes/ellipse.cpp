@@ -1,0 +1,34 @@
+#include "nodes/kinds.hpp"
+#include "nodes/style.hpp"
+
+namespace offstage::nodes {
+namespace {
+
+struct EllipseNode final : scene::Content {
+  Animated<spec::Lengths> size;
+  Style style;
+
+  static const spec::Table<EllipseNode>& table() {
+    static const spec::Table<EllipseNode> table(
+        "Ellipse node", "An ellipse that fills its box.",
+        {spec::field<&EllipseNode::size>("size", "Width and height").required().at_least(0),
+         spec::fields_of<&EllipseNode::style>()});
+    return table;
+  }
+
+  void finish(spec::Reader& reader, const spec::Value& value) override { style.finish(reader, value); }
+
+  scene::Box box(const scene::Room& room) const override {
+    scene::Box box = scene::Box::of_size(room.resolve(size));
+    box.shape.radii = box.size() / 2;
+    return box;
+  }
+
+  void paint(scene::Painter& painter) const override { style.paint(painter, painter.box().shape); }
+};
+
+}  // namespace
+
+scene::NodeKind ellipse_kind() { return scene::NodeKind::of<EllipseNode>("ellipse"); }
+
+}  // namespace offstage::nodes

@@ -1,0 +1,31 @@
+#include <optional>
+
+#include "nodes/kinds.hpp"
+
+namespace offstage::nodes {
+namespace {
+
+struct GroupNode final : scene::Content {
+  std::optional<Animated<spec::Lengths>> size;
+
+  static const spec::Table<GroupNode>& table() {
+    static const spec::Table<GroupNode> table(
+        "Group node", "Draws only its children.",
+        {spec::field<&GroupNode::size>("size", "Its box, for `anchor`, `clip`, passes and the children's shares")
+             .at_least(0)});
+    return table;
+  }
+
+  scene::Box box(const scene::Room& room) const override {
+    return size ? scene::Box::of_size(room.resolve(*size)) : scene::Box{};
+  }
+  void paint(scene::Painter& /*painter*/) const override {}
+  bool is_group() const override { return true; }
+  bool has_box() const override { return size.has_value(); }
+};
+
+}  // namespace
+
+scene::NodeKind group_kind() { return scene::NodeKind::of<GroupNode>("group"); }
+
+}  // namespace offstage::nodes

@@ -1,0 +1,40 @@
+#include "nodes/kinds.hpp"
+#include "nodes/point_list.hpp"
+#include "nodes/style.hpp"
+
+namespace offstage::nodes {
+namespace {
+
+struct PolylineNode final : scene::Content {
+  PointList points;
+  Animated<bool> closed = false;
+  Style style;
+
+  static const spec::Table<PolylineNode>& table() {
+    static const spec::Table<PolylineNode> table(
+        "Polyline node", "Straight lines from point to point.",
+        {spec::field<&PolylineNode::points>("points", "In local pixels").required().fewest_items(2),
+         spec::field<&PolylineNode::closed>("closed", "Joins the last point to the first"),
+         spec::fields_of<&PolylineNode::style>()});
+    return table;
+  }
+
+  void finish(spec::Reader& reader, const spec::Value& value) override { style.finish(reader, value); }
+  scene::Box box(const scene::Room& room) const override {
+    return scene::Box::of_bounds(bounds_of(points_at(points, room.when)));
+  }
+
+  void paint(scene::Painter& painter) const override {
+    auto path = std::make_shared<Path>();
+    path->move_to(points.front().at(painter.when()));
+    for (const Animated<Vec2>& point : std::span(points).subspan(1)) path->line_to(point.at(painter.when()));
+    if (closed.at(painter.when())) path->close();
+    style.paint(painter, path);
+  }
+};
+
+}  // namespace
+
+scene::NodeKind polyline_kind() { return scene::NodeKind::of<PolylineNode>("polyline"); }
+
+}  // namespace offstage::nodes

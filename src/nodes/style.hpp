@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "geometry/path.hpp"
+#include "nodes/paint.hpp"
+#include "scene/painter.hpp"
+
+namespace offstage::nodes {
+
+struct Stroke {
+  Paint color;
+  Animated<double> width = 1;
+  LineCap cap = LineCap::butt;
+  LineJoin join = LineJoin::miter;
+  std::vector<Animated<double>> dash;
+
+  void finish(spec::Reader& reader, const spec::Value& value) const;
+  void paint(scene::Painter& painter, std::shared_ptr<const Path> path, const Affine& to_local = {}) const;
+
+  static const spec::Table<Stroke>& table();
+};
+
+/// The `fill` and `stroke` of a shape.
+struct Style {
+  std::optional<Paint> fill;
+  std::optional<Stroke> stroke;
+
+  /// Fails a shape that would draw nothing.
+  void finish(spec::Reader& reader, const spec::Value& value) const;
+  void paint(scene::Painter& painter, const RoundRect& shape) const;
+  void paint(scene::Painter& painter, const std::shared_ptr<const Path>& path, FillRule rule = FillRule::nonzero) const;
+
+  static const spec::Table<Style>& table();
+};
+
+}  // namespace offstage::nodes
+
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::FillRule> = names("nonzero", "evenodd");
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::LineCap> = names("butt", "round", "square");
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::LineJoin> = names("miter", "round", "bevel");

@@ -1,0 +1,14 @@
+#include "passes/catalogue.hpp"
+
+#include <array>
+
+#include "passes/kinds.hpp"
+
+namespace offstage::passes {
+
+std::span<const scene::PassKind> catalogue() {
+  static const std::array kinds{blur_kind(), uv_kind(), shadow_kind(), color_kind()};
+  return kinds;
+}
+
+}  // namespace offstage::passes

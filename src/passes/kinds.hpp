@@ -1,0 +1,13 @@
+#pragma once
+
+#include "scene/pass.hpp"
+
+// Each is defined in the file of its name.
+namespace offstage::passes {
+
+scene::PassKind blur_kind();
+scene::PassKind color_kind();
+scene::PassKind shadow_kind();
+scene::PassKind uv_kind();
+
+}  // namespace offstage::passes

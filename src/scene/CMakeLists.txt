@@ -1,0 +1,4 @@
+offstage_part(scene
+  SOURCES blend.cpp definitions.cpp describe.cpp evaluate.cpp inspect.cpp load.cpp loader.cpp node.cpp painter.cpp
+          pass.cpp picture_file.cpp placement.cpp scene.cpp uv.cpp
+  USES base geometry spec assets animation)

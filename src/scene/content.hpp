@@ -1,0 +1,59 @@
+#pragma once
+
+#include "animation/animated.hpp"
+#include "geometry/rect.hpp"
+#include "spec/table.hpp"
+
+namespace offstage::scene {
+
+class Painter;
+
+/// A node's extent in its local space.
+struct Box {
+  RoundRect shape;
+  /// It runs from (0, 0) to a size, and so anchors the node and frames its passes. If not, it is only a shape's bounds.
+  bool sized = false;
+
+  /// `radius` is held to half of the shorter side.
+  static Box of_size(Vec2 size, double radius = 0) {
+    const double corner = std::min({radius, size.x / 2, size.y / 2});
+    return {{Rect::of({}, size), {corner, corner}}, true};
+  }
+  static Box of_bounds(const Rect& bounds) { return {{bounds, {}}, false}; }
+
+  Vec2 size() const { return shape.rect.size(); }
+};
+
+/// What a node's box may depend on.
+struct Room {
+  Vec2 parent;  ///< The size of the parent's box.
+  Instant when;
+
+  Vec2 resolve(const Animated<spec::Lengths>& lengths) const { return spec::resolve(lengths.at(when), parent); }
+};
+
+/// What makes a node a rect, a sprite or a path. Each type is a struct with a table, in src/nodes.
+class Content {
+ public:
+  Content() = default;
+  Content(const Content&) = delete;
+  Content& operator=(const Content&) = delete;
+  virtual ~Content() = default;
+
+  /// Checks what no single field can.
+  virtual void finish(spec::Reader& /*reader*/, const spec::Value& /*value*/) {}
+
+  virtual Box box(const Room& room) const = 0;
+  virtual void paint(Painter& painter) const = 0;
+
+  /// Whether it is a picture, which the engine anchors at its centre.
+  virtual bool is_picture() const { return false; }
+  /// Whether it is only its children, so that a blend must flatten them to mean anything.
+  virtual bool is_group() const { return false; }
+  /// False if its box is always empty.
+  virtual bool has_box() const { return true; }
+};
+
+using NodeKind = spec::Kind<Content>;
+
+}  // namespace offstage::scene

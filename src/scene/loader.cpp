@@ -1,0 +1,141 @@
+#include "scene/loader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/spelling.hpp"
+
+namespace offstage::scene {
+namespace {
+
+using spec::Value;
+
+const Value* string_at(const Value& object, std::string_view key) {
+  const Value* value = object.find(key);
+  return value != nullptr && value->is_string() ? value : nullptr;
+}
+
+bool holds_share(const Value* lengths) {
+  return lengths != nullptr && std::ranges::any_of(lengths->items(), &Value::is_string);
+}
+
+}  // namespace
+
+Loader::Loader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
+               assets::Library& library)
+    : Reader(document),
+      folder_(std::move(folder)),
+      catalogue_(catalogue),
+      library_(library),
+      definitions_(*this, document.root, catalogue) {
+  // Nodes need it, and may stand before it in the file.
+  if (const Value* coordinates = document.root.find("coordinates")) spec::read(*this, *coordinates, coordinates_);
+}
+
+void Loader::read_node(const Value& value, Node& node) {
+  const Layers layers = follow_uses(value);
+  const std::string outer_prefix = names_.prefix;
+  name_node(layers, node);
+  node.index = draw::NodeIndex{nodes_read_++};
+
+  const Scope scope(*this, node.id.empty() ? seed() : Seed().with(node.id));
+  read_layers(layers, node);
+  names_.prefix = outer_prefix;
+}
+
+void Loader::check_definition(const Value& value) {
+  Names scene_names = std::exchange(names_, {});
+  const std::uint32_t nodes_read = nodes_read_;
+  only_checking_ = true;
+  Node unused;
+  read_node(value, unused);
+  only_checking_ = false;
+  nodes_read_ = nodes_read;
+  names_ = std::move(scene_names);
+}
+
+std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
+  if (!name.is_string() || name.string().empty()) {
+    fail_expecting(name, "a file's name");
+    return nullptr;
+  }
+  std::shared_ptr<const image::Picture>& picture = pictures_[name.string()];
+  if (picture) return picture;
+  try {
+    assets::Loaded<image::Picture> loaded = library_.picture(folder_ / name.string());
+    files_.push_back(std::move(loaded.file));
+    picture = std::move(loaded.content);
+  } catch (const Error& error) {
+    fail(name, error);
+  }
+  return picture;
+}
+
+Loader::Layers Loader::follow_uses(const Value& value) {
+  Layers layers{&value};
+  while (Use::is(*layers.back())) {
+    const Value* name = string_at(*layers.back(), "def");
+    const Value* definition = name != nullptr ? definitions_.find(*name) : nullptr;
+    if (definition == nullptr || only_checking_) break;
+    layers.push_back(definition);
+  }
+  return layers;
+}
+
+void Loader::name_node(const Layers& layers, Node& node) {
+  for (const Value* layer : layers) {
+    const Value* id = string_at(*layer, "id");
+    if (id != nullptr && id->string().empty()) fail(*id, "an id cannot be empty");
+    if (id != nullptr && node.id.empty()) {
+      node.id = names_.prefix + id->string();
+      if (!names_.ids.insert(node.id).second) fail(*id, "another node already has the id {}", in_quotes(node.id));
+      if (Use::is(*layer)) names_.prefix = node.id + '/';
+    } else if (const Value* def = string_at(*layer, "def"); def != nullptr && node.id.empty()) {
+      const int count = ++names_.unnamed_uses[names_.prefix + def->string()];
+      names_.prefix += count == 1 ? def->string() + '/' : fmt::format("{}#{}/", def->string(), count);
+    }
+  }
+}
+
+void Loader::read_layers(const Layers& layers, Node& node) {
+  std::vector<std::string_view> settled{"type"};
+  const std::string id = node.id;
+  for (const Value* layer : layers) {
+    if (Use::is(*layer)) {
+      Use use;
+      spec::read_object(*this, *layer, std::array{spec::Target(use), spec::Target(node)}, settled);
+      for (const spec::Member& member : layer->members()) {
+        const auto& common = Node::table().fields();
+        if (std::ranges::count(common, member.key, &spec::Field::name) > 0) settled.emplace_back(member.key);
+      }
+    } else if (const NodeKind* kind = spec::read_kind(*this, *layer, catalogue_.nodes, spec::names(Use::type))) {
+      NodeKind::Made made = kind->make();
+      const bool centred = coordinates_ == Coordinates::cocos && made.object->is_picture();
+      if (centred && std::ranges::count(settled, "anchor") == 0) node.anchor = Vec2{0.5, 0.5};
+      spec::read_object(*this, *layer, std::array{made.target, spec::Target(node)}, settled);
+      made.object->finish(*this, *layer);
+      node.type = kind->name;
+      node.content = std::move(made.object);
+      if (!node.content->has_box() && !only_checking_) warn_of_empty_box(*layer, node);
+    } else {
+      // The type is wrong, but there may be more to tell of what it holds.
+      for (const Value& child : layer->place_of("children").items()) {
+        if (layer->is_object()) read_node(child, node.children.emplace_back());
+      }
+    }
+  }
+  node.id = id;
+}
+
+void Loader::warn_of_empty_box(const Value& value, const Node& node) {
+  if (node.clip.initial()) warn(value.place_of("clip"), "this group has no \"size\", so \"clip\" hides all of it");
+  if (!node.backdrop.empty())
+    warn(value.place_of("backdrop"), "this group has no \"size\", so \"backdrop\" covers nothing");
+  for (const Value& child : value.place_of("children").items()) {
+    for (const std::string_view key : {"position", "size"}) {
+      if (holds_share(child.find(key))) warn(child.place_of(key), "the parent has no \"size\", so a share of it is 0");
+    }
+  }
+}
+
+}  // namespace offstage::scene

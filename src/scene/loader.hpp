@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "assets/library.hpp"
+#include "scene/catalogue.hpp"
+#include "scene/coordinates.hpp"
+#include "scene/definitions.hpp"
+#include "scene/node.hpp"
+
+namespace offstage::scene {
+
+/// The Reader of a scene. It knows the scene's definitions, ids and files.
+class Loader final : public spec::Reader {
+ public:
+  /// The scene's paths are relative to `folder`.
+  Loader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
+         assets::Library& library);
+
+  /// For the codecs of a scene's parts, which no other Reader meets.
+  static Loader& of(spec::Reader& reader) { return dynamic_cast<Loader&>(reader); }
+
+  const Catalogue& catalogue() const { return catalogue_; }
+  const std::vector<assets::File>& files() const { return files_; }
+
+  void read_node(const spec::Value& value, Node& node);
+  /// Reads a definition only for its mistakes.
+  void check_definition(const spec::Value& value);
+  /// The picture in the file that the string `name` names. Null if it fails.
+  std::shared_ptr<const image::Picture> picture(const spec::Value& name);
+
+ private:
+  /// The ids that are taken, and what the enclosing uses put before new ones.
+  struct Names {
+    std::string prefix;
+    std::unordered_set<std::string> ids;
+    std::unordered_map<std::string, int> unnamed_uses;
+  };
+  /// A node's object, or a `use` and each definition that it leads to. An earlier one's keys replace a later one's.
+  using Layers = std::vector<const spec::Value*>;
+
+  Layers follow_uses(const spec::Value& value);
+  /// Gives the node its id, and what lies inside it their prefix.
+  void name_node(const Layers& layers, Node& node);
+  void read_layers(const Layers& layers, Node& node);
+  void warn_of_empty_box(const spec::Value& value, const Node& node);
+
+  std::filesystem::path folder_;
+  const Catalogue& catalogue_;
+  assets::Library& library_;
+  Definitions definitions_;
+  Coordinates coordinates_ = Coordinates::image;
+  Names names_;
+  bool only_checking_ = false;
+  std::uint32_t nodes_read_ = 0;
+  std::unordered_map<std::string, std::shared_ptr<const image::Picture>> pictures_;
+  std::vector<assets::File> files_;
+};
+
+}  // namespace offstage::scene

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "draw/display_list.hpp"
+#include "scene/blend.hpp"
+#include "scene/content.hpp"
+#include "scene/pass.hpp"
+
+namespace offstage::scene {
+
+/// What every node has, whatever its type. A `use` has been replaced by its definition.
+struct Node {
+  std::string_view type;
+  std::string id;  ///< Whole, as in "card/title", or empty.
+  draw::NodeIndex index = draw::NodeIndex::none;
+  std::shared_ptr<const Content> content;
+
+  Animated<spec::Lengths> position;
+  Animated<Vec2> anchor;
+  Animated<double> rotation;
+  Animated<spec::Pair> scale = spec::Pair{{1, 1}};
+  Animated<Vec2> skew;
+
+  std::vector<Node> children;
+  Animated<double> z;
+  Animated<bool> visible = true;
+
+  Animated<double> opacity = 1;
+  Animated<Color> tint = Color::white();
+  Animated<bool> cascade = true;
+  draw::Blend blend;
+  Animated<bool> isolate = false;
+  Animated<bool> clip = false;
+  std::shared_ptr<const Node> mask;
+  Passes passes;
+  Passes backdrop;
+
+  static const spec::Table<Node>& table();
+};
+
+}  // namespace offstage::scene
+
+template <>
+struct offstage::spec::Codec<offstage::scene::Node> {
+  static void read(Reader& reader, const Value& value, const Range& range, scene::Node& result);
+  static Form form(Schema& schema, const Range& range);
+};
+
+template <>
+struct offstage::spec::Codec<std::shared_ptr<const offstage::scene::Node>> : Codec<scene::Node> {
+  static void read(Reader& reader, const Value& value, const Range& range, std::shared_ptr<const scene::Node>& result);
+};

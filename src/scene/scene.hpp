@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "assets/library.hpp"
+#include "scene/coordinates.hpp"
+#include "scene/node.hpp"
+
+namespace offstage::scene {
+
+/// A loaded scene. Everything in it is resolved and checked, and it never changes, so threads share it.
+struct Scene {
+  static constexpr int format_version = 1;
+
+  std::string name;  ///< What messages call it.
+  PixelSize size;
+  Animated<Color> background;
+  Coordinates coordinates = Coordinates::image;
+  double fps = 60;
+  double duration = 0;
+  std::int64_t seed = 0;
+  std::vector<Node> nodes;
+  Passes passes;
+
+  std::vector<assets::File> files;  ///< Every file that it names.
+  std::vector<Diagnostic> warnings;
+
+  std::int64_t frame_count() const;
+  Instant instant(std::int64_t frame) const;
+
+  static const spec::Table<Scene>& table();
+};
+
+}  // namespace offstage::scene
+
+template <>
+struct offstage::spec::Codec<offstage::PixelSize> {
+  static void read(Reader& reader, const Value& value, const Range& range, PixelSize& result);
+  static Form form(Schema& schema, const Range& range);
+};

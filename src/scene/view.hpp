@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace offstage::scene {
+
+/// How much of a scene is drawn, and how large.
+struct View {
+  double scale = 1;
+  std::vector<std::string> only;      ///< Ids. If there are any, nothing outside these subtrees is drawn.
+  std::vector<std::string> excluded;  ///< Ids of subtrees that are left out.
+};
+
+}  // namespace offstage::scene

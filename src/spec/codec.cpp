@@ -1,0 +1,202 @@
+#include "spec/codec.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "base/spelling.hpp"
+
+namespace offstage::spec {
+namespace {
+
+/// Whether `number` is in `range`; if not, it fails `value`, which the message shows.
+bool expect_in_range(Reader& reader, const Value& value, double number, const Range& range) {
+  if (number > range.most && range.most_is_limit) {
+    reader.fail(value, "{} is over the limit of {}", value.describe(), range.most);
+  } else if (number > range.most) {
+    reader.fail(value, "must be at most {}, not {}", range.most, value.describe());
+  } else if (number < -limits::magnitude) {
+    reader.fail(value, "{} is past the limit of {}", value.describe(), -limits::magnitude);
+  } else if (number < range.least || (range.above_least && number == range.least)) {
+    reader.fail(value, "must be {} {}, not {}", range.above_least ? "more than" : "at least", range.least,
+                value.describe());
+  } else {
+    return true;
+  }
+  return false;
+}
+
+std::optional<double> parse_percentage(std::string_view text) {
+  text = trimmed(text);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const std::string_view rest = text.substr(static_cast<std::size_t>(end - text.data()));
+  if (error != std::errc() || trimmed(rest) != "%" || !std::isfinite(number)) return std::nullopt;
+  return number / 100;
+}
+
+void read_one(Reader& reader, const Value& value, const Range& /*range*/, bool& result) {
+  if (!value.is_boolean()) return reader.fail_expecting(value, "true or false");
+  result = value.boolean();
+}
+
+void read_one(Reader& reader, const Value& value, const Range& range, double& result) {
+  if (!value.is_number()) return reader.fail_expecting(value, "a number");
+  if (expect_in_range(reader, value, value.number(), range)) result = value.number();
+}
+
+template <OneOf<int, std::int64_t> Whole>
+void read_one(Reader& reader, const Value& value, Range range, Whole& result) {
+  if (!value.is_number() || value.number() != std::floor(value.number())) {
+    return reader.fail_expecting(value, "a whole number");
+  }
+  range.least = std::max(range.least, static_cast<double>(std::numeric_limits<Whole>::min()));
+  range.most = std::min(range.most, static_cast<double>(std::numeric_limits<Whole>::max()));
+  if (expect_in_range(reader, value, value.number(), range)) result = static_cast<Whole>(value.number());
+}
+
+void read_one(Reader& reader, const Value& value, const Range& /*range*/, std::string& result) {
+  if (!value.is_string()) return reader.fail_expecting(value, "a string");
+  result = value.string();
+}
+
+void read_one(Reader& reader, const Value& value, const Range& range, Vec2& result) {
+  if (value.items().size() != 2) return reader.fail_expecting(value, "two numbers, [x, y]");
+  read_one(reader, value.items()[0], range, result.x);
+  read_one(reader, value.items()[1], range, result.y);
+}
+
+void read_one(Reader& reader, const Value& value, const Range& range, Pair& result) {
+  if (value.is_array()) return read_one(reader, value, range, static_cast<Vec2&>(result));
+  if (!value.is_number()) return reader.fail_expecting(value, "a number or [x, y]");
+  if (expect_in_range(reader, value, value.number(), range)) result = {{value.number(), value.number()}};
+}
+
+void read_one(Reader& reader, const Value& value, const Range& range, Length& result) {
+  const std::optional<double> share = value.is_string() ? parse_percentage(value.string()) : std::nullopt;
+  if (!share && !value.is_number()) return reader.fail_expecting(value, "a number or a share such as \"50%\"");
+  if (!expect_in_range(reader, value, share ? *share : value.number(), range)) return;
+  result = share ? Length{.share = *share} : Length{.pixels = value.number()};
+}
+
+constexpr Range channel_range{.least = 0, .most = 1, .most_is_limit = false};
+
+void read_one(Reader& reader, const Value& value, const Range& /*range*/, Color& result) {
+  if (value.is_string()) {
+    try {
+      result = parse_color(value.string());
+    } catch (const Error& error) {
+      reader.fail(value, error);
+    }
+  } else if (value.items().size() == 3 || value.items().size() == 4) {
+    std::array<double, 4> channels{0, 0, 0, 1};
+    read_items<double>(reader, value, channel_range, channels);
+    result = {channels[0], channels[1], channels[2], channels[3]};
+  } else {
+    reader.fail_expecting(value, R"(a colour such as "gold", "#ffd700" or [1, 0.84, 0, 1])");
+  }
+}
+
+Form number_form(std::string_view type, std::string words, const Range& range) {
+  Value schema = Value::object({{"type", type}});
+  const bool has_least = range.least > -limits::magnitude;
+  const bool has_most = range.most < limits::magnitude;
+  if (has_least) schema.set(range.above_least ? "exclusiveMinimum" : "minimum", range.least);
+  if (has_most) schema.set("maximum", range.most);
+  if (has_least && has_most && !range.above_least) {
+    words += fmt::format(" from {} to {}", range.least, range.most);
+  } else {
+    if (has_least) words += fmt::format(" {} {}", range.above_least ? ">" : "≥", range.least);
+    if (has_most) words += fmt::format(" up to {}", range.most);
+  }
+  return {std::move(schema), std::move(words)};
+}
+
+}  // namespace
+
+template <class T>
+void DeclaredCodec<T>::read(Reader& reader, const Value& value, const Range& range, T& result) {
+  read_one(reader, value, range, result);
+}
+
+template <class T>
+Form DeclaredCodec<T>::form(Schema& schema, const Range& range) {
+  const Form number = number_form("number", "number", range);
+  const Form text = {Value::object({{"type", "string"}}), "string"};
+  if constexpr (std::same_as<T, bool>) {
+    return {Value::object({{"type", "boolean"}}), "boolean"};
+  } else if constexpr (std::integral<T>) {
+    return number_form("integer", "whole number", range);
+  } else if constexpr (std::same_as<T, std::string>) {
+    return text;
+  } else if constexpr (std::same_as<T, Vec2>) {
+    return {list_form(number, 2, 2).schema, "`[x, y]`"};
+  } else if constexpr (std::same_as<T, Pair>) {
+    return either(number, DeclaredCodec<Vec2>::form(schema, range));
+  } else if constexpr (std::same_as<T, Length>) {
+    const Value share = Value::object({{"type", "string"}, {"pattern", R"(^\s*-?[0-9.]+([eE][-+]?[0-9]+)?\s*%\s*$)"}});
+    return {either(number, {share}).schema, "length"};
+  } else if constexpr (std::same_as<T, Color>) {
+    const Value written =
+        Value::object({{"type", "string"}, {"pattern", R"(^\s*(#[0-9a-fA-F]{3,8}|[a-zA-Z]+(\(.*\))?)\s*$)"}});
+    return {either({written}, list_form(number_form("number", "", channel_range), 3, 4)).schema, "colour"};
+  } else {
+    return number;
+  }
+}
+
+template <class T>
+Value DeclaredCodec<T>::write(const T& value) {
+  if constexpr (std::same_as<T, std::string>) {
+    return value.empty() ? Value() : Value(value);
+  } else if constexpr (std::same_as<T, Vec2>) {
+    return Value::array({value.x, value.y});
+  } else if constexpr (std::same_as<T, Pair>) {
+    return value.x == value.y ? Value(value.x) : Value::array({value.x, value.y});
+  } else if constexpr (std::same_as<T, Length>) {
+    return value.pixels;
+  } else if constexpr (std::same_as<T, Color>) {
+    if (value == Color::white() || value == Color::black()) return value == Color::white() ? "white" : "black";
+    return value == Color{} ? "transparent" : Value::array({value.red, value.green, value.blue, value.alpha});
+  } else {
+    return value;
+  }
+}
+
+template struct DeclaredCodec<bool>;
+template struct DeclaredCodec<double>;
+template struct DeclaredCodec<int>;
+template struct DeclaredCodec<std::int64_t>;
+template struct DeclaredCodec<std::string>;
+template struct DeclaredCodec<Vec2>;
+template struct DeclaredCodec<Pair>;
+template struct DeclaredCodec<Length>;
+template struct DeclaredCodec<Color>;
+
+bool expect_list(Reader& reader, const Value& value, std::size_t fewest, std::size_t most) {
+  if (value.is_array() && value.items().size() >= fewest && value.items().size() <= most) return true;
+  std::string expected = "a list";
+  if (fewest == most) {
+    expected += fmt::format(" of {}", most);
+  } else if (most != SIZE_MAX) {
+    expected += fmt::format(" of {} to {}", fewest, most);
+  } else if (fewest > 0) {
+    expected += fmt::format(" of at least {}", fewest);
+  }
+  reader.fail_expecting(value, expected);
+  return false;
+}
+
+std::optional<std::size_t> read_choice(Reader& reader, const Value& value, std::span<const std::string_view> names) {
+  for (std::size_t i = 0; value.is_string() && i < names.size(); ++i) {
+    if (value.string() == names[i]) return i;
+  }
+  if (const std::string hint = value.is_string() ? spelling_hint(value.string(), names) : ""; !hint.empty()) {
+    reader.fail(value, "unknown name {}{}", value.describe(), hint);
+  } else {
+    reader.fail_expecting(value, alternatives(names));
+  }
+  return std::nullopt;
+}
+
+}  // namespace offstage::spec

@@ -1,0 +1,65 @@
+#include "spec/document.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace offstage::spec {
+namespace {
+
+void append_pointer_key(std::string& pointer, std::string_view key) {
+  pointer += '/';
+  for (const char letter : key) {
+    if (letter == '~' || letter == '/') {
+      pointer += letter == '~' ? "~0" : "~1";
+    } else {
+      pointer += static_cast<unsigned char>(letter) < ' ' ? '?' : letter;
+    }
+  }
+}
+
+/// Offsets rise through a parsed tree, so the way down to one is a search at each level.
+std::string pointer_to(const Value& root, Offset offset) {
+  std::string pointer;
+  const Value* value = &root;
+  while (true) {
+    const auto items = value->items();
+    const auto members = value->members();
+    const auto item = std::ranges::upper_bound(items, offset, {}, &Value::offset);
+    const auto member = std::ranges::upper_bound(members, offset, {}, &Member::offset);
+    if (item != items.begin()) {
+      pointer += fmt::format("/{}", item - items.begin() - 1);
+      value = &item[-1];
+    } else if (member != members.begin()) {
+      append_pointer_key(pointer, member[-1].key);
+      value = &member[-1].value;
+    } else {
+      return pointer;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Diagnostic> Document::locate(std::vector<Remark> remarks) const {
+  std::sort(remarks.begin(), remarks.end());
+  remarks.erase(std::unique(remarks.begin(), remarks.end()), remarks.end());
+
+  std::vector<Diagnostic> diagnostics;
+  Place place{.file = name, .line = 1, .column = 1};
+  std::size_t at = 0;
+  for (Remark& remark : remarks) {
+    for (; at < remark.offset && at < text.size(); ++at) {
+      if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n')) {
+        ++place.line;
+        place.column = 1;
+      } else if ((static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80U) {
+        ++place.column;
+      }
+    }
+    place.pointer = pointer_to(root, remark.offset);
+    diagnostics.push_back({place, std::move(remark.message)});
+  }
+  return diagnostics;
+}
+
+}  // namespace offstage::spec
