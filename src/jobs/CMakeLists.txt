@@ -1,0 +1,4 @@
+offstage_part(jobs
+  SOURCES cores.cpp failure.cpp frames.cpp loader.cpp output_check.cpp output_pattern.cpp painter.cpp plan.cpp
+          render.cpp workers.cpp
+  USES image scene nodes passes render)

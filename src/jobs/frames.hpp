@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+namespace offstage::jobs {
+
+/// From `first` up to but not including `end`. Never empty.
+struct FrameRange {
+  std::int64_t first = 0;
+  std::int64_t end = 1;
+  std::int64_t step = 1;
+
+  static constexpr FrameRange only(std::int64_t frame) { return {frame, frame + 1}; }
+
+  constexpr std::int64_t count() const { return (end - first - 1) / step + 1; }
+  constexpr std::int64_t operator[](std::int64_t index) const { return first + index * step; }
+};
+
+struct NearestFrame {
+  double seconds = 0;
+};
+
+struct AllFrames {};
+
+/// Which frames are wanted, said before a scene's rate and length are known.
+using FrameChoice = std::variant<FrameRange, NearestFrame, AllFrames>;
+
+/// A time past the last frame that can be asked for is bad input.
+FrameRange chosen_frames(const FrameChoice& choice, double fps, std::int64_t frame_count);
+
+}  // namespace offstage::jobs

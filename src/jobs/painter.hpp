@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <optional>
+
+#include "gl/choice.hpp"
+#include "image/bitmap.hpp"
+#include "image/encode.hpp"
+#include "render/renderer.hpp"
+#include "scene/evaluate.hpp"
+
+namespace offstage::jobs {
+
+/// The one way from a scene to pixels: every command draws through it. It belongs to the thread that made it.
+class Painter {
+ public:
+  explicit Painter(const gl::Choice& choice) : choice_(choice) {}
+
+  /// Starts GL ahead of need. A failure waits until something is drawn, so that bad input is reported before it.
+  void warm_up() noexcept;
+
+  /// The result is valid until the next call.
+  const image::Bitmap& paint(const scene::Scene& scene, std::int64_t frame, const scene::View& view);
+
+  image::Encoder& encoder() { return encoder_; }
+  const gl::Driver& driver() { return renderer().driver(); }
+
+ private:
+  render::Renderer& renderer();
+
+  gl::Choice choice_;
+  std::optional<render::Renderer> renderer_;
+  std::exception_ptr start_failure_;
+  image::Bitmap bitmap_;
+  image::Encoder encoder_;
+};
+
+}  // namespace offstage::jobs

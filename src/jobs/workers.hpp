@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "base/error.hpp"
+#include "gl/choice.hpp"
+
+namespace offstage::jobs {
+
+class Painter;
+
+struct TaskFailure {
+  std::int64_t index = 0;
+  Error error;
+};
+
+/// Threads with a Painter each, kept warm from one run to the next. One thread at a time gives them work.
+class Workers {
+ public:
+  using Work = std::function<void(Painter& painter, std::int64_t index)>;
+
+  /// Threads start when there are tasks for them, and never number more than `most`.
+  Workers(const gl::Choice& choice, int most);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  /// Has one worker start GL now, while the caller loads what it will draw.
+  void warm_up();
+
+  /// Does `work` for each index below `count`, and waits. Each worker's indices rise. No task starts after one has
+  /// failed, but all before it finish, so the failure returned is the first in task order whatever the timing.
+  std::optional<TaskFailure> run(std::int64_t count, const Work& work);
+
+  /// Does one task, and throws its failure.
+  void run_one(const std::function<void(Painter& painter)>& work);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace offstage::jobs
