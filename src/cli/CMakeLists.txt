@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+
+offstage_part(cli
+  SOURCES arguments.cpp commands.cpp help.cpp mesa.cpp parse.cpp program.cpp progress_bar.cpp session.cpp
+          shared_flags.cpp
+          check_command.cpp doctor_command.cpp inspect_command.cpp render_command.cpp schema_command.cpp
+  USES jobs
+  LINKS CLI11::CLI11)
+
+add_executable(offstage main.cpp)
+target_link_libraries(offstage PRIVATE offstage::cli)
+set_target_properties(offstage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,20 @@
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "cli/program.hpp"
+
+int main(int argc, char** argv) {
+  // A file that outgrows `ulimit -f` is then a failed write, with a message.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    offstage::cli::Session session;
+    std::_Exit(offstage::cli::run_program(std::vector<std::string>(argv + 1, argv + argc), session));
+  } catch (const std::bad_alloc&) {
+    std::fputs("offstage: out of memory\n", stderr);
+    return static_cast<int>(offstage::Fault::machine);
+  }
+}

@@ -1,0 +1,120 @@
+#include "cli/program.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <optional>
+#include <system_error>
+
+#include "base/spelling.hpp"
+#include "cli/command.hpp"
+#include "cli/help.hpp"
+#include "cli/parse.hpp"
+#include "jobs/failure.hpp"
+#include "offstage/version.hpp"
+#include "spec/json.hpp"
+
+namespace offstage::cli {
+namespace {
+
+const Command& command_named(const std::vector<Command>& commands, std::string_view name) {
+  std::vector<std::string_view> known;
+  for (const Command& command : commands) {
+    if (command.name == name) return command;
+    known.push_back(command.name);
+  }
+  const std::string hint = name.starts_with('-') ? "" : spelling_hint(name, known);
+  throw bad_input("unknown command {}{}", in_quotes(name),
+                  hint.empty() ? "; the first argument must be " + alternatives(known) : hint);
+}
+
+/// Known before parsing, so that a line that does not parse gets its JSON too.
+bool asks_for_json(std::span<const std::string> words) {
+  const auto end = std::find(words.begin(), words.end(), "--");
+  return std::find(words.begin(), end, "--json") != end;
+}
+
+void show_help(Reply& reply, std::string text) {
+  reply.report = spec::Value::object({{"help", text}});
+  reply.text = std::move(text);
+}
+
+void dispatch(std::span<const std::string> words, Session& session) {
+  Reply& reply = session.reply();
+  reply.as_json = asks_for_json(words);
+  if (words.empty()) throw bad_input("no command; see \"offstage --help\"");
+
+  const std::string& first = words.front();
+  const std::vector<Command> commands = all_commands();
+  if (first == "--version") {
+    reply.text = fmt::format("offstage {}\n", version);
+    reply.report.set("version", version);
+  } else if (first == "--help" || first == "-h" || first == "help") {
+    const bool has_topic = words.size() > 1 && !words[1].starts_with('-');
+    show_help(reply, has_topic ? command_help(command_named(commands, words[1])) : program_help(commands));
+  } else {
+    const Command& command = command_named(commands, first);
+    for (const std::string_view list : command.report_lists) reply.report.set(list, spec::Value::array());
+    const Arguments arguments = parse(command, words.subspan(1));
+    if (arguments.has("--help")) return show_help(reply, command_help(command));
+    command.run(arguments, session);
+  }
+}
+
+spec::Value diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
+  spec::Value list = spec::Value::array();
+  for (const auto& [place, message] : diagnostics) {
+    spec::Value entry = spec::Value::object();
+    if (!place.file.empty()) entry.set("file", place.file);
+    if (place.line > 0) entry.set("line", place.line);
+    if (place.column > 0) entry.set("column", place.column);
+    if (!place.pointer.empty()) entry.set("pointer", place.pointer);
+    entry.set("message", message);
+    list.push(std::move(entry));
+  }
+  return list;
+}
+
+void print_messages(const std::vector<Diagnostic>& diagnostics, std::string_view kind) {
+  std::string lines;
+  for (const auto& [place, message] : diagnostics) {
+    const Diagnostic labelled{place, std::string(kind) + message};
+    lines += fmt::format("{}{}\n", place.file.empty() ? "offstage: " : "", labelled.text());
+  }
+  std::fwrite(lines.data(), 1, lines.size(), stderr);
+}
+
+void print_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw machine_fault("cannot write to standard output: {}", std::generic_category().message(errno));
+  }
+}
+
+void print_reply(Reply& reply, const std::vector<Diagnostic>& errors) {
+  print_messages(reply.warnings, "warning: ");
+  print_messages(errors, "");
+  if (!reply.as_json) return print_output(reply.text);
+  reply.report.set("errors", diagnostics_json(errors));
+  reply.report.set("warnings", diagnostics_json(reply.warnings));
+  print_output(spec::write_json(reply.report, spec::Layout::compact) + '\n');
+}
+
+}  // namespace
+
+int run_program(std::span<const std::string> words, Session& session) {
+  std::optional<Error> failure;
+  try {
+    dispatch(words, session);
+  } catch (...) {
+    failure = jobs::current_error();
+  }
+  try {
+    print_reply(session.reply(), failure ? failure->diagnostics() : std::vector<Diagnostic>{});
+  } catch (...) {
+    failure = jobs::current_error();
+    print_messages(failure->diagnostics(), "");
+  }
+  return failure ? static_cast<int>(failure->fault()) : 0;
+}
+
+}  // namespace offstage::cli

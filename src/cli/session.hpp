@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "cli/arguments.hpp"
+#include "jobs/loader.hpp"
+#include "jobs/workers.hpp"
+#include "spec/value.hpp"
+
+namespace offstage::cli {
+
+/// What a command has to say. It is printed when the command ends, well or not.
+struct Reply {
+  bool as_json = false;
+  std::string text;                            ///< Standard output without `--json`.
+  spec::Value report = spec::Value::object();  ///< And with it, once `errors` and `warnings` are added.
+  std::vector<Diagnostic> warnings;
+};
+
+enum class Workload : std::uint8_t { one_picture, batch };
+
+/// What lasts as long as the process. The program exits without destroying it: closing GL is slow, and gains nothing.
+class Session {
+ public:
+  Reply& reply() { return reply_; }
+  jobs::Loader& loader() { return loader_; }
+
+  /// Workers as the flags describe them. The first call must come before any thread starts.
+  jobs::Workers& workers(const Arguments& arguments, Workload workload);
+
+ private:
+  Reply reply_;
+  jobs::Loader loader_;
+  std::optional<jobs::Workers> workers_;
+};
+
+}  // namespace offstage::cli

@@ -1,0 +1,120 @@
+#include "cli/shared_flags.hpp"
+
+#include <limits>
+
+#include "base/limits.hpp"
+#include "geometry/color.hpp"
+
+namespace offstage::cli {
+namespace {
+
+jobs::FrameRange frame_range(std::string_view value) {
+  constexpr std::string_view form = "A:B or A:B:STEP in whole numbers, such as 0:60";
+  const std::vector<std::int64_t> numbers = whole_numbers("--frames", value, ':', limits::frame + 1, form);
+  if (numbers.size() < 2 || numbers.size() > 3) throw bad_value("--frames", value, fmt::format("expected {}", form));
+
+  const jobs::FrameRange range{numbers[0], numbers[1], numbers.size() == 3 ? numbers[2] : 1};
+  if (range.end <= range.first) {
+    throw bad_value("--frames", value, "holds no frame: it runs from A up to but not including B");
+  }
+  if (range.step == 0) throw bad_value("--frames", value, "the step must be at least 1");
+  return range;
+}
+
+gl::Device device_named(const Arguments& arguments) {
+  using Kind = gl::Device::Kind;
+  const std::optional<std::string> name = arguments.text("--device");
+  if (!name) return {};
+  if (name == "software") return {Kind::software};
+  if (name == "gpu") return {Kind::gpu};
+
+  constexpr std::string_view form = R"("software", "gpu" or a device's number)";
+  const std::vector<std::int64_t> numbers =
+      whole_numbers("--device", *name, ',', std::numeric_limits<int>::max(), form);
+  if (numbers.size() != 1) throw bad_value("--device", *name, fmt::format("expected {}", form));
+  return {Kind::numbered, static_cast<int>(numbers.front())};
+}
+
+}  // namespace
+
+std::vector<Flag> flags_of(std::initializer_list<std::vector<Flag>> groups) {
+  std::vector<Flag> flags;
+  for (const std::vector<Flag>& group : groups) flags.insert(flags.end(), group.begin(), group.end());
+  return flags;
+}
+
+std::vector<Flag> moment_flags() {
+  return {{"--frame", "N", "One frame, counted from 0"}, {"--time", "SECONDS", "The frame nearest to a time"}};
+}
+
+Flag frames_flag() {
+  return {"--frames", "A:B[:STEP]",
+          "Frames from A up to but not including B. Default: all frames if OUT has {frame}, else frame 0"};
+}
+
+std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments) {
+  arguments.allow_one_of({"--frame", "--time", "--frames"});
+  if (const auto frame = arguments.integer("--frame", 0, limits::frame)) return jobs::FrameRange::only(*frame);
+  if (const auto seconds = arguments.number("--time")) return jobs::NearestFrame{*seconds};
+  if (const auto range = arguments.text("--frames")) return frame_range(*range);
+  return std::nullopt;
+}
+
+std::vector<Flag> view_flags() {
+  return {{"--scale", "K", "Draw at K times the size; shapes stay sharp"},
+          {"--node", "ID", "Only this subtree, in its place, with no background. Repeats", Times::repeated},
+          {"--exclude", "ID", "Everything but this subtree. Repeats", Times::repeated}};
+}
+
+scene::View read_view(const Arguments& arguments) {
+  const double scale = arguments.number("--scale").value_or(1);
+  if (scale == 0) throw bad_value("--scale", arguments.all("--scale").front(), "must be more than 0");
+  return {.scale = scale, .only = arguments.all("--node"), .excluded = arguments.all("--exclude")};
+}
+
+std::vector<Flag> encoding_flags() {
+  return {{"--quality", "Q", "JPEG quality, from 1 to 100. Default: 90"},
+          {"--matte", "COLOR", "What lies under the picture. Default: white for a JPEG, else nothing"},
+          {.name = "--compression",
+           .value = "EFFORT",
+           .help = "PNG effort: fast (default) or small",
+           .choices = {"fast", "small"}}};
+}
+
+image::EncodeOptions read_encoding(const Arguments& arguments) {
+  image::EncodeOptions options;
+  if (const auto quality = arguments.integer("--quality", 1, 100)) options.quality = static_cast<int>(*quality);
+  if (arguments.text("--compression") == "small") options.compression = image::Compression::small;
+  if (const auto matte = arguments.text("--matte")) {
+    try {
+      options.matte = parse_color(*matte);
+    } catch (const Error& error) {
+      throw bad_input("--matte: {}", error.what());
+    }
+  }
+  return options;
+}
+
+Flag jobs_flag() { return {"--jobs", "N", "Pictures drawn at once. Default: the cores allowed"}; }
+
+std::optional<int> read_jobs(const Arguments& arguments) {
+  const std::optional<std::int64_t> jobs = arguments.integer("--jobs", 1, limits::jobs);
+  return jobs ? std::optional(static_cast<int>(*jobs)) : std::nullopt;
+}
+
+std::vector<Flag> gl_flags() {
+  return {{.name = "--backend",
+           .value = "NAME",
+           .help = "The way to GL: auto (default: EGL, then OSMesa), egl or osmesa",
+           .choices = {"auto", "egl", "osmesa"}},
+          {"--device", "DEVICE", "software, gpu, or an EGL device's number. Default: software where there is one"}};
+}
+
+gl::Choice read_gl(const Arguments& arguments) {
+  gl::Choice choice{.device = device_named(arguments)};
+  if (arguments.text("--backend") == "egl") choice.backend = gl::Backend::egl;
+  if (arguments.text("--backend") == "osmesa") choice.backend = gl::Backend::osmesa;
+  return choice;
+}
+
+}  // namespace offstage::cli

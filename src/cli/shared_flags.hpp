@@ -1,0 +1,36 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "gl/choice.hpp"
+#include "image/encode.hpp"
+#include "jobs/frames.hpp"
+#include "scene/evaluate.hpp"
+
+/// Flags that several commands take: each group's description, and then its reader.
+namespace offstage::cli {
+
+std::vector<Flag> flags_of(std::initializer_list<std::vector<Flag>> groups);
+
+std::vector<Flag> moment_flags();
+Flag frames_flag();
+/// Reads both of the above. Empty if no frame was named.
+std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments);
+
+std::vector<Flag> view_flags();
+scene::View read_view(const Arguments& arguments);
+
+std::vector<Flag> encoding_flags();
+image::EncodeOptions read_encoding(const Arguments& arguments);
+
+Flag jobs_flag();
+std::optional<int> read_jobs(const Arguments& arguments);
+
+std::vector<Flag> gl_flags();
+gl::Choice read_gl(const Arguments& arguments);
+
+}  // namespace offstage::cli
