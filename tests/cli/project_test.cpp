@@ -1,0 +1,120 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include "cli/command.hpp"
+#include "support/failure.hpp"
+#include "support/program.hpp"
+
+// The project's own scenes and pages, held to the program.
+namespace offstage::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// In the folder itself: what its sub-folders hold is material for these.
+std::vector<std::string> example_scenes() {
+  std::vector<std::string> scenes;
+  for (const fs::directory_entry& entry : fs::directory_iterator(project_folder() / "scenes")) {
+    if (entry.path().extension() == ".json") scenes.push_back(entry.path().string());
+  }
+  std::sort(scenes.begin(), scenes.end());
+  return scenes;
+}
+
+TEST(Scenes, AFrameHasTheSameBytesAloneInSequenceAndWithTwoJobs) {
+  const std::vector<std::string> scenes = example_scenes();
+  ASSERT_FALSE(scenes.empty());
+  for (const std::string backend : {"egl", "osmesa"}) {
+    const Program program;
+    const auto render = [&](const std::string& folder, const std::vector<std::string>& inputs,
+                            const std::string& frames, const std::string& jobs) {
+      std::vector<std::string> words{"render", "-o", folder + "/{name}@{frame}.png", "--frames", frames};
+      words.insert(words.end(), {"--jobs", jobs, "--backend", backend, "--scale", "0.5"});
+      words.insert(words.end(), inputs.begin(), inputs.end());
+      const Outcome outcome = program.run(words);
+      EXPECT_EQ(outcome.status, 0);
+      EXPECT_EQ(outcome.err, "");
+    };
+    render("one", scenes, "0:15:7", "1");
+    render("two", {scenes.rbegin(), scenes.rend()}, "0:15:7", "2");
+    for (const std::string& scene : scenes) render("alone", {scene}, "14:15", "2");
+
+    EXPECT_EQ(program.files("two").size(), 3 * scenes.size());
+    EXPECT_EQ(program.files("alone").size(), scenes.size());
+    for (const fs::path folder : {"two", "alone"}) {
+      for (const std::string& name : program.files(folder)) {
+        EXPECT_TRUE(program.read(folder / name) == program.read("one/" + name)) << backend << " " << folder / name;
+      }
+    }
+  }
+}
+
+/// Another driver may round differently, so the mean difference counts.
+void expect_picture_of(const fs::path& scene, const fs::path& picture) {
+  const Program program;
+  ASSERT_EQ(program.run({"render", scene, "-o", "now.png"}).err, "");
+  const image::StraightBitmap now = program.picture("now.png");
+  const image::StraightBitmap kept = program.picture(picture);
+  ASSERT_EQ(now.size(), kept.size()) << picture;
+  std::int64_t difference = 0;
+  for (std::size_t i = 0; i < now.pixels().size(); ++i) {
+    const image::Rgba8 a = now.pixels()[i];
+    const image::Rgba8 b = kept.pixels()[i];
+    difference += std::max(
+        {std::abs(a.red - b.red), std::abs(a.green - b.green), std::abs(a.blue - b.blue), std::abs(a.alpha - b.alpha)});
+  }
+  EXPECT_LT(difference, now.size().area()) << picture << " is out of date";
+}
+
+TEST(Scenes, ThePicturesKeptAreWhatTheirScenesDraw) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(project_folder() / "scenes/art")) {
+    if (entry.path().extension() != ".json") continue;
+    expect_picture_of(entry.path(), fs::path(entry.path()).replace_extension(".png"));
+  }
+  for (const fs::path scene : example_scenes()) {
+    const fs::path picture = (project_folder() / "docs/pictures" / scene.filename()).replace_extension(".png");
+    if (fs::exists(picture)) expect_picture_of(scene, picture);
+  }
+}
+
+TEST(Docs, TheSceneReferenceIsCurrent) {
+  const Program program;
+  EXPECT_TRUE(program.run({"schema", "--format", "markdown"}).out ==
+              program.read(project_folder() / "docs/scene-reference.md"))
+      << "run: scripts/run schema --format markdown > docs/scene-reference.md";
+}
+
+TEST(Docs, TheGuidesScenesLoad) {
+  const Program program;
+  fs::create_directory_symlink(project_folder() / "scenes/art", program / "art");
+  const std::string page = program.read(project_folder() / "docs/scenes.md");
+  constexpr std::string_view fence = "```json\n";
+  ASSERT_TRUE(mentions(page, {fence}));
+  for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at)) {
+    at += fence.size();
+    program.write("s.json", page.substr(at, page.find("```", at) - at));
+    EXPECT_EQ(program.run({"check", "s.json"}).err, "");
+  }
+}
+
+TEST(Docs, EveryFlagIsDescribedAndEveryExampleOfHelpRuns) {
+  const Program program;
+  fs::create_directory_symlink(project_folder() / "scenes", program / "scenes");
+  const std::string page = program.read(project_folder() / "docs/commands.md");
+  for (const cli::Command& command : cli::all_commands()) {
+    EXPECT_NE(page.find(fmt::format("## {}\n", command.name)), std::string::npos) << command.name;
+    for (const cli::Flag& flag : command.flags) EXPECT_NE(page.find(flag.name), std::string::npos) << flag.name;
+    for (const cli::Example& example : command.examples) {
+      std::istringstream line{std::string(example.line)};
+      std::vector<std::string> words;
+      for (std::string word; line >> word; words.push_back(word)) std::erase(word, '\'');
+      EXPECT_EQ(program.run({words.begin() + 1, words.end()}).status, 0) << example.line;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace offstage::test

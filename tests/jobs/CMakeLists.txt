@@ -1,0 +1,1 @@
+offstage_test(jobs SOURCES jobs_test.cpp USES jobs)

@@ -1,0 +1,115 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <atomic>
+#include <latch>
+#include <map>
+#include <mutex>
+#include <numeric>
+
+#include "jobs/cores.hpp"
+#include "jobs/plan.hpp"
+#include "jobs/workers.hpp"
+#include "support/failure.hpp"
+#include "support/scratch.hpp"
+
+namespace offstage::jobs {
+namespace {
+
+using test::failure_of;
+using test::mentions;
+
+TEST(OutputPattern, FillsPlaceholders) {
+  EXPECT_EQ(OutputPattern("o/{name}/{frame:04}-{frame}.png").path_for({"a", 12}), "o/a/0012-12.png");
+  EXPECT_EQ(OutputPattern("/o/{frame:02}.png").path_for({"a", 123}), "/o/123.png");
+  EXPECT_EQ(OutputPattern("../{{{name}}}.png").path_for({"{frame}", 1}), "../{{frame}}.png");
+  EXPECT_FALSE(OutputPattern("{{frame}}.png").has_frame());
+  EXPECT_EQ(OutputPattern("a.JpEg").format(), image::Format::jpeg);
+}
+
+TEST(OutputPattern, RefusesWhatItCannotMean) {
+  const std::map<std::string, std::string> cases{{"{fram}.png", "did you mean \"frame\""},
+                                                 {"{}.png", "placeholder"},
+                                                 {"{frame.png", "brace"},
+                                                 {"a}.png", "brace"},
+                                                 {"{frame:4}.png", "padding"},
+                                                 {"{frame:099}.png", "padding"},
+                                                 {"{name:04}.png", "padding"},
+                                                 {"a.txt", ".png"},
+                                                 {"", "ending"}};
+  for (const auto& entry : cases) {
+    EXPECT_TRUE(mentions(failure_of([&] { return OutputPattern(entry.first); }), {entry.second})) << entry.first;
+  }
+  EXPECT_TRUE(mentions(failure_of([] { OutputPattern("o/{name}/a.png").path_for({"..", 0}); }), {"leads out"}));
+  EXPECT_TRUE(mentions(failure_of([] { OutputPattern("{name}/a.png").path_for({"", 0}); }), {"leads out"}));
+}
+
+TEST(Plan, RunsThroughInputsThenFrames) {
+  Plan plan{OutputPattern("{name}@{frame}.png")};
+  plan.add({.path = "x/a.en.json"}, {2, 9, 3});
+  plan.add({.path = "b.json"}, FrameRange::only(7));
+  ASSERT_EQ(plan.size(), 4);
+  std::string outputs;
+  for (std::int64_t index = 0; index < plan.size(); ++index) outputs += plan[index].output.string() + " ";
+  EXPECT_EQ(outputs, "a.en@2.png a.en@5.png a.en@8.png b@7.png ");
+  EXPECT_TRUE(mentions(failure_of([&] { plan.add({}, {0, 5'000'000}); }), {"5000004", "limit"}));
+}
+
+TEST(Cores, TheTightestQuotaAboveTheProcessCounts) {
+  const test::Scratch scratch;
+  const auto unified = scratch.write("unified", "0::/a/b\n");
+  scratch.write("fs/a/b/cpu.max", "max 100000\n");
+  EXPECT_EQ(quota_cores(unified, scratch / "fs"), std::nullopt);
+  scratch.write("fs/cpu.max", "800000 100000\n");
+  scratch.write("fs/a/cpu.max", "250000 100000\n");
+  EXPECT_EQ(quota_cores(unified, scratch / "fs"), 3);
+
+  const auto legacy = scratch.write("legacy", "5:cpuset:/\n4:cpu,cpuacct:/docker/1\n");
+  scratch.write("fs/cpu/cpu.cfs_period_us", "100000\n");
+  scratch.write("fs/cpu/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(quota_cores(legacy, scratch / "fs"), std::nullopt);
+  scratch.write("fs/cpu/cpu.cfs_quota_us", "50000\n");
+  EXPECT_EQ(quota_cores(legacy, scratch / "fs"), 1);
+}
+
+TEST(Workers, EachTaskRunsOnceAndEachWorkersTasksRise) {
+  Workers workers({}, 3);
+  std::mutex mutex;
+  std::map<const Painter*, std::vector<std::int64_t>> taken;
+  std::latch together(3);
+  EXPECT_FALSE(workers.run(500, [&](Painter& painter, std::int64_t index) {
+    if (index < 3) together.arrive_and_wait();
+    const std::lock_guard lock(mutex);
+    taken[&painter].push_back(index);
+  }));
+  EXPECT_EQ(taken.size(), 3U);
+  std::vector<std::int64_t> all;
+  for (const auto& [painter, indices] : taken) {
+    EXPECT_TRUE(std::is_sorted(indices.begin(), indices.end()));
+    all.insert(all.end(), indices.begin(), indices.end());
+  }
+  std::sort(all.begin(), all.end());
+  std::vector<std::int64_t> expected(500);
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(all, expected);
+}
+
+TEST(Workers, TheFailureIsTheEarliestTasksNotTheQuickests) {
+  Workers workers({}, 2);
+  for (int round = 0; round < 50; ++round) {
+    std::latch later_is_failing(1);
+    std::atomic<int> started = 0;
+    const auto failure = workers.run(100, [&](Painter&, std::int64_t index) {
+      ++started;
+      if (index == 4) later_is_failing.wait();
+      if (index == 5) later_is_failing.count_down();
+      if (index >= 4) throw bad_input("task {}", index);
+    });
+    ASSERT_STREQ(failure ? failure->error.what() : "none", "task 4");
+    ASSERT_EQ(started, 6);
+  }
+  EXPECT_TRUE(mentions(failure_of([&] { workers.run_one([](Painter&) { throw std::bad_alloc(); }); }), {"memory"}));
+}
+
+}  // namespace
+}  // namespace offstage::jobs
