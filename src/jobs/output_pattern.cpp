@@ -38,9 +38,8 @@ image::Format format_of(std::string_view pattern) {
 int padded_digits(std::string_view pattern, std::string_view padding) {
   constexpr int most_digits = 20;
   int digits = 0;
-  const char* const end = padding.data() + padding.size();
-  if (!padding.starts_with('0') || std::from_chars(padding.data(), end, digits).ptr != end || digits < 1 ||
-      digits > most_digits) {
+  const char* const end = std::from_chars(padding.data(), padding.data() + padding.size(), digits).ptr;
+  if (!padding.starts_with('0') || end != padding.data() + padding.size() || digits < 1 || digits > most_digits) {
     throw bad_pattern(pattern, fmt::format("{} is not a padding; write 0 and then 1 to {} digits, as in {{frame:04}}",
                                            in_quotes(padding), most_digits));
   }
