@@ -34,6 +34,16 @@ inline constexpr std::int64_t layer_pixels_at_once = std::int64_t{1} << 30;
 inline constexpr std::int64_t layer_pixels_in_frame = std::int64_t{1} << 33;
 /// Passes of a node and of all its ancestors together.
 inline constexpr int nested_passes = 512;
+/// Instants at which `trail` and `motion_blur` draw a node, multiplied through all that are nested.
+inline constexpr int time_samples = 4'096;
+/// Frames that are drawn again to bring a persisting texture or trail to the one that is asked for.
+inline constexpr std::int64_t frames_replayed = 1'000'000;
+/// Bytes in all the render textures that are kept at one time.
+inline constexpr std::int64_t texture_bytes = std::int64_t{1} << 32;
+/// Stamps along one brush.
+inline constexpr std::int64_t stamps = 1'000'000;
+/// Steps that are summed one by one to reach a frame, where no formula gives it.
+inline constexpr std::int64_t summed_steps = 10'000'000;
 /// Frames a second.
 inline constexpr double fps = 100'000;
 /// The last frame that can be asked for.

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "draw/texture.hpp"
 #include "geometry/affine.hpp"
 #include "image/bitmap.hpp"
 
@@ -25,6 +26,7 @@ struct Source {
   PixelRect region;  ///< Inside the picture, and not empty.
   Filter filter = Filter::linear;
   std::optional<UvMap> uv;
+  std::optional<TextureId> texture;  ///< Shown in place of `picture`, which is then null.
 };
 
 }  // namespace offstage::draw

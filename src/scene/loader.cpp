@@ -125,6 +125,7 @@ void Loader::read_layers(const Layers& layers, Node& node) {
     }
   }
   node.id = id;
+  node.finish(*this, layers, coordinates_);
 }
 
 void Loader::warn_of_empty_box(const Value& value, const Node& node) {

@@ -35,6 +35,9 @@ const spec::Table<scene::Node>& scene::Node::table() {
   return table;
 }
 
+void scene::Node::finish(spec::Reader& /*reader*/, std::span<const spec::Value* const> /*layers*/,
+                         Coordinates /*coordinates*/) {}
+
 void spec::Codec<scene::Node>::read(Reader& reader, const Value& value, const Range& /*range*/, scene::Node& result) {
   scene::Loader::of(reader).read_node(value, result);
 }

@@ -39,6 +39,9 @@ struct Node {
   Passes passes;
   Passes backdrop;
 
+  /// Runs once all its keys are read. `layers` are its object, or its `use` and the definitions that this leads to.
+  void finish(spec::Reader& reader, std::span<const spec::Value* const> layers, Coordinates coordinates);
+
   static const spec::Table<Node>& table();
 };
 
