@@ -6,7 +6,8 @@
 #   offstage_embed(offstage_render HEADER render/glsl.hpp NAMESPACE offstage::render::glsl FILES shaders/quad.vert)
 #
 # gives `offstage::render::glsl::quad_vert` in "render/glsl.hpp". The bytes are aligned to 16 and followed by a zero.
-# Call it in the folder that defines TARGET. Editing a file rebuilds one small object, not the header's users.
+# Call it in the folder that defines TARGET, with files that exist by then. Editing one rebuilds one small object,
+# not the header's users.
 function(offstage_embed target)
   cmake_parse_arguments(EMBED "" "HEADER;NAMESPACE" "FILES" ${ARGN})
   set(declarations "")
@@ -18,6 +19,8 @@ function(offstage_embed target)
     string(MAKE_C_IDENTIFIER "${name}" name)
     string(MAKE_C_IDENTIFIER "${EMBED_NAMESPACE}_${name}" symbol)
     list(APPEND paths "${path}")
+    # A compiler cache does not see the files that the assembler includes, so their digests go into the source.
+    file(SHA1 "${path}" digest)
     string(APPEND declarations "extern const std::string_view ${name};\n")
     string(APPEND definitions "asm(R\"embed(
   .pushsection .rodata
@@ -25,7 +28,7 @@ function(offstage_embed target)
   .globl ${symbol}_begin, ${symbol}_end
   .hidden ${symbol}_begin, ${symbol}_end
 ${symbol}_begin:
-  .incbin \"${path}\"
+  .incbin \"${path}\" /* ${digest} */
 ${symbol}_end:
   .byte 0
   .popsection
@@ -41,7 +44,7 @@ extern \"C\" const char ${symbol}_begin[], ${symbol}_end[];
     "#pragma once\n\n#include <string_view>\n\nnamespace @EMBED_NAMESPACE@ {\n@declarations@}\n")
   file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT
     "#include \"@EMBED_HEADER@\"\n\nnamespace @EMBED_NAMESPACE@ {\n@definitions@}\n")
-  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${paths}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
   target_sources(${target} PRIVATE "${source}")
   target_include_directories(${target} PRIVATE "${folder}")
 endfunction()

@@ -82,11 +82,16 @@ struct Backdrop {
   std::vector<Pass> passes;
 };
 
+/// The mean of samples that are each flattened on transparency. The owner's tint and blend apply once.
+struct Mean {
+  std::vector<Items> samples;
+};
+
 /// The place of a node in its scene's list of nodes.
 enum class NodeIndex : std::uint32_t { none = UINT32_MAX };
 
 struct Item {
-  std::variant<Box, Outline, Sprite, Mesh, Clip, Layer, Backdrop> what;
+  std::variant<Box, Outline, Sprite, Mesh, Clip, Layer, Backdrop, Mean> what;
   Affine transform;             ///< From the item's space to frame space. It may be singular, or huge.
   Color tint = Color::white();  ///< Multiplies the item. Its alpha is the opacity.
   Blend blend;

@@ -104,6 +104,7 @@ void Batch::add(const Surface& target, const Fill& fill, const Cover& cover, con
   const Rect bounds = cover.outline.bounds();
   const double pixels = bounds.width() * bounds.height();
   Common common{target.texture.get(), target.viewport, fill.shading, blend};
+  common.saturates = target.saturates && can_overflow(blend);
   Features features = fill.features | cover.features;
   if (blend.multiplies) {
     common.two_draws = !target.opaque;
@@ -179,6 +180,15 @@ void Batch::draw() {
   ++counts_.draw_calls;
 }
 
+/// GL does not clamp what it blends into floats.
+void Batch::saturate() {
+  programs_.use(feature::white);
+  set_factors(gl_, Blend::add(), false);
+  gl_.BlendEquation(GL_MIN);
+  draw();
+  gl_.BlendEquation(GL_FUNC_ADD);
+}
+
 void Batch::flush() {
   if (vertices_.empty()) return;
   bind();
@@ -194,6 +204,7 @@ void Batch::flush() {
     set_factors(gl_, common_.blend, (features_ & feature::mix) != 0);
   }
   draw();
+  if (common_.saturates) saturate();
   discard();
 }
 

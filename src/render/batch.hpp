@@ -42,6 +42,7 @@ class Batch {
     Shading shading;
     draw::Blend blend;
     bool two_draws = false;  ///< Multiply, where the target may be transparent.
+    bool saturates = false;
     std::array<float, 3> weighting{};
 
     friend bool operator==(const Common&, const Common&) = default;
@@ -51,6 +52,7 @@ class Batch {
   void append(const Fill& fill, const Cover& cover);
   void bind();
   void draw();
+  void saturate();
 
   const GladGLContext& gl_;
   Counts& counts_;

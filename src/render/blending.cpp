@@ -47,6 +47,11 @@ bool keeps_opaque(const draw::Blend& blend) {
   return blend.multiplies || blend.dst == Factor::one || (blend.src == Factor::one && keeps_what_is_left(blend.dst));
 }
 
+bool can_overflow(const draw::Blend& blend) {
+  if (blend.multiplies || blend.src == Factor::zero || blend.dst == Factor::zero) return false;
+  return blend.dst != Factor::one_minus_src_alpha && blend.dst != Factor::one_minus_src_color;
+}
+
 std::array<float, 3> source_weights(Factor factor) { return facts_of(factor).weights; }
 
 void set_factors(const GladGLContext& gl, const draw::Blend& blend, bool mixing) {

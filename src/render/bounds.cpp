@@ -23,6 +23,12 @@ Rect layer_bounds(const draw::Layer& layer, const Affine& transform, const Affin
   return layer.mask ? intersection(rect, bounds_of(*layer.mask, view)) : rect;
 }
 
+Rect mean_bounds(const draw::Mean& mean, const Affine& view) {
+  Rect rect;
+  for (const draw::Items& sample : mean.samples) rect = hull(rect, bounds_of(sample, view));
+  return rect;
+}
+
 Rect blurred_bounds(const Rect& rect, Vec2 sigma) { return rect.empty() ? rect : rect.grown(sigma * blur_reach); }
 
 }  // namespace
@@ -39,6 +45,7 @@ Rect bounds_of(const draw::Item& item, const Affine& view) {
                         [&](const draw::Outline& outline) { return raster::bounds(*outline.path, outline.style, map); },
                         [&](const draw::Mesh& mesh) { return mesh_bounds(mesh, map); },
                         [&](const draw::Layer& layer) { return layer_bounds(layer, item.transform, view); },
+                        [&](const draw::Mean& mean) { return mean_bounds(mean, view); },
                         [&](const draw::Clip& clip) {
                           return intersection(mapped_bounds(map, clip.shape.rect), bounds_of(clip.items, view));
                         },

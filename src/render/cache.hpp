@@ -25,8 +25,16 @@ class Cache {
     entries_.push_front({key, bytes + overhead, make()});
     places_.emplace(key, entries_.begin());
     held_ += entries_.front().bytes;
-    while (held_ > budget_ && entries_.size() > 1) forget_oldest();
+    while (held_ > budget_ && entries_.size() > 1) forget(entries_.back().key);
     return entries_.front().value;
+  }
+
+  void forget(const Digest& key) {
+    const auto found = places_.find(key);
+    if (found == places_.end()) return;
+    held_ -= found->second->bytes;
+    entries_.erase(found->second);
+    places_.erase(found);
   }
 
  private:
@@ -38,12 +46,6 @@ class Cache {
 
   /// Charged to every entry, so that tiny ones are bounded in number too.
   static constexpr std::size_t overhead = 1024;
-
-  void forget_oldest() {
-    held_ -= entries_.back().bytes;
-    places_.erase(entries_.back().key);
-    entries_.pop_back();
-  }
 
   std::size_t budget_;
   std::size_t held_ = 0;

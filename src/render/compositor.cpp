@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
+#include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "render/blending.hpp"
 #include "render/effects.hpp"
@@ -27,20 +29,20 @@ double backdrop_reach(const draw::Items& items, const Affine& view) {
   return reach;
 }
 
-/// A layer's items.
+/// The items of a layer, or of one sample.
 class Content final : public Subject {
  public:
-  Content(Compositor& compositor, const draw::Layer& layer, const Affine& transform)
-      : compositor_(compositor), layer_(layer), transform_(transform) {}
+  Content(Compositor& compositor, const draw::Items& items, std::optional<Rect> box, const Affine& transform)
+      : compositor_(compositor), items_(items), box_(box), transform_(transform) {}
 
   Surface draw(const Affine& view, const PixelRect& area) const override {
-    const double reach = std::min(backdrop_reach(layer_.items, view), most_backdrop_margin);
-    if (reach <= 0) return compositor_.flatten(layer_.items, view, area);
+    const double reach = std::min(backdrop_reach(items_, view), most_backdrop_margin);
+    if (reach <= 0) return compositor_.flatten(items_, view, area);
     // A backdrop reads beyond the pixels that are wanted, as far as the layer goes.
-    Rect whole = bounds_of(layer_.items, view);
-    if (layer_.box && !layer_.box->empty()) whole = hull(whole, compose(view, transform_).bounds(*layer_.box));
+    Rect whole = bounds_of(items_, view);
+    if (box_ && !box_->empty()) whole = hull(whole, compose(view, transform_).bounds(*box_));
     Surface surface = compositor_.flatten(
-        layer_.items, view, pixels_reached(intersection(area.rect().grown({reach, reach}), whole), all_pixels));
+        items_, view, pixels_reached(intersection(area.rect().grown({reach, reach}), whole), all_pixels));
     surface.area = overlap(surface.area, area);
     return surface;
   }
@@ -49,7 +51,8 @@ class Content final : public Subject {
   static constexpr double most_backdrop_margin = 1024;
 
   Compositor& compositor_;
-  const draw::Layer& layer_;
+  const draw::Items& items_;
+  std::optional<Rect> box_;
   const Affine& transform_;
 };
 
@@ -72,6 +75,23 @@ class Behind final : public Subject {
 /// The pixels of `within` that an item can change, the fringe of turned sprites included.
 PixelRect pixels_marked(const Rect& bounds, const PixelRect& within) {
   return bounds.empty() ? PixelRect{} : pixels_touched(bounds.grown({1, 1}), within);
+}
+
+/// The mean of what `flatten` makes of each sample, on just the pixels of `area` that the sample marks.
+template <class Flatten>
+Surface average(Painter& painter, const draw::Mean& mean, const Affine& view, const PixelRect& area,
+                const Flatten& flatten) {
+  if (mean.samples.size() > limits::time_samples) {
+    throw bad_input("a mean has {} samples; the limit is {}", mean.samples.size(), limits::time_samples);
+  }
+  const Color share{1, 1, 1, 1 / static_cast<double>(mean.samples.size())};
+  Surface sum = painter.accumulator(area);
+  for (const draw::Items& sample : mean.samples) {
+    const Surface flat = flatten(sample, pixels_marked(bounds_of(sample, view), area));
+    if (flat.area.empty() || flat.blank) continue;
+    painter.paint(sum, fill_from(flat, {}, share), Cover::of(flat.area), Blend::add());
+  }
+  return sum;
 }
 
 }  // namespace
@@ -101,13 +121,18 @@ void Compositor::draw(const draw::Item& item, const Canvas& canvas) {
   const bool faded_out = item.tint.alpha <= 0 && fades_with_source(item.blend) && !canvas.silhouette;
   if (faded_out && !std::holds_alternative<draw::Clip>(item.what)) return;
   if (const auto* layer = std::get_if<draw::Layer>(&item.what)) {
-    draw_layer(item, *layer, canvas);
+    draw_group(item, *layer, canvas);
+    return;
+  }
+  if (const auto* mean = std::get_if<draw::Mean>(&item.what)) {
+    draw_group(item, *mean, canvas);
     return;
   }
   const auto placement = Placement::of(compose(canvas.view, item.transform));
   if (!placement) return;
   std::visit(Overloaded{
                  [](const draw::Layer&) {},
+                 [](const draw::Mean&) {},
                  [&](const draw::Clip& clip) { draw_clip(clip, *placement, canvas); },
                  [&](const draw::Backdrop& backdrop) { draw_backdrop(item, backdrop, *placement, canvas); },
                  [&](const auto& primitive) { Primitive(tools_, canvas, item, *placement).draw(primitive); },
@@ -135,7 +160,7 @@ void Compositor::draw_clip(const draw::Clip& clip, const Placement& placement, c
 Surface Compositor::finish(const draw::Item& item, const draw::Layer& layer, const Affine& view,
                            const PixelRect& area) {
   if (area.empty()) return {};
-  const Content content(*this, layer, item.transform);
+  const Content content(*this, layer.items, layer.box, item.transform);
   Surface surface;
   if (layer.passes.empty()) {
     surface = content.draw(view, area);
@@ -151,23 +176,30 @@ Surface Compositor::finish(const draw::Item& item, const draw::Layer& layer, con
   return surface;
 }
 
-void Compositor::draw_layer(const draw::Item& item, const draw::Layer& layer, const Canvas& canvas) {
+Surface Compositor::finish(const draw::Item& item, const draw::Mean& mean, const Affine& view, const PixelRect& area) {
+  return average(tools_.painter, mean, view, area, [&](const draw::Items& sample, const PixelRect& marked) {
+    return marked.empty() ? Surface{} : Content(*this, sample, {}, item.transform).draw(view, marked);
+  });
+}
+
+template <class Group>
+void Compositor::draw_group(const draw::Item& item, const Group& group, const Canvas& canvas) {
   if (canvas.silhouette) {
-    draw_silhouette(item, layer, canvas);
+    draw_silhouette(item, group, canvas);
     return;
   }
   const PixelRect area = pixels_marked(bounds_of(item, canvas.view), canvas.clip);
   if (area.empty()) return;
-  Surface surface = finish(item, layer, canvas.view, area);
+  Surface surface = finish(item, group, canvas.view, area);
   if (fades_with_source(item.blend)) {
     if (surface.area.empty() || surface.blank) return;
     tools_.painter.paint(canvas.surface, fill_from(surface, {}, item.tint), Cover::of(surface.area), item.blend);
     return;
   }
-  // This blend would change pixels where the layer is transparent too, so it needs to know which are covered.
+  // This blend would change pixels where the group is transparent too, so it needs to know which are covered.
   surface = tools_.painter.fitted(std::move(surface), area);
   Surface covered = tools_.painter.cleared(area);
-  draw_silhouette(item, layer, {covered, canvas.view, area, true});
+  draw_silhouette(item, group, {covered, canvas.view, area, true});
   Cover cover = Cover::of(area);
   cover.features = feature::mask;
   cover.mask = covered.texture.get();
@@ -196,6 +228,18 @@ void Compositor::draw_silhouette(const draw::Item& item, const draw::Layer& laye
   const Surface mask = flatten(*layer.mask, canvas.view, area);
   tools_.painter.paint(own, fill_from(mask), Cover::of(area), {draw::Factor::zero, draw::Factor::src_alpha});
   tools_.painter.paint(canvas.surface, fill_from(own), Cover::of(area), Blend::normal());
+}
+
+void Compositor::draw_silhouette(const draw::Item& item, const draw::Mean& mean, const Canvas& canvas) {
+  const PixelRect area = pixels_marked(bounds_of(item, canvas.view), canvas.clip);
+  if (area.empty()) return;
+  const auto cover = [&](const draw::Items& sample, const PixelRect& marked) {
+    Surface covered = tools_.painter.cleared(marked);
+    draw(sample, {covered, canvas.view, marked, true});
+    return covered;
+  };
+  const Surface covered = average(tools_.painter, mean, canvas.view, area, cover);
+  tools_.painter.paint(canvas.surface, fill_from(covered), Cover::of(area), Blend::normal());
 }
 
 void Compositor::draw_backdrop(const draw::Item& item, const draw::Backdrop& backdrop, const Placement& placement,

@@ -5,7 +5,7 @@
 
 namespace offstage::render {
 
-/// Walks a display list: its clips, layers and backdrops.
+/// Walks a display list: its clips, layers, means and backdrops.
 class Compositor {
  public:
   explicit Compositor(Tools& tools) : tools_(tools) {}
@@ -17,12 +17,16 @@ class Compositor {
   void draw(const draw::Items& items, const Canvas& canvas);
   void draw(const draw::Item& item, const Canvas& canvas);
   void draw_clip(const draw::Clip& clip, const Placement& placement, const Canvas& canvas);
-  void draw_layer(const draw::Item& item, const draw::Layer& layer, const Canvas& canvas);
+  /// `group` is a layer or a mean.
+  template <class Group>
+  void draw_group(const draw::Item& item, const Group& group, const Canvas& canvas);
   void draw_backdrop(const draw::Item& item, const draw::Backdrop& backdrop, const Placement& placement,
                      const Canvas& canvas);
   void draw_silhouette(const draw::Item& item, const draw::Layer& layer, const Canvas& canvas);
+  void draw_silhouette(const draw::Item& item, const draw::Mean& mean, const Canvas& canvas);
   /// The layer after its passes and mask. The result's area lies inside `area`.
   Surface finish(const draw::Item& item, const draw::Layer& layer, const Affine& view, const PixelRect& area);
+  Surface finish(const draw::Item& item, const draw::Mean& mean, const Affine& view, const PixelRect& area);
 
   Tools& tools_;
 };

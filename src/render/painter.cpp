@@ -14,25 +14,41 @@ Painter::Painter(const gl::Context& context, Counts& counts)
   gl_.Disable(GL_DITHER);
 }
 
-void Painter::begin_frame() {
+void Painter::begin_frame(const Working& working) {
   batch_.discard();
-  pool_.begin_frame();
+  pool_.begin_frame(working);
 }
 
 Surface Painter::uncleared(const PixelRect& area) {
   if (area.empty()) return {};
   flush();
-  return pool_.take(area);
+  return pool_.take(area, pool_.working_format());
+}
+
+Surface Painter::exact(const PixelRect& area, Format format) {
+  flush();
+  return pool_.take(area, format, 1);
+}
+
+Surface Painter::accumulator(const PixelRect& area) {
+  flush();
+  Surface surface = pool_.take(area, Format::rgba32f);
+  surface.saturates = false;
+  clear(surface, {});
+  return surface;
 }
 
 Surface Painter::cleared(const PixelRect& area, const Color& color) {
   Surface surface = uncleared(area);
-  if (area.empty()) return surface;
+  if (!area.empty()) clear(surface, color);
+  return surface;
+}
+
+void Painter::clear(Surface& surface, const Color& color) {
   attach(gl_, GL_DRAW_FRAMEBUFFER, *surface.texture);
   gl_.ClearBufferfv(GL_COLOR, 0, premultiplied(color).data());
   surface.opaque = color.alpha >= 1;
   surface.blank = color.alpha <= 0;
-  return surface;
 }
 
 Surface Painter::filled(const Fill& fill, const PixelRect& area) {
@@ -57,9 +73,9 @@ Surface Painter::fitted(Surface source, const PixelRect& area) {
 
 Surface Painter::tile(const Surface& source) {
   if (source.area.size() == source.texture->size()) return source;
-  flush();
-  Surface result = pool_.take(source.area, 1);
+  Surface result = exact(source.area, source.texture->format());
   transfer(*source.texture, -origin_of(source.viewport), result, source.area);
+  result.opaque = source.opaque;
   return result;
 }
 

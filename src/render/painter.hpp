@@ -13,11 +13,16 @@ class Painter {
   Painter(const gl::Context& context, Counts& counts);
 
   /// Forgets what a failed frame left waiting.
-  void begin_frame();
+  void begin_frame(const Working& working);
+  bool works_in_floats() const { return pool_.working_format() == Format::rgba32f; }
   void flush() { batch_.flush(); }
 
   Surface cleared(const PixelRect& area, const Color& color = {});
   Surface filled(const Fill& fill, const PixelRect& area);
+  /// A surface that fills its texture, and whose pixels have no value yet.
+  Surface exact(const PixelRect& area, Format format);
+  /// A transparent surface of floats, to add others up in.
+  Surface accumulator(const PixelRect& area);
   /// `area` of `source`, which is transparent beyond its own.
   Surface copy(const Surface& source, const PixelRect& area);
   /// The same without a copy, where `source` holds the area.
@@ -35,6 +40,7 @@ class Painter {
 
  private:
   Surface uncleared(const PixelRect& area);
+  void clear(Surface& surface, const Color& color);
   void transfer(const Texture& source, Vec2 shift, Surface& target, const PixelRect& area);
   bool try_transfer(Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
 

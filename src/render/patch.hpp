@@ -21,7 +21,7 @@ inline Float4 premultiplied(const Color& color) {
 }
 
 /// The parts of shaders/patch.frag. A program holds only those that its draw needs.
-using Features = std::uint16_t;
+using Features = std::uint32_t;
 namespace feature {
 inline constexpr Features two_stops = 1 << 0;
 inline constexpr Features many_stops = 1 << 1;
@@ -38,6 +38,10 @@ inline constexpr Features mask = 1 << 11;
 inline constexpr Features mix = 1 << 12;
 /// Divides by the coverage, which the fill holds already, and covers the whole outline.
 inline constexpr Features uncover = 1 << 13;
+inline constexpr Features to_levels = 1 << 14;
+inline constexpr Features to_halves = 1 << 15;
+/// White, whatever the patch's own colour.
+inline constexpr Features white = 1 << 16;
 }  // namespace feature
 
 struct Sampler {

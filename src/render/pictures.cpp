@@ -1,6 +1,7 @@
 #include "render/pictures.hpp"
 
 #include <array>
+#include <stdexcept>
 
 #include "base/error.hpp"
 #include "image/resize.hpp"
@@ -18,10 +19,11 @@ constexpr int largest_exact_side = 2048;
 
 std::size_t bytes_of(PixelSize size) { return static_cast<std::size_t>(size.area()) * sizeof(image::Rgba8); }
 
-Digest level_key(const image::Picture& picture, const PixelRect& region, PixelSize size) {
+Digest level_key(const draw::Source& source, const PixelRect& region, PixelSize size) {
+  const Digest& whole = source.texture ? source.texture->digest : source.picture->digest;
   const auto pair = [](int a, int b) { return static_cast<std::uint64_t>(a) << 32 | static_cast<std::uint64_t>(b); };
-  const std::array words{picture.digest.low, picture.digest.high, pair(region.x, region.y),
-                         pair(region.width, region.height), pair(size.width, size.height)};
+  const std::array words{whole.low, whole.high, pair(region.x, region.y), pair(region.width, region.height),
+                         pair(size.width, size.height)};
   return Digest::of({reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words});
 }
 
@@ -67,6 +69,47 @@ Pictures::Pictures(const gl::Context& context, Painter& painter, Counts& counts)
       small_levels_(small_level_budget),
       atlas_(context, painter, counts, Format::rgba8, level_atlas_side) {}
 
+void Pictures::begin_frame() {
+  atlas_.clear();
+  float_levels_.clear();
+}
+
+void Pictures::keep(const draw::TextureId& id, Surface surface) {
+  if (kept_.contains(id.digest)) release(id);
+  kept_[id.digest].surface = std::move(surface);
+}
+
+void Pictures::release(const draw::TextureId& id) {
+  for (const Digest& key : kept(id).levels) {
+    textures_.forget(key);
+    small_levels_.forget(key);
+  }
+  kept_.erase(id.digest);
+}
+
+Pictures::Kept& Pictures::kept(const draw::TextureId& id) {
+  const auto found = kept_.find(id.digest);
+  if (found == kept_.end()) throw std::logic_error("a texture is used before it is drawn, or after it is released");
+  return found->second;
+}
+
+bool Pictures::is_opaque(const draw::Source& source) {
+  return source.texture ? kept(*source.texture).surface.opaque : source.picture->opaque;
+}
+
+bool Pictures::needs_floats(const draw::Source& source) {
+  return source.texture && painter_.works_in_floats() &&
+         kept(*source.texture).surface.texture->format() == Format::rgba16f;
+}
+
+const image::Bitmap& Pictures::pixels_for(const draw::Source& source, const Digest& key) {
+  if (!source.texture) return source.picture->bitmap;
+  Kept& texture = kept(*source.texture);
+  if (texture.pixels.size().empty()) painter_.read(texture.surface, texture.pixels);
+  texture.levels.insert(key);
+  return texture.pixels;
+}
+
 Fill Pictures::fill(const draw::Source& source, const Affine& to_uv, const Color& tint, Vec2 near) {
   if (source.uv) return wrapped_fill(source, *source.uv, source.uv->transform * to_uv, tint, near);
   return level_fill(shared(source, level_size(source, to_uv)), to_uv, tint, source.filter);
@@ -75,7 +118,7 @@ Fill Pictures::fill(const draw::Source& source, const Affine& to_uv, const Color
 Fill Pictures::wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint,
                             Vec2 near) {
   to_uv = near_first_tile(to_uv, map.wrap, near);
-  Fill fill = level_fill(alone(*source.picture, source.region, level_size(source, to_uv)), to_uv, tint, source.filter);
+  Fill fill = level_fill(alone(source, source.region, level_size(source, to_uv)), to_uv, tint, source.filter);
   // The texture is the region, so GL wraps it. Lookups are held only to where its arithmetic is sound.
   constexpr float most_tiles = 1 << 14;
   fill.region = {-most_tiles, -most_tiles, most_tiles, most_tiles};
@@ -85,42 +128,69 @@ Fill Pictures::wrapped_fill(const draw::Source& source, const draw::UvMap& map, 
 }
 
 Texels Pictures::shared(const draw::Source& source, PixelSize size) {
-  const image::Picture& picture = *source.picture;
   if (size == source.region.size()) {
-    const PixelSize whole = picture.bitmap.size();
-    if (std::max(whole.width, whole.height) > context_.driver().largest_side)
-      return alone(picture, source.region, size);
-    return {alone(picture, PixelRect::of(whole), whole).texture, source.region, picture.opaque};
+    const PixelSize whole = source.texture ? kept(*source.texture).surface.area.size() : source.picture->bitmap.size();
+    if (std::max(whole.width, whole.height) > context_.driver().largest_side) return alone(source, source.region, size);
+    Texels texels = alone(source, PixelRect::of(whole), whole);
+    texels.region = source.region;
+    return texels;
   }
-  if (std::max(size.width, size.height) > largest_small_level) return alone(picture, source.region, size);
-  const Digest key = level_key(picture, source.region, size);
+  if (std::max(size.width, size.height) > largest_small_level || needs_floats(source)) {
+    return alone(source, source.region, size);
+  }
+  const Digest key = level_key(source, source.region, size);
   std::optional<PixelRect> place = atlas_.find(key);
   if (!place) {
-    const image::Bitmap& level = small_levels_.get(
-        key, bytes_of(size), [&] { return image::resize(picture.bitmap, source.region, size, image::Kernel::area); });
+    const image::Bitmap& level = small_levels_.get(key, bytes_of(size), [&] {
+      return image::resize(pixels_for(source, key), source.region, size, image::Kernel::area);
+    });
     place = atlas_.add(key, size, level.pixels().data());
   }
-  return {&atlas_.texture(), *place, picture.opaque};
+  return {&atlas_.texture(), *place, is_opaque(source)};
 }
 
-Texels Pictures::alone(const image::Picture& picture, const PixelRect& region, PixelSize size) {
+Texels Pictures::alone(const draw::Source& source, const PixelRect& region, PixelSize size) {
+  if (source.texture) {
+    const Surface& whole = kept(*source.texture).surface;
+    if (size == whole.area.size()) return {whole.texture.get(), region, whole.opaque};
+    if (needs_floats(source)) return float_level(source, size);
+  }
   if (const int most = context_.driver().largest_side; std::max(size.width, size.height) > most) {
     throw bad_input("a picture is shown at {} x {} pixels; the driver's limit is {} a side", size.width, size.height,
                     most);
   }
-  const Texture& texture = textures_.get(level_key(picture, region, size), bytes_of(size), [&] {
+  const Digest key = level_key(source, region, size);
+  const Texture& texture = textures_.get(key, bytes_of(size), [&] {
     painter_.flush();  // What is waiting may use a texture that makes way for this one.
+    const image::Bitmap& bitmap = pixels_for(source, key);
     Texture made(context_, size, Format::rgba8);
     if (size == region.size()) {
-      made.write(PixelRect::of(size), &picture.bitmap.row(region.y)[region.x], picture.bitmap.width());
+      made.write(PixelRect::of(size), &bitmap.row(region.y)[region.x], bitmap.width());
     } else {
-      const image::Bitmap level = image::resize(picture.bitmap, region, size, image::Kernel::area);
+      const image::Bitmap level = image::resize(bitmap, region, size, image::Kernel::area);
       made.write(PixelRect::of(size), level.pixels().data(), size.width);
     }
     ++counts_.uploads;
     return made;
   });
-  return {&texture, PixelRect::of(size), picture.opaque};
+  return {&texture, PixelRect::of(size), is_opaque(source)};
+}
+
+Texels Pictures::float_level(const draw::Source& source, PixelSize size) {
+  Surface& level = float_levels_[level_key(source, source.region, size)];
+  const PixelRect area = PixelRect::of(size);
+  Surface larger = kept(*source.texture).surface;
+  larger.area = source.region;
+  const bool opaque = larger.opaque;
+  while (level.area != area) {
+    const PixelRect half{0, 0, std::max(size.width, (larger.area.width + 1) / 2),
+                         std::max(size.height, (larger.area.height + 1) / 2)};
+    level = painter_.exact(half, Format::rgba32f);
+    painter_.paint(level, fill_from(larger, between(half.rect(), larger.area.rect())), Cover::of(half),
+                   draw::Blend::replace());
+    larger = level;
+  }
+  return {level.texture.get(), area, opaque};
 }
 
 }  // namespace offstage::render

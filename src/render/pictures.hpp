@@ -1,5 +1,8 @@
 #pragma once
 
+#include <unordered_map>
+#include <unordered_set>
+
 #include "render/atlas.hpp"
 #include "render/cache.hpp"
 #include "render/sampling.hpp"
@@ -11,17 +14,36 @@ class Pictures {
  public:
   Pictures(const gl::Context& context, Painter& painter, Counts& counts);
 
-  void begin_frame() { atlas_.clear(); }
+  void begin_frame();
+
+  /// `surface` fills its texture.
+  void keep(const draw::TextureId& id, Surface surface);
+  /// Its levels go with it.
+  void release(const draw::TextureId& id);
 
   /// `to_uv` takes a pixel to the source's uv, before its own map. `near` is a pixel that will be drawn.
   Fill fill(const draw::Source& source, const Affine& to_uv, const Color& tint, Vec2 near);
 
  private:
+  /// A render texture.
+  struct Kept {
+    Surface surface;
+    image::Bitmap pixels;  ///< Read back when a level is first made of them.
+    std::unordered_set<Digest> levels;
+  };
+
+  Kept& kept(const draw::TextureId& id);
+  bool is_opaque(const draw::Source& source);
+  /// Whether bytes would lose what the source holds and the target can take.
+  bool needs_floats(const draw::Source& source);
+  /// The bitmap from which to make the level that is cached under `key`.
+  const image::Bitmap& pixels_for(const draw::Source& source, const Digest& key);
+  Texels float_level(const draw::Source& source, PixelSize size);
   Fill wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint, Vec2 near);
   /// The region at `size`, wherever it best shares a texture with others.
   Texels shared(const draw::Source& source, PixelSize size);
   /// The region at `size`, as the whole of a texture.
-  Texels alone(const image::Picture& picture, const PixelRect& region, PixelSize size);
+  Texels alone(const draw::Source& source, const PixelRect& region, PixelSize size);
 
   const gl::Context& context_;
   Painter& painter_;
@@ -29,6 +51,8 @@ class Pictures {
   Cache<Texture> textures_;
   Cache<image::Bitmap> small_levels_;
   Atlas atlas_;
+  std::unordered_map<Digest, Kept> kept_;
+  std::unordered_map<Digest, Surface> float_levels_;  ///< This frame's.
 };
 
 }  // namespace offstage::render

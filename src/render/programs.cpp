@@ -8,7 +8,7 @@
 namespace offstage::render {
 namespace {
 
-constexpr std::array<std::pair<Features, std::string_view>, 14> feature_names{{
+constexpr std::array<std::pair<Features, std::string_view>, 17> feature_names{{
     {feature::two_stops, "TWO_STOPS"},
     {feature::many_stops, "MANY_STOPS"},
     {feature::radial, "RADIAL"},
@@ -23,6 +23,9 @@ constexpr std::array<std::pair<Features, std::string_view>, 14> feature_names{{
     {feature::mask, "MASK"},
     {feature::mix, "MIX"},
     {feature::uncover, "UNCOVER"},
+    {feature::to_levels, "TO_LEVELS"},
+    {feature::to_halves, "TO_HALVES"},
+    {feature::white, "WHITE"},
 }};
 
 std::string source_with(Features features, std::string_view body) {

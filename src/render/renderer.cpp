@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "render/compositor.hpp"
+#include "render/storage.hpp"
 
 namespace offstage::render {
 
@@ -10,6 +11,12 @@ struct Renderer::State {
       : context(choice),
         tools(context, counts,
               blur == BlurMethod::gl || (blur == BlurMethod::automatic && !context.driver().software)) {}
+
+  Surface flatten(const draw::DisplayList& list, const Working& working) {
+    if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
+    tools.begin_frame(working);
+    return Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background);
+  }
 
   gl::Context context;
   Counts counts;
@@ -21,13 +28,20 @@ Renderer::Renderer(const gl::Choice& choice, BlurMethod blur) : state_(std::make
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const draw::DisplayList& list, image::Bitmap& result) {
-  if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
-  Tools& tools = state_->tools;
-  tools.begin_frame();
-  const Surface frame = Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background);
-  tools.painter.read(frame, result);
+  state_->tools.painter.read(state_->flatten(list, {}), result);
   gl::check_errors(state_->context, "while drawing a frame");
 }
+
+void Renderer::draw_texture(const draw::TextureId& id, const draw::DisplayList& list, draw::Storage storage) {
+  Tools& tools = state_->tools;
+  const Working working{.floats = storage.format == draw::PixelFormat::rgba16f, .exact_size = list.size};
+  Surface surface = stored(tools.painter, state_->flatten(list, working), storage);
+  tools.painter.flush();
+  gl::check_errors(state_->context, "while drawing a texture");
+  tools.pictures.keep(id, std::move(surface));
+}
+
+void Renderer::release(const draw::TextureId& id) { state_->tools.pictures.release(id); }
 
 const gl::Driver& Renderer::driver() const { return state_->context.driver(); }
 

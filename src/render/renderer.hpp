@@ -22,7 +22,7 @@ struct Counts {
 enum class BlurMethod : std::uint8_t { automatic, processor, gl };
 
 /// Executes display lists in a GL context of its own. It is made, used and destroyed on one thread, and a thread has
-/// one at a time. What it keeps between frames is a cache: it never changes a pixel.
+/// one at a time. What it keeps unasked between frames is a cache: it never changes a pixel.
 class Renderer {
  public:
   /// With no GL, the machine's fault: a diagnostic for each attempt, and what to install.
@@ -33,6 +33,11 @@ class Renderer {
 
   /// `result` takes the list's size. A picture or layer over the driver's limit is bad input.
   void draw(const draw::DisplayList& list, image::Bitmap& result);
+
+  /// Draws the list, rounds the result to its format, and keeps it for sources to show until it is released. The
+  /// list may show other textures. To show or release one that is not kept throws `std::logic_error`.
+  void draw_texture(const draw::TextureId& id, const draw::DisplayList& list, draw::Storage storage);
+  void release(const draw::TextureId& id);
 
   const gl::Driver& driver() const;
   const Counts& counts() const;

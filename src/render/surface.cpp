@@ -17,7 +17,12 @@ bool is_idle(const std::shared_ptr<Texture>& texture) { return texture.use_count
 
 }  // namespace
 
-Surface SurfacePool::take(const PixelRect& area, int size_step) {
+void SurfacePool::begin_frame(const Working& working) {
+  working_ = working;
+  frame_pixels_ = 0;
+}
+
+Surface SurfacePool::take(const PixelRect& area, Format format, int size_step) {
   const int most = std::min(limits::side, context_.driver().largest_side);
   if (area.width > most || area.height > most) {
     throw bad_input("drawing this needs {} x {} pixels at once; the limit is {} a side", area.width, area.height, most);
@@ -29,18 +34,23 @@ Surface SurfacePool::take(const PixelRect& area, int size_step) {
   }
   ++counts_.layers;
   counts_.layer_pixels += area.size().area();
+  if (area.size() == working_.exact_size) size_step = 1;
   const auto rounded = [&](int side) { return std::min(most, (side + size_step - 1) / size_step * size_step); };
-  return {texture_of({rounded(area.width), rounded(area.height)}), area, area};
+  return {.texture = texture_of({rounded(area.width), rounded(area.height)}, format),
+          .viewport = area,
+          .area = area,
+          .saturates = format == Format::rgba32f};
 }
 
-std::shared_ptr<Texture> SurfacePool::texture_of(PixelSize size) {
-  const auto found =
-      std::ranges::find_if(textures_, [&](const auto& texture) { return is_idle(texture) && texture->size() == size; });
+std::shared_ptr<Texture> SurfacePool::texture_of(PixelSize size, Format format) {
+  const auto found = std::ranges::find_if(textures_, [&](const auto& texture) {
+    return is_idle(texture) && texture->size() == size && texture->format() == format;
+  });
   if (found != textures_.end()) {
     std::rotate(found, found + 1, textures_.end());
   } else {
     make_room(size);
-    textures_.push_back(std::make_shared<Texture>(context_, size, Format::rgba8));
+    textures_.push_back(std::make_shared<Texture>(context_, size, format));
   }
   return textures_.back();
 }
@@ -60,7 +70,8 @@ void SurfacePool::make_room(PixelSize size) {
   }
   std::erase(textures_, nullptr);
   if (lent > limits::layer_pixels_at_once) {
-    throw bad_input("nested layers need {} pixels at once; the limit is {}", lent, limits::layer_pixels_at_once);
+    throw bad_input("nested layers and textures need {} pixels at once; the limit is {}", lent,
+                    limits::layer_pixels_at_once);
   }
 }
 

@@ -14,6 +14,7 @@ struct Layout {
 Layout layout_of(Format format) {
   switch (format) {
     case Format::r8: return {GL_R8, GL_RED, GL_UNSIGNED_BYTE};
+    case Format::rgba16f: return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
     case Format::rgba32f: return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
     case Format::rgba8: break;
   }

@@ -7,7 +7,7 @@
 
 namespace offstage::render {
 
-enum class Format : std::uint8_t { r8, rgba8, rgba32f };
+enum class Format : std::uint8_t { r8, rgba8, rgba16f, rgba32f };
 
 /// A texture of one level, whose first row is its top.
 class Texture {
@@ -20,6 +20,7 @@ class Texture {
 
   GLuint id() const { return object_.id(); }
   PixelSize size() const { return size_; }
+  Format format() const { return format_; }
 
  private:
   const GladGLContext* gl_;

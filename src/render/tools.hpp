@@ -17,8 +17,8 @@ struct Tools {
         pictures(context, painter, counts),
         gaussian(painter, blur_in_gl) {}
 
-  void begin_frame() {
-    painter.begin_frame();
+  void begin_frame(const Working& working) {
+    painter.begin_frame(working);
     covers.begin_frame();
     pictures.begin_frame();
     open_passes = 0;

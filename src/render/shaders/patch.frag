@@ -97,6 +97,49 @@ vec4 fill() {
   return sum / total;
 }
 
+#elif defined(TO_LEVELS)
+// The values are each channel's highest level; then whether to dither, whether alpha is one bit, and the least alpha.
+float dither_threshold() {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  int mixed = pixel.x ^ pixel.y;
+  int rank = (mixed & 1) << 3 | (pixel.y & 1) << 2 | (mixed & 2) | (pixel.y & 2) >> 1;
+  return (float(rank) + 0.5) / 16.0;
+}
+
+// Dither chooses between the bytes that hold two levels, so either byte stays as it is.
+vec4 to_level(vec4 bytes, float threshold) {
+  vec4 gap = 255.0 / u_values[0];
+  vec4 level = floor(bytes / gap);
+  vec4 below = round(level * gap);
+  vec4 above = round((level + 1.0) * gap);
+  vec4 share = u_values[1].x > 0.0 ? (bytes - below) / (above - below) : bytes / gap - level;
+  return mix(below, above, greaterThan(share, vec4(threshold))) / 255.0;
+}
+
+vec4 fill() {
+  vec4 color = texel(v_uv);
+  color.a = max(color.a, u_values[1].z);
+  float threshold = u_values[1].x > 0.0 ? dither_threshold() : 0.5;
+  if (u_values[1].y > 0.0) {
+    // A pixel that becomes opaque takes its full colour. Only thresholds under its alpha come this far.
+    if (color.a <= threshold) return vec4(0.0);
+    if (u_values[1].x > 0.0) threshold /= color.a;
+    color = min(color / color.a, 1.0);
+  }
+  return to_level(round(color * 255.0), threshold);
+}
+
+#elif defined(TO_HALVES)
+// Left to itself, a driver may round towards zero, and faint paint would stop building up.
+vec4 fill() {
+  vec4 color = clamp(texel(v_uv), 0.0, 1.0);
+  vec4 last_place = uintBitsToFloat(floatBitsToUint(max(color, 1.0 / 16384.0)) & 0x7f800000u) / 1024.0;
+  return roundEven(color / last_place) * last_place;
+}
+
+#elif defined(WHITE)
+vec4 fill() { return vec4(1.0); }
+
 #elif defined(PICTURE)
 vec4 fill() { return v_color * picture(v_uv); }
 
