@@ -1,1 +1,1 @@
-offstage_test(render SOURCES items_test.cpp layers_test.cpp stage.cpp USES render ON_EACH_BACKEND)
+offstage_test(render SOURCES items_test.cpp layers_test.cpp stage.cpp textures_test.cpp USES render ON_EACH_BACKEND)
