@@ -10,7 +10,8 @@ namespace {
 
 jobs::RenderRequest read_request(const Arguments& arguments) {
   jobs::OutputPattern output(arguments.all("--output").front());
-  const jobs::FrameChoice usual = output.has_frame() ? jobs::FrameChoice(jobs::AllFrames{}) : jobs::FrameRange::only(0);
+  const bool sequence = output.has_frame() || image::is_animated(output.format());
+  const jobs::FrameChoice usual = sequence ? jobs::FrameChoice(jobs::AllFrames{}) : jobs::FrameRange::only(0);
   return {.inputs = {arguments.operands().begin(), arguments.operands().end()},
           .output = std::move(output),
           .frames = read_frames(arguments).value_or(usual),
@@ -19,10 +20,10 @@ jobs::RenderRequest read_request(const Arguments& arguments) {
 }
 
 void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply& reply) {
-  if (arguments.has("--quality") && format != image::Format::jpeg) {
-    reply.warnings.push_back({.message = "--quality has no effect: the output is not a JPEG"});
+  if (arguments.has("--quality") && format != image::Format::jpeg && format != image::Format::webp) {
+    reply.warnings.push_back({.message = "--quality has no effect: the output is not a JPEG or a WebP"});
   }
-  if (arguments.has("--compression") && format != image::Format::png) {
+  if (arguments.has("--compression") && format != image::Format::png && format != image::Format::apng) {
     reply.warnings.push_back({.message = "--compression has no effect: the output is not a PNG"});
   }
 }
@@ -69,7 +70,8 @@ Command render_command() {
   const Flag output{.name = "--output",
                     .value = "OUT",
                     .help =
-                        "The file to write. Its ending picks the format: .png, .jpg, .jpeg, .bmp or .tga. "
+                        "The file to write. Its ending picks the format: .png, .jpg, .jpeg, .webp, .bmp, .tga, or "
+                        "animated .apng or .gif. "
                         "It may hold {name}, {frame} and {frame:04}. Folders are made",
                     .times = Times::required,
                     .short_name = "-o"};

@@ -48,8 +48,9 @@ std::vector<Flag> moment_flags() {
 }
 
 Flag frames_flag() {
-  return {"--frames", "A:B[:STEP]",
-          "Frames from A up to but not including B. Default: all frames if OUT has {frame}, else frame 0"};
+  return {
+      "--frames", "A:B[:STEP]",
+      "Frames from A up to but not including B. Default: all frames if OUT has {frame} or is animated, else frame 0"};
 }
 
 std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments) {
@@ -73,7 +74,7 @@ scene::View read_view(const Arguments& arguments) {
 }
 
 std::vector<Flag> encoding_flags() {
-  return {{"--quality", "Q", "JPEG quality, from 1 to 100. Default: 90"},
+  return {{"--quality", "Q", "JPEG and WebP quality, from 1 to 100. Default: 90"},
           {"--matte", "COLOR", "What lies under the picture. Default: white for a JPEG, else nothing"},
           {.name = "--compression",
            .value = "EFFORT",

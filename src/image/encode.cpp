@@ -5,9 +5,12 @@
 
 #include "base/error.hpp"
 #include "image/alpha.hpp"
+#include "image/apng_writer.hpp"
+#include "image/gif_writer.hpp"
 #include "image/jpeg.hpp"
 #include "image/png_writer.hpp"
 #include "image/stb_formats.hpp"
+#include "image/webp_writer.hpp"
 
 namespace offstage::image {
 namespace {
@@ -24,7 +27,41 @@ std::optional<Rgba8> matte_of(const EncodeOptions& options) {
   return Rgba8{level(matte.red), level(matte.green), level(matte.blue), level(1)};
 }
 
+void copy_over_matte(const Bitmap& bitmap, std::optional<Rgba8> matte, Bitmap& matted) {
+  matted.reshape(bitmap.size());
+  for (int y = 0; y < bitmap.height(); ++y) {
+    std::copy_n(bitmap.row(y).begin(), bitmap.width(), matted.row(y).begin());
+    if (matte) underlay(matted.row(y), *matte);
+  }
+}
+
+void check_frame_time(Format format, double seconds) {
+  const double longest = format == Format::gif ? most_delay_units / 100.0 : most_delay_units;
+  if (seconds > longest) {
+    throw bad_input("a frame time of {:g} seconds is over the limit of {} for {}", seconds, longest,
+                    format == Format::gif ? "a GIF" : "an APNG");
+  }
+  if (format == Format::apng && seconds < 1.0 / most_delay_units) {
+    throw bad_input("{:g} frames a second is over the limit of {} for an APNG", 1 / seconds, most_delay_units);
+  }
+}
+
 }  // namespace
+
+void check_encodable(Format format, PixelSize size, const FrameSlot& slot) {
+  if (size.empty()) throw bad_input("a picture of {} x {} cannot be saved", size.width, size.height);
+  if (format == Format::webp && std::max(size.width, size.height) > largest_webp_side) {
+    throw bad_input("the picture is {} x {}, over the limit of {} pixels a side for a WebP", size.width, size.height,
+                    largest_webp_side);
+  }
+  if (slot.count > 1) check_frame_time(format, slot.seconds);
+}
+
+MovieFrame movie_frame(const Bitmap& bitmap, const EncodeOptions& options) {
+  Bitmap matted;
+  copy_over_matte(bitmap, matte_of(options), matted);
+  return options.format == Format::gif ? gif_frame(std::move(matted)) : MovieFrame{std::move(matted)};
+}
 
 struct Encoder::State {
   PngWriter png;
@@ -40,7 +77,11 @@ struct Encoder::State {
     samples.resize(bitmap.pixels().size() * channels);
     to_samples(bitmap.pixels(), channels, samples.data());
     file.clear();
-    (options.format == Format::bmp ? write_bmp : write_tga)(file, samples, bitmap.size(), channels);
+    if (options.format == Format::webp) {
+      write_webp(file, samples, bitmap.size(), channels, options.quality);
+    } else {
+      (options.format == Format::bmp ? write_bmp : write_tga)(file, samples, bitmap.size(), channels);
+    }
     return file;
   }
 };
@@ -51,18 +92,31 @@ Encoder& Encoder::operator=(Encoder&&) noexcept = default;
 Encoder::~Encoder() = default;
 
 ByteView Encoder::encode(const Bitmap& bitmap, const EncodeOptions& options) {
-  if (bitmap.size().empty()) throw bad_input("a picture of {} x {} cannot be saved", bitmap.width(), bitmap.height());
+  check_encodable(options.format, bitmap.size());
+  if (is_animated(options.format)) {
+    const MovieFrame only = movie_frame(bitmap, options);
+    return encode_frame({.frame = &only}, options);
+  }
   const bool opaque = is_opaque(bitmap.pixels());
   const std::optional<Rgba8> matte = matte_of(options);
   if (opaque || !matte) return state_->write(bitmap, opaque, options);
 
   Bitmap& matted = state_->matted;
-  matted.reshape(bitmap.size());
-  for (int y = 0; y < bitmap.height(); ++y) {
-    std::copy_n(bitmap.row(y).begin(), bitmap.width(), matted.row(y).begin());
-    underlay(matted.row(y), *matte);
-  }
+  copy_over_matte(bitmap, matte, matted);
   return state_->write(matted, is_opaque(matted.pixels()), options);
+}
+
+ByteView Encoder::encode_frame(const FrameInMovie& movie, const EncodeOptions& options) {
+  Bytes& file = state_->file;
+  file.clear();
+  if (options.format == Format::gif) {
+    append_gif_frame(file, movie);
+  } else {
+    const bool opaque = movie.slot.count == 1 ? is_opaque(movie.frame->bitmap.pixels())
+                                              : matte_of(options).value_or(Rgba8{}).alpha == 255;
+    append_apng_frame(file, movie, opaque ? 3 : 4, options.compression, state_->png);
+  }
+  return file;
 }
 
 }  // namespace offstage::image

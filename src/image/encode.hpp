@@ -7,10 +7,11 @@
 #include "base/bytes.hpp"
 #include "geometry/color.hpp"
 #include "image/bitmap.hpp"
+#include "image/movie_frame.hpp"
 
 namespace offstage::image {
 
-enum class Format : std::uint8_t { png, jpeg, bmp, tga };
+enum class Format : std::uint8_t { png, jpeg, bmp, tga, webp, apng, gif };
 enum class Compression : std::uint8_t { fast, small };
 
 struct EncodeOptions {
@@ -19,6 +20,14 @@ struct EncodeOptions {
   std::optional<Color> matte;  ///< What lies under the picture. A JPEG has white under that.
   Compression compression = Compression::fast;
 };
+
+constexpr bool is_animated(Format format) { return format == Format::apng || format == Format::gif; }
+
+/// A size or a frame time that the format cannot hold is bad input.
+void check_encodable(Format format, PixelSize size, const FrameSlot& slot = {});
+
+/// A copy of the bitmap as an animated format needs it.
+MovieFrame movie_frame(const Bitmap& bitmap, const EncodeOptions& options);
 
 /// Turns bitmaps into files' bytes, keeping its buffers from one to the next. For one thread at a time.
 /// An opaque picture is written without alpha.
@@ -31,6 +40,10 @@ class Encoder {
 
   /// The result is valid until the next call.
   ByteView encode(const Bitmap& bitmap, const EncodeOptions& options);
+
+  /// A frame's part of an animated file: the parts of all its frames, in order, are the file. Alpha is left out only
+  /// if no frame can need it. The result is valid until the next call.
+  ByteView encode_frame(const FrameInMovie& movie, const EncodeOptions& options);
 
  private:
   struct State;

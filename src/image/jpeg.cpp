@@ -3,6 +3,7 @@
 #include <turbojpeg.h>
 
 #include "image/alpha.hpp"
+#include "image/jpeg_strays.hpp"
 #include "image/reading.hpp"
 
 namespace offstage::image {
@@ -18,8 +19,7 @@ TurboHandle owned_handle(tjhandle handle) {
   return {handle, tjDestroy};
 }
 
-Error jpeg_failure(const TurboHandle& handle) {
-  const std::string_view cause = tjGetErrorStr2(handle.get());
+Error jpeg_failure(std::string_view cause) {
   if (cause.starts_with("Premature end")) return cut_off("JPEG");
   if (cause.starts_with("Unsupported")) return bad_input("this kind of JPEG file cannot be read: {}", cause);
   return damaged("JPEG", cause);
@@ -31,19 +31,15 @@ void inks_to_colors(std::span<Rgba8> pixels) {
   for (Rgba8& pixel : pixels) pixel.alpha = 255;
 }
 
-}  // namespace
-
-bool is_jpeg(ByteView file) { return as_text(file).starts_with("\xFF\xD8\xFF"); }
-
-StraightBitmap read_jpeg(ByteView file) {
-  const TurboHandle handle = owned_handle(tjInitDecompress());
+/// Nothing if libjpeg complains, and `handle` then says why.
+std::optional<StraightBitmap> decompressed(const TurboHandle& handle, ByteView file) {
   int width = 0;
   int height = 0;
   int sampling = 0;
   int space = 0;
   // This also fails for a rare sampling that has no name, though it gives the size and the file can be decoded.
   const int status = tjDecompressHeader3(handle.get(), file.data(), file.size(), &width, &height, &sampling, &space);
-  if (status != 0 && width <= 0) throw jpeg_failure(handle);
+  if (status != 0 && width <= 0) return std::nullopt;
   if (width <= 0) throw cut_off("JPEG");
 
   StraightBitmap bitmap(checked_size("JPEG", width, height));
@@ -52,10 +48,29 @@ StraightBitmap read_jpeg(ByteView file) {
   constexpr int flags = TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS;
   if (tjDecompress2(handle.get(), file.data(), file.size(), reinterpret_cast<unsigned char*>(bitmap.pixels().data()),
                     width, 0, height, inks ? TJPF_CMYK : TJPF_RGBA, flags) != 0) {
-    throw jpeg_failure(handle);
+    return std::nullopt;
   }
   if (inks) inks_to_colors(bitmap.pixels());
   return bitmap;
+}
+
+}  // namespace
+
+bool is_jpeg(ByteView file) { return as_text(file).starts_with("\xFF\xD8\xFF"); }
+
+StraightBitmap read_jpeg(ByteView file) {
+  // libjpeg stops at its first warning, and going on would hide later ones. So the file is mended and read again.
+  constexpr int most_mends = 3;
+  Bytes mended;
+  for (int mends = 0;; ++mends) {
+    const TurboHandle handle = owned_handle(tjInitDecompress());
+    if (std::optional<StraightBitmap> bitmap = decompressed(handle, file)) return std::move(*bitmap);
+    const std::string complaint = tjGetErrorStr2(handle.get());
+    std::optional<Bytes> tidy = without_stray_bytes(file, complaint);
+    if (!tidy || mends == most_mends) throw jpeg_failure(complaint);
+    mended = std::move(*tidy);
+    file = mended;
+  }
 }
 
 ByteView JpegWriter::write(const Bitmap& bitmap, int quality) {

@@ -14,6 +14,17 @@ constexpr std::size_t png_strip_bytes = std::size_t{256} * 1024;
 
 }  // namespace
 
+void append_png_header(Bytes& file, PixelSize size, int channels) {
+  constexpr std::uint8_t depth = 8;
+  const std::uint8_t kind = channels == 3 ? 2 : 6;
+  Bytes header;
+  append_big_endian(header, size.width);
+  append_big_endian(header, size.height);
+  header.insert(header.end(), {depth, kind, 0, 0, 0});
+  append_png_signature(file);
+  append_png_chunk(file, {"IHDR", header});
+}
+
 void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* samples) {
   if (channels == 3) {
     drop_alpha(pixels, samples, best_simd());
@@ -54,19 +65,11 @@ ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression com
 }
 
 ByteView PngWriter::write(const Bitmap& bitmap, int channels, Compression compression) {
-  constexpr std::uint8_t depth = 8;
-  const std::uint8_t kind = channels == 3 ? 2 : 6;
-  header_.clear();
-  append_big_endian(header_, bitmap.width());
-  append_big_endian(header_, bitmap.height());
-  header_.insert(header_.end(), {depth, kind, 0, 0, 0});
-
   const ByteView data = compress(bitmap, channels, compression);
   file_.clear();
   // Some to spare, so that a slightly larger frame does not allocate.
   if (file_.capacity() < data.size() + 64) file_.reserve(2 * data.size() + 64);
-  append_png_signature(file_);
-  append_png_chunk(file_, {"IHDR", header_});
+  append_png_header(file_, bitmap.size(), channels);
   append_png_chunk(file_, {"IDAT", data});
   append_png_chunk(file_, {"IEND", {}});
   return file_;

@@ -22,9 +22,11 @@ class PngWriter {
   RowPair rows_;
   Bytes strip_;
   Deflater deflater_;
-  Bytes header_;
   Bytes file_;
 };
+
+/// The signature and the IHDR chunk.
+void append_png_header(Bytes& file, PixelSize size, int channels);
 
 /// Pixels as files hold them: RGB for 3 `channels`, straight RGBA for 4.
 void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* samples);

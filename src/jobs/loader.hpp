@@ -13,8 +13,8 @@ struct Input {
   std::filesystem::path path;
   scene::Scene scene;
 
-  /// The file's name without its ending.
-  std::string name() const { return path.stem().string(); }
+  /// The file's name without its ending, and without the endings of known formats before that.
+  std::string name() const;
   Place place() const { return {.file = path.string()}; }
 };
 

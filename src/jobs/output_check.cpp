@@ -85,6 +85,7 @@ void check_outputs(const Plan& plan) {
   std::unordered_map<Digest, std::int64_t> writers;
   for (std::int64_t index = 0; index < plan.size(); ++index) {
     const Task task = plan[index];
+    if (!task.slot.is_first()) continue;
     const fs::path destination = destinations.of(task.output);
 
     const auto [writer, is_first] = writers.emplace(Digest::of(as_bytes(destination.native())), index);

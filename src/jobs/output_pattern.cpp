@@ -16,9 +16,10 @@ struct Ending {
   image::Format format;
 };
 
-constexpr std::array endings{Ending{".png", image::Format::png}, Ending{".jpg", image::Format::jpeg},
+constexpr std::array endings{Ending{".png", image::Format::png},   Ending{".jpg", image::Format::jpeg},
                              Ending{".jpeg", image::Format::jpeg}, Ending{".bmp", image::Format::bmp},
-                             Ending{".tga", image::Format::tga}};
+                             Ending{".tga", image::Format::tga},   Ending{".webp", image::Format::webp},
+                             Ending{".apng", image::Format::apng}, Ending{".gif", image::Format::gif}};
 
 Error bad_pattern(std::string_view pattern, std::string_view cause) {
   return bad_input("output {}: {}", in_quotes(pattern), cause);

@@ -23,8 +23,16 @@ Task Plan::operator[](std::int64_t index) const {
   const auto has_begun = [&](const Stretch& stretch) { return stretch.first_task <= index; };
   const auto stretch = std::partition_point(stretches_.begin(), stretches_.end(), has_begun) - 1;
   const Input& input = inputs_[static_cast<std::size_t>(stretch - stretches_.begin())];
-  const std::int64_t frame = stretch->frames[index - stretch->first_task];
-  return {&input, frame, pattern_.path_for({.name = input.name(), .frame = frame})};
+  const std::int64_t place = index - stretch->first_task;
+  const std::int64_t frame = stretch->frames[place];
+  return {&input, frame, pattern_.path_for({.name = input.name(), .frame = frame}),
+          slot_of(input, stretch->frames, place)};
+}
+
+image::FrameSlot Plan::slot_of(const Input& input, FrameRange frames, std::int64_t index) const {
+  const double seconds = static_cast<double>(frames.step) / input.scene.fps;
+  const bool one_file = image::is_animated(pattern_.format()) && !pattern_.has_frame();
+  return one_file ? image::FrameSlot{index, frames.count(), seconds} : image::FrameSlot{.seconds = seconds};
 }
 
 }  // namespace offstage::jobs

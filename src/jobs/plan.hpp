@@ -16,6 +16,7 @@ struct Task {
   const Input* input = nullptr;
   std::int64_t frame = 0;
   std::filesystem::path output;
+  image::FrameSlot slot;  ///< Its place in that file.
 };
 
 /// Every picture of a run, by input and then by rising frame. A task is worked out from its index when it is asked
@@ -29,6 +30,9 @@ class Plan {
 
   std::int64_t size() const { return size_; }
   Task operator[](std::int64_t index) const;
+
+  /// The place in its file of the picture at `index` in `frames`.
+  image::FrameSlot slot_of(const Input& input, FrameRange frames, std::int64_t index) const;
 
   std::span<const Input> inputs() const { return inputs_; }
 

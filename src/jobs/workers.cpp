@@ -29,6 +29,8 @@ class Workers::State {
     for (std::thread& thread : threads_) thread.join();
   }
 
+  int most() const { return most_; }
+
   void start_threads(std::int64_t wanted, bool warm) {
     try {
       while (std::ssize(threads_) < std::min<std::int64_t>(wanted, most_)) {
@@ -115,6 +117,8 @@ class Workers::State {
 Workers::Workers(const gl::Choice& choice, int most) : state_(std::make_unique<State>(choice, std::max(1, most))) {}
 
 Workers::~Workers() = default;
+
+int Workers::most() const { return state_->most(); }
 
 void Workers::warm_up() { state_->start_threads(1, true); }
 

@@ -28,6 +28,8 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
   ~Workers();
 
+  int most() const;
+
   /// Has one worker start GL now, while the caller loads what it will draw.
   void warm_up();
 

@@ -1,0 +1,58 @@
+#include "jobs/movie_maker.hpp"
+
+#include <utility>
+
+namespace offstage::jobs {
+
+MovieMaker::MovieMaker(const Plan& plan, const image::EncodeOptions& options, int workers, Written written)
+    : plan_(&plan),
+      options_(options),
+      written_(std::move(written)),
+      sink_(2 * workers + 2, [this](std::int64_t index, ByteView piece) { write(index, piece); }) {}
+
+void MovieMaker::add(std::int64_t index, image::Encoder& encoder, const Draw& draw) {
+  if (!sink_.wait_for_room(index)) return;
+  // After a failure in drawing, earlier tasks go on: they may finish a file, or fail first.
+  std::int64_t lost_from = index;
+  try {
+    const auto frame = std::make_shared<const image::MovieFrame>(image::movie_frame(draw(), options_));
+    lost_from = 0;
+    for (const auto& [ready, near] : gather(index, frame)) {
+      const ByteView piece =
+          encoder.encode_frame({near.before.get(), near.frame.get(), near.after.get(), near.slot}, options_);
+      sink_.put(ready, {piece.begin(), piece.end()});
+    }
+  } catch (...) {
+    sink_.give_up_from(lost_from);
+    throw;
+  }
+}
+
+MovieMaker::Gatherings MovieMaker::gather(std::int64_t index, const SharedFrame& frame) {
+  const image::FrameSlot slot = (*plan_)[index].slot;
+  const std::lock_guard lock(mutex_);
+  gatherings_[index].frame = frame;
+  gatherings_[index].slot = slot;
+  if (!slot.is_first()) gatherings_[index - 1].after = frame;
+  if (!slot.is_last()) gatherings_[index + 1].before = frame;
+
+  Gatherings whole;
+  for (const std::int64_t near : {index - 1, index, index + 1}) {
+    const auto found = gatherings_.find(near);
+    if (found != gatherings_.end() && found->second.is_whole()) whole.insert(gatherings_.extract(found));
+  }
+  return whole;
+}
+
+void MovieMaker::write(std::int64_t index, ByteView piece) {
+  const Task task = (*plan_)[index];
+  AtomicFile& file = file_ ? *file_ : file_.emplace(task.output);
+  file.append(piece);
+  if (task.slot.is_last()) {
+    file.commit();
+    file_.reset();
+  }
+  written_(index);
+}
+
+}  // namespace offstage::jobs
