@@ -53,6 +53,38 @@ class Cli : public testing::Test, public Program {
   RunOptions without_egl() const { return {.environment = {{"__EGL_VENDOR_LIBRARY_FILENAMES", *this / "none.json"}}}; }
 };
 
+TEST_F(Cli, EachInputMakesOneAnimatedFile) {
+  write("t.json", strip);
+  const Outcome outcome = run({"render", "s.json", "t.json", "-o", "{name}.apng", "--json"});
+  EXPECT_EQ(json_at(outcome.json(), "written"), R"(["s.apng","t.apng"])");
+  EXPECT_EQ(read("s.apng"), read("t.apng"));
+  EXPECT_TRUE(mentions(read("s.apng"), {{"acTL\0\0\0\4", 8}}));
+
+  EXPECT_EQ(drawn({"--frames", "1:60:3", "--jobs", "1"}, "one.gif"), "brbb");
+  EXPECT_EQ(drawn({"--frames", "1:60:3", "--jobs", "3"}, "three.GIF"), "brbb");
+  EXPECT_EQ(read("one.gif"), read("three.GIF"));
+  EXPECT_TRUE(mentions(read("one.gif"), {"!\xF9\4\5\x96"}));  // A delay of 150 hundredths.
+
+  EXPECT_EQ(run({"render", "s.json", "-o", "f/{frame}.gif"}).status, 0);
+  EXPECT_EQ(files("f"), (Words{"0.gif", "1.gif", "2.gif", "3.gif"}));
+  EXPECT_EQ(letters("f/2.gif"), "bbrb");
+}
+
+TEST_F(Cli, WhatAFormatCannotHoldIsReported) {
+  write("wide.json", R"({"size": [16384, 1]})");
+  expect_failure(2, {"render", "wide.json", "-o", "a.webp"}, {"wide.json", "16384", "limit"});
+  write("fast.json", R"({"size": [1, 1], "duration": 0.1})");
+  EXPECT_TRUE(mentions(run({"render", "fast.json", "-o", "a.gif"}).err, {"fast.json", "60", "50"}));
+  EXPECT_EQ(run({"render", "fast.json", "-o", "a.gif", "--frames", "0:6:2"}).err, "");
+}
+
+TEST_F(Cli, AFailedAnimationLeavesTheEarlierFile) {
+  write("a.apng", "earlier");
+  expect_failure(3, {"render", "s.json", "--frames", "0:999", "--jobs", "3", "-o", "a.apng"}, {"a.apng"},
+                 {.file_limit = 4096});
+  EXPECT_EQ(read("a.apng"), "earlier");
+}
+
 TEST_F(Cli, FlagsChooseWhatIsDrawn) {
   EXPECT_EQ(drawn({}), "rbbb");
   EXPECT_EQ(drawn({"--frame", "2"}, "new folder/é.BMP"), "bbrb");
@@ -98,7 +130,7 @@ TEST_F(Cli, BadFlagsAreNamed) {
                                  {"--frames", "3:3", "no frame"},
                                  {"--frames", "3", "A:B"},
                                  {"--frames", "0:3:0", "step"},
-                                 {"--frames", "0:999999999", "limit"},
+                                 {"--frames", "0:999999", "limit"},
                                  {"--frames", "0:2", "{frame}"},
                                  {"--frame", "1", "--time", "1", "together"},
                                  {"--frame", "1", "--frame", "2", "2 times"},

@@ -1,3 +1,3 @@
-pkg_check_modules(REFERENCE_CODECS REQUIRED IMPORTED_TARGET libpng stb)
+pkg_check_modules(REFERENCE_CODECS REQUIRED IMPORTED_TARGET libpng libwebp stb)
 
-offstage_test(image SOURCES codec_test.cpp pixel_test.cpp USES image LINKS PkgConfig::REFERENCE_CODECS)
+offstage_test(image SOURCES codec_test.cpp movie_test.cpp pixel_test.cpp USES image LINKS PkgConfig::REFERENCE_CODECS gif)

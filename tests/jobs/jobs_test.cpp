@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "jobs/cores.hpp"
+#include "jobs/ordered_sink.hpp"
 #include "jobs/plan.hpp"
 #include "jobs/workers.hpp"
 #include "support/failure.hpp"
@@ -18,6 +19,31 @@ namespace {
 
 using test::failure_of;
 using test::mentions;
+
+TEST(Input, ItsNameHasNoEndings) {
+  const auto name = [](const char* path) { return Input{.path = path}.name(); };
+  EXPECT_EQ(name("in.png/a.PVR.ccz"), "a");
+  EXPECT_EQ(name("card.en.json"), "card.en");
+  EXPECT_EQ(name("b.scene"), "b");
+  EXPECT_EQ(name(".json"), ".json");
+}
+
+TEST(OrderedSink, WritesInOrderAndHoldsBackThoseAhead) {
+  constexpr int window = 3;
+  std::atomic<std::int64_t> written = 0;
+  OrderedSink sink(window, [&](std::int64_t index, ByteView piece) {
+    EXPECT_EQ(index, written++);
+    EXPECT_EQ(piece[0], index);
+    if (index == 200) throw machine_fault("full");
+  });
+  const auto failure = Workers({}, 8).run(250, [&](Painter&, std::int64_t index) {
+    if (!sink.wait_for_room(index)) return;
+    EXPECT_LT(index, written + window);
+    sink.put(index, {static_cast<std::uint8_t>(index)});
+  });
+  EXPECT_TRUE(failure);
+  EXPECT_EQ(written, 201);
+}
 
 TEST(OutputPattern, FillsPlaceholders) {
   EXPECT_EQ(OutputPattern("o/{name}/{frame:04}-{frame}.png").path_for({"a", 12}), "o/a/0012-12.png");
