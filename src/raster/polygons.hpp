@@ -10,8 +10,7 @@ namespace offstage::raster {
 /// More than limits::outline_points in one shape are bad input.
 void check_outline_points(std::size_t count);
 
-/// Closed polygons in a mask's pixels, cut down to the mask and a margin. Cairo keeps coordinates in 24.8 fixed point,
-/// and its products overflow well before they do.
+/// Closed polygons in a mask's pixels, cut down to the mask and a margin.
 class Polygons {
  public:
   explicit Polygons(const View& view);

@@ -1,75 +1,186 @@
 #include "raster/scan.hpp"
 
-#include <cairo.h>
-
 #include <algorithm>
-#include <memory>
+#include <cmath>
 
-#include "base/bytes.hpp"
-#include "base/error.hpp"
-#include "base/shared_library.hpp"
+#include "raster/row.hpp"
 
+// A row's edges fall into clusters, between which the winding is the same from the row's top to its bottom. A cluster
+// is cut into strips in which no edge starts, ends or crosses another, and the edges that bound the shape there add
+// their exact areas. Cairo is up to 14 levels off along a straight edge, and a sum of signed areas is wrong where
+// outlines overlap.
 namespace offstage::raster {
 namespace {
 
-struct Cairo {
-  SharedLibrary library{"libcairo.so.2", "libcairo2"};
-  OFFSTAGE_IMPORT(cairo_close_path);
-  OFFSTAGE_IMPORT(cairo_create);
-  OFFSTAGE_IMPORT(cairo_destroy);
-  OFFSTAGE_IMPORT(cairo_fill);
-  OFFSTAGE_IMPORT(cairo_image_surface_create_for_data);
-  OFFSTAGE_IMPORT(cairo_line_to);
-  OFFSTAGE_IMPORT(cairo_move_to);
-  OFFSTAGE_IMPORT(cairo_set_fill_rule);
-  OFFSTAGE_IMPORT(cairo_status);
-  OFFSTAGE_IMPORT(cairo_status_to_string);
-  OFFSTAGE_IMPORT(cairo_surface_destroy);
+/// A crossing is resolved to this many strips in a row, and so is a cluster with more corners than that.
+constexpr std::size_t finest_strips = 16;
+/// Edges nearer than this, in pixels, touch.
+constexpr double touching = 1e-7;
+
+struct Edge {
+  Vec2 top;
+  Vec2 bottom;
+  double slope = 0;
+  int winding = 0;  ///< 0 if it is level: it then only joins clusters.
+  double left = 0;  ///< Of its part in the current row.
+  double right = 0;
+
+  double x_at(double y) const { return std::clamp(top.x + (y - top.y) * slope, left, right); }
+
+  void enter_row(double y) {
+    const double upper = y <= top.y ? top.x : top.x + (y - top.y) * slope;
+    const double lower = y + 1 >= bottom.y ? bottom.x : top.x + (y + 1 - top.y) * slope;
+    left = std::min(upper, lower);
+    right = std::max(upper, lower);
+  }
 };
 
-/// What Cairo asks of the start of each row.
-constexpr std::size_t row_alignment = 4;
-
-void scan_aligned(const Polygons& polygons, FillRule rule, PixelSize size, std::uint8_t* mask, std::size_t stride) {
-  static const Cairo cairo;
-  const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface(
-      cairo.cairo_image_surface_create_for_data(mask, CAIRO_FORMAT_A8, size.width, size.height,
-                                                static_cast<int>(stride)),
-      cairo.cairo_surface_destroy);
-  const std::unique_ptr<cairo_t, void (*)(cairo_t*)> owner(cairo.cairo_create(surface.get()), cairo.cairo_destroy);
-  cairo_t* const context = owner.get();
-
+/// Those that meet rows 0 to `height`, from the top down.
+std::vector<Edge> edges_of(const Polygons& polygons, int height) {
+  std::vector<Edge> edges;
   for (std::size_t i = 0; i < polygons.size(); ++i) {
-    const std::span<const Vec2> polygon = polygons[i];
-    cairo.cairo_move_to(context, polygon[0].x, polygon[0].y);
-    for (const Vec2 point : polygon.subspan(1)) cairo.cairo_line_to(context, point.x, point.y);
-    cairo.cairo_close_path(context);
+    Vec2 from = polygons[i].back();
+    for (const Vec2 to : polygons[i]) {
+      Edge edge = from.y < to.y ? Edge{from, to, 0, 1} : Edge{to, from, 0, from.y > to.y ? -1 : 0};
+      if (edge.winding != 0)
+        edge.slope = (to.x - from.x) / std::copysign(std::max(std::abs(to.y - from.y), 1e-100), to.y - from.y);
+      if (edge.bottom.y > 0 && edge.top.y < height) edges.push_back(edge);
+      from = to;
+    }
   }
-  cairo.cairo_set_fill_rule(context, rule == FillRule::evenodd ? CAIRO_FILL_RULE_EVEN_ODD : CAIRO_FILL_RULE_WINDING);
-  cairo.cairo_fill(context);
-
-  // The first error of any call above, the surface's included, stays on the context.
-  const cairo_status_t status = cairo.cairo_status(context);
-  if (status != CAIRO_STATUS_SUCCESS) {
-    throw machine_fault("Cairo cannot fill a mask of {} x {}: {}", size.width, size.height,
-                        cairo.cairo_status_to_string(status));
-  }
+  std::ranges::sort(edges, {}, [](const Edge& edge) { return edge.top.y; });
+  return edges;
 }
+
+class Scanner {
+ public:
+  Scanner(FillRule rule, double left, double right)
+      : inside_bits_(rule == FillRule::evenodd ? 1 : ~0), row_(left, right) {}
+
+  /// `edges` are all that meet row `y`.
+  void scan_row(std::span<Edge*> edges, double y, std::span<std::uint8_t> pixels) {
+    for (Edge* edge : edges) edge->enter_row(y);
+    std::ranges::sort(edges, {}, &Edge::left);
+    winding_ = 0;
+    while (!edges.empty()) {
+      double right = edges[0]->right;
+      std::size_t count = 1;
+      for (; count < edges.size() && edges[count]->left <= right + touching; ++count) {
+        right = std::max(right, edges[count]->right);
+      }
+      add_cluster(edges.first(count), y);
+      row_.mark(edges[0]->left, right);
+      edges = edges.subspan(count);
+    }
+    row_.write(pixels);
+  }
+
+ private:
+  /// An edge's way through a strip.
+  struct Passage {
+    double upper;
+    double lower;
+    int winding;
+  };
+
+  /// 1 on entering the shape, -1 on leaving it.
+  int change(int winding, int step) const {
+    return static_cast<int>(((winding + step) & inside_bits_) != 0) - static_cast<int>((winding & inside_bits_) != 0);
+  }
+
+  void add_cluster(std::span<Edge* const> edges, double y) {
+    if (edges.size() == 1 && edges[0]->top.y <= y && edges[0]->bottom.y >= y + 1) {
+      const Edge& edge = *edges[0];
+      row_.add(edge.left, edge.right, change(winding_, edge.winding));
+      winding_ += edge.winding;
+      return;
+    }
+    if (find_cuts(edges, y)) {
+      for (std::size_t i = 1; i < cuts_.size(); ++i) add_strip(edges, cuts_[i - 1], cuts_[i]);
+    } else {
+      add_finely(edges, y, y + 1);
+    }
+    for (const Edge* edge : edges) {
+      if (edge->top.y <= y) winding_ += edge->winding;
+    }
+  }
+
+  /// The heights of the row's sides and of the corners in it, unless there are too many.
+  bool find_cuts(std::span<Edge* const> edges, double y) {
+    cuts_ = {y, y + 1};
+    for (const Edge* edge : edges) {
+      for (const double end : {edge->top.y, edge->bottom.y}) {
+        if (end <= y || end >= y + 1) continue;
+        if (const auto place = std::ranges::lower_bound(cuts_, end); *place != end) cuts_.insert(place, end);
+      }
+      if (cuts_.size() > finest_strips + 1) return false;
+    }
+    return true;
+  }
+
+  void add_strip(std::span<Edge* const> edges, double top, double bottom) {
+    find_passages(edges, top, bottom);
+    const auto cross = [](const Passage& a, const Passage& b) {
+      return a.upper > b.upper + touching || a.lower > b.lower + touching;
+    };
+    if ((bottom - top) * finest_strips > 1 && std::ranges::adjacent_find(passages_, cross) != passages_.end()) {
+      add_finely(edges, top, bottom);
+    } else {
+      add_passages(bottom - top);
+    }
+  }
+
+  void add_finely(std::span<Edge* const> edges, double top, double bottom) {
+    const int strips = static_cast<int>(std::ceil((bottom - top) * finest_strips));
+    const double height = (bottom - top) / strips;
+    for (int i = 0; i < strips; ++i) {
+      find_passages(edges, top + i * height, top + (i + 1) * height);
+      add_passages(height);
+    }
+  }
+
+  /// The edges that cross the middle of a strip, from left to right.
+  void find_passages(std::span<Edge* const> edges, double top, double bottom) {
+    const double middle = (top + bottom) / 2;
+    passages_.clear();
+    for (const Edge* edge : edges) {
+      if (edge->top.y > middle || edge->bottom.y <= middle) continue;
+      passages_.push_back({edge->x_at(top), edge->x_at(bottom), edge->winding});
+    }
+    std::ranges::sort(passages_, {}, [](const Passage& passage) { return passage.upper + passage.lower; });
+  }
+
+  void add_passages(double height) {
+    int winding = winding_;
+    for (const Passage& passage : passages_) {
+      if (const int sign = change(winding, passage.winding); sign != 0)
+        row_.add(passage.upper, passage.lower, sign * height);
+      winding += passage.winding;
+    }
+  }
+
+  int inside_bits_;  ///< A winding with any of these is inside.
+  Row row_;
+  int winding_ = 0;  ///< To the left of the current cluster.
+  std::vector<double> cuts_;
+  std::vector<Passage> passages_;
+};
 
 }  // namespace
 
 void scan(const Polygons& polygons, FillRule rule, PixelSize size, std::uint8_t* mask, std::size_t stride) {
-  if (polygons.size() == 0) return;
-  if (stride % row_alignment == 0 && reinterpret_cast<std::uintptr_t>(mask) % row_alignment == 0) {
-    scan_aligned(polygons, rule, size, mask, stride);
-    return;
+  std::vector<Edge> edges = edges_of(polygons, size.height);
+  if (edges.empty()) return;
+  Rect extent = Rect::of(edges[0].top, {});
+  for (const Edge& edge : edges) extent = extent.including(edge.top).including(edge.bottom);
+  Scanner scanner(rule, extent.left, extent.right);
+  std::vector<Edge*> active;
+  auto next = edges.begin();
+  for (int y = 0; y < size.height; ++y) {
+    for (; next != edges.end() && next->top.y < y + 1; ++next) active.push_back(&*next);
+    std::erase_if(active, [y](const Edge* edge) { return edge->bottom.y <= y; });
+    scanner.scan_row(active, y, {mask + static_cast<std::size_t>(y) * stride, static_cast<std::size_t>(size.width)});
   }
-  const auto width = static_cast<std::size_t>(size.width);
-  const auto height = static_cast<std::size_t>(size.height);
-  const std::size_t aligned_stride = (width + row_alignment - 1) / row_alignment * row_alignment;
-  Bytes aligned(aligned_stride * height);
-  scan_aligned(polygons, rule, size, aligned.data(), aligned_stride);
-  for (std::size_t y = 0; y < height; ++y) std::copy_n(&aligned[y * aligned_stride], width, mask + y * stride);
 }
 
 }  // namespace offstage::raster

@@ -6,7 +6,6 @@
 namespace offstage::raster {
 
 /// Adds the outline of what `pen` covers along `track`, to be filled by the nonzero rule. Dashes are already cut.
-/// Cairo's stroker works in fixed point, so it cannot do this for a pen or a path that is magnified far enough.
 void outline_stroke(const Track& track, const Pen& pen, const View& view, Polygons& outline);
 
 }  // namespace offstage::raster

@@ -58,6 +58,56 @@ TEST(Fill, CoversTheShapesArea) {
   EXPECT_NEAR(Mask("M1.25 1.5h9v9h-9z", FillRule::nonzero).at(1, 1), 255 * 0.75 * 0.5, 1);
 }
 
+/// The share of each pixel of row `y` that a polygon covers, from where many level lines cross it.
+std::vector<double> sampled_row(const std::vector<Vec2>& corners, FillRule rule, int y) {
+  constexpr int lines = 256;
+  std::vector<double> shares(side);
+  for (int line = 0; line < lines; ++line) {
+    const double level = y + (line + 0.5) / lines;
+    std::vector<std::pair<double, int>> crossings;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      const Vec2 a = corners[i];
+      const Vec2 b = corners[(i + 1) % corners.size()];
+      if ((a.y < level) == (b.y < level)) continue;
+      crossings.emplace_back(a.x + (b.x - a.x) * (level - a.y) / (b.y - a.y), a.y < b.y ? 1 : -1);
+    }
+    std::ranges::sort(crossings);
+    int winding = 0;
+    for (std::size_t i = 0; i + 1 < crossings.size(); ++i) {
+      winding += crossings[i].second;
+      if (rule == FillRule::evenodd ? winding % 2 == 0 : winding == 0) continue;
+      for (int x = std::max(0, static_cast<int>(crossings[i].first)); x < side && x < crossings[i + 1].first; ++x) {
+        const double inside = std::min(crossings[i + 1].first, x + 1.0) - std::max(crossings[i].first, x + 0.0);
+        shares[x] += inside / lines;
+      }
+    }
+  }
+  return shares;
+}
+
+TEST(Fill, GivesEachPixelItsAreaWhereverEdgesCross) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 24; ++trial) {
+    const FillRule rule = trial % 2 == 0 ? FillRule::nonzero : FillRule::evenodd;
+    // On a coarse grid, edges are often level, upright or on top of each other.
+    const unsigned steps = trial % 3 == 0 ? 7 : 7919;
+    const auto coordinate = [&] { return static_cast<double>(random() % steps) * 87.5 / steps - 10; };
+    std::vector<Vec2> corners(3 + trial / 2);
+    std::string data = "M";
+    for (Vec2& corner : corners) {
+      corner = {coordinate(), coordinate()};
+      data += std::to_string(corner.x) + " " + std::to_string(corner.y) + " ";
+    }
+    const Mask mask(data.c_str(), rule);
+    double worst = 0;
+    for (int y = 0; y < side; ++y) {
+      const std::vector<double> shares = sampled_row(corners, rule, y);
+      for (int x = 0; x < side; ++x) worst = std::max(worst, std::abs(mask.at(x, y) - 255 * shares[x]));
+    }
+    EXPECT_LE(worst, corners.size() == 3 ? 1 : 4) << data;  // A crossing is found to a sixteenth of a row.
+  }
+}
+
 TEST(Fill, WritesItsAreaAndNoMoreAtAnyAlignment) {
   const Path path = circle({20, 20}, 9);
   const Mask expected(path, FillRule::nonzero);
@@ -194,11 +244,6 @@ TEST(Cover, CoversNothingOrRefuses) {
   EXPECT_TRUE(mentions(failure_of([] { Mask("M0 0H9", Pen{}, Affine::scaling({1e200, 1e200})); }), {"limit"}));
   const Pen beads{.width = 20, .cap = LineCap::round, .dash = {1e-4}};
   EXPECT_TRUE(mentions(failure_of([&] { Mask("M0 9H64", beads); }), {"points", "limit"}));
-  Bytes wide(40'000);
-  const auto too_wide = [&] {
-    cover(circle({}, 9), FillRule::nonzero, {}, {0, 0, 40'000, 1}, wide.data(), wide.size());
-  };
-  EXPECT_TRUE(mentions(failure_of(too_wide), {"Cairo", "40000"}));
 }
 
 TEST(Bounds, HoldAllThatIsCovered) {
