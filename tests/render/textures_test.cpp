@@ -133,6 +133,16 @@ TEST(Textures, OfHalvesBuildUpAndFadeThroughPassesAndReductions) {
   EXPECT_TRUE(matches(shown(kept({1, 1}, draw::Items(200, reduced), halves)), plain(white(0.2)), 0.5));
 }
 
+TEST(Textures, OfHalvesAndMeansSurviveLargeCopies) {
+  const PixelSize size{150, 130};
+  const draw::Items picture{unscaled(source_of(picture_of(size, noise)))};
+  EXPECT_TRUE(matches(drawn(size, {{draw::Mean{std::vector(3, picture)}}}), noise, 0));
+  const auto paint = [](const draw::Source& before) {
+    return draw::Items{unscaled(before), box(before.region.rect(), Color{1, 1, 1, 0.001})};
+  };
+  EXPECT_TRUE(matches(shown(persisted(kept(size, {}, halves), 20, halves, paint)), plain(white(0.0198)), 0.5));
+}
+
 TEST(Textures, OfHalvesStopAtOne) {
   const draw::Item add = blended(box({0, 0, 1, 1}), Blend::add());
   const draw::Item erase = blended(box({0, 0, 1, 1}, Color{0, 0, 0, 0.6}), Blend::erase());
