@@ -130,7 +130,7 @@ TEST_F(Cli, BadFlagsAreNamed) {
                                  {"--frames", "3:3", "no frame"},
                                  {"--frames", "3", "A:B"},
                                  {"--frames", "0:3:0", "step"},
-                                 {"--frames", "0:999999", "limit"},
+                                 {"--frames", "0:999999999", "limit"},
                                  {"--frames", "0:2", "{frame}"},
                                  {"--frame", "1", "--time", "1", "together"},
                                  {"--frame", "1", "--frame", "2", "2 times"},
