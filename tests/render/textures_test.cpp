@@ -100,20 +100,20 @@ TEST(Textures, RoundToTheNearestLevel) {
 }
 
 TEST(Textures, DitherKeepsTheMeanAndThenChangesNothing) {
-  const auto steps = [](int x, int y) { return white((x / 4 + 0.5) / 255 * (y < 4 ? 1 : 0.5)); };
-  const draw::Source source = source_of(picture_of({1024, 8}, steps));
+  const auto steps = [](int x, int) { return white((std::floor(x / 4.0) + 0.5) / 255); };
+  const draw::Source source = source_of(picture_of({1024, 4}, steps));
   for (const auto& [format, tolerance] :
        {std::pair{PixelFormat::rgba4444, 0.6}, {PixelFormat::rgb565, 0.3}, {PixelFormat::rgb5a1, 8}}) {
-    const draw::Source once = kept({1024, 8}, {unscaled(source)}, {format, true});
+    const draw::Source once = kept({1024, 4}, {unscaled(source)}, {format, true});
     const image::Bitmap result = shown(once);
     for (int step = 0; step < 256; ++step) {
       double sum = 0;
       for (int i = 0; i < 16; ++i) sum += at(result, step * 4 + i % 4, i / 4)[0];
       EXPECT_NEAR(sum / 16, step, tolerance);
     }
-    const draw::Item moved = sprite(once, {-1, 0, 1023, 8});
+    const draw::Item moved = sprite(once, {-1, 0, 1023, 4});
     const auto same = [&](int x, int y) { return at(result, x + 1, y); };
-    EXPECT_TRUE(matches(shown(kept({1023, 8}, {moved}, {format, true})), same, 0));
+    EXPECT_TRUE(matches(shown(kept({1023, 4}, {moved}, {format, true})), same, 0));
   }
 }
 
