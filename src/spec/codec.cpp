@@ -1,5 +1,6 @@
 #include "spec/codec.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -89,6 +90,9 @@ void read_one(Reader& reader, const Value& value, const Range& /*range*/, Color&
       reader.fail(value, error);
     }
   } else if (value.items().size() == 3 || value.items().size() == 4) {
+    if (std::ranges::any_of(value.items(), [](const Value& item) { return item.is_number() && item.number() > 1; })) {
+      return reader.fail(value, R"x(a colour's numbers run from 0 to 1; for 0 to 255, write "rgb(255, 215, 0)")x");
+    }
     std::array<double, 4> channels{0, 0, 0, 1};
     read_items<double>(reader, value, channel_range, channels);
     result = {channels[0], channels[1], channels[2], channels[3]};
@@ -121,14 +125,13 @@ void DeclaredCodec<T>::read(Reader& reader, const Value& value, const Range& ran
 
 template <class T>
 Form DeclaredCodec<T>::form(Schema& schema, const Range& range) {
-  const Form number = number_form("number", "number", range);
-  const Form text = {Value::object({{"type", "string"}}), "string"};
+  Form number = number_form("number", "number", range);
   if constexpr (std::same_as<T, bool>) {
     return {Value::object({{"type", "boolean"}}), "boolean"};
   } else if constexpr (std::integral<T>) {
     return number_form("integer", "whole number", range);
   } else if constexpr (std::same_as<T, std::string>) {
-    return text;
+    return {Value::object({{"type", "string"}}), "string"};
   } else if constexpr (std::same_as<T, Vec2>) {
     return {list_form(number, 2, 2).schema, "`[x, y]`"};
   } else if constexpr (std::same_as<T, Pair>) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iterator>
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -68,15 +69,22 @@ struct SharedCursor {
   friend bool operator==(SharedCursor a, SharedCursor b) { return *a.at == *b.at; }
 };
 
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
+}
+
 /// What people meant by text that is not JSON.
 std::string_view syntax_advice(std::string_view rest, std::string_view complaint) {
   const auto says = [&](std::string_view words) { return complaint.find(words) != std::string_view::npos; };
   if (says("ill-formed UTF-8")) return "; save the file as UTF-8";
   if (says("forbidden character after backslash")) return "; write a backslash as \\\\, or use / in a path";
-  for (const std::string_view quote : {"'", "\u2018", "\u201C", "\u201D"}) {
-    if (rest.starts_with(quote)) return "; strings take plain double quotes";
-  }
+  if (starts_with_any(rest, {"'", "\u2018", "\u201C", "\u201D"})) return "; strings take plain double quotes";
   if (rest.starts_with("\u00A0")) return "; this is a no-break space";
+  if (rest.starts_with("```")) return "; remove the Markdown fence";
+  if (rest.starts_with('#')) return "; a comment starts with //, and a colour needs double quotes";
+  if (starts_with_any(rest, {"NaN", "Infinity", "-Infinity"})) return "; a number must be finite";
+  if (starts_with_any(rest, {"True", "False", "None"})) return "; write true, false or null";
+  if (starts_with_any(rest, {".", "-."})) return "; a number needs a digit before its point, as in 0.5";
   if (says("unexpected end of input") || says("missing closing quote")) return "; the file is cut off";
   if (says("invalid literal")) return "; keys and strings need double quotes";
   if (!rest.starts_with(']') && !rest.starts_with('}') && (says("expected '}'") || says("expected ']'"))) {

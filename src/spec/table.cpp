@@ -20,6 +20,29 @@ std::vector<std::string_view> keys_of(std::span<const Target> targets) {
   return keys;
 }
 
+/// The keys that were likely meant: by what other formats call them, or else by spelling.
+std::vector<std::string_view> keys_meant_by(std::string_view word, std::span<const std::string_view> keys) {
+  static constexpr auto other_words = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"x", "position"},     {"y", "position"},    {"left", "position"}, {"top", "position"}, {"width", "size"},
+       {"height", "size"},    {"w", "size"},        {"h", "size"},        {"r", "radius"},     {"alpha", "opacity"},
+       {"angle", "rotation"}, {"z_index", "z"},     {"name", "id"},       {"color", "fill"},   {"color", "tint"},
+       {"src", "image"},      {"file", "image"},    {"radius", "sigma"},  {"blur", "sigma"},   {"filters", "passes"},
+       {"children", "nodes"}, {"nodes", "children"}});
+  for (const auto& [other, key] : other_words) {
+    if (other == word && holds_name(keys, key)) return {key};
+  }
+  return nearest_names(word, keys);
+}
+
+/// `an object with "color"`
+std::string object_in_words(const AnyTable& table) {
+  std::string words;
+  for (const Field& field : table.fields()) {
+    if (field.required) words += (words.empty() ? " with " : " and ") + in_quotes(field.name);
+  }
+  return "an object" + words;
+}
+
 bool read_member(Reader& reader, const Member& member, std::span<const Target> targets) {
   for (const Target& target : targets) {
     for (const Field& field : target.table->fields()) {
@@ -80,18 +103,18 @@ Form AnyTable::form(Schema& schema) const {
 bool read_object(Reader& reader, const Value& value, std::span<const Target> targets,
                  std::span<const std::string_view> skipped) {
   if (!value.is_object()) {
-    reader.fail_expecting(value, "an object");
+    reader.fail_expecting(value, object_in_words(*targets.front().table));
     return false;
   }
   std::vector<std::string_view> misspelt;
   for (const Member& member : value.members()) {
     if (holds_name(skipped, member.key) || read_member(reader, member, targets)) continue;
-    const std::vector<std::string_view> keys = keys_of(targets);
-    const std::vector<std::string_view> nearest = nearest_names(member.key, keys);
+    const std::vector<std::string_view> nearest = keys_meant_by(member.key, keys_of(targets));
     misspelt.insert(misspelt.end(), nearest.begin(), nearest.end());
     const std::vector<std::string_view> own_keys = keys_of(targets.first(1));
     const std::string listing = own_keys.empty() ? "" : "; the keys here include " + alternatives(own_keys);
-    reader.fail_at(member.offset, "unknown key" + (nearest.empty() ? listing : spelling_hint(member.key, keys)));
+    reader.fail_at(member.offset,
+                   "unknown key" + (nearest.empty() ? listing : "; did you mean " + alternatives(nearest) + "?"));
   }
   for (const Target& target : targets) {
     for (const Field& field : target.table->fields()) {

@@ -1,0 +1,1 @@
+offstage_test(spec SOURCES spec_test.cpp USES spec assets)
