@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "nodes/kinds.hpp"
+#include "nodes/point_list.hpp"
 #include "nodes/source.hpp"
 #include "scene/painter.hpp"
 
@@ -58,6 +59,10 @@ struct MeshNode final : scene::Content {
     } else {
       reader.fail(value.place_of("vertices"), R"({} vertices need "indices" to make triangles)", vertices.size());
     }
+    PointList positions;
+    for (const Vertex& vertex : vertices) positions.push_back(vertex.position);
+    if (stay_on_one_line(positions))
+      reader.warn(value.place_of("vertices"), "the vertices lie on one line, so they cover nothing");
   }
 
   void check_indices(spec::Reader& reader, const spec::Value& written) const {

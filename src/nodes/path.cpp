@@ -1,4 +1,5 @@
 #include "nodes/kinds.hpp"
+#include "nodes/point_list.hpp"
 #include "nodes/style.hpp"
 
 namespace offstage::nodes {
@@ -28,6 +29,11 @@ struct PathNode final : scene::Content {
       path = std::make_shared<const Path>(parse_path(data));
       if (path->empty()) return reader.fail(written, "the path is empty");
       bounds = path->bounds();
+      if (std::ranges::all_of(path->verbs(), [](Path::Verb verb) { return verb == Path::Verb::move; })) {
+        reader.warn(written, "the path only moves, so it draws nothing");
+      } else if (!style.stroke && lie_on_one_line(path->points())) {
+        warn_of_flat_fill(reader, value);
+      }
     } catch (const Error& error) {
       reader.fail(written, error);
     }

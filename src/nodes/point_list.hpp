@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,21 @@ inline Rect bounds_of(std::span<const Vec2> points) {
   Rect bounds = Rect::of(points.front(), {});
   for (const Vec2 point : points) bounds = bounds.including(point);
   return bounds;
+}
+
+/// Whether they enclose nothing, however they are joined.
+inline bool lie_on_one_line(std::span<const Vec2> points) {
+  const auto other = std::ranges::find_if(points, [&](Vec2 point) { return point != points.front(); });
+  return std::all_of(other, points.end(),
+                     [&](Vec2 point) { return cross(*other - points.front(), point - points.front()) == 0; });
+}
+
+inline bool stay_on_one_line(const PointList& list) {
+  return std::ranges::all_of(list, &Animated<Vec2>::is_constant) && lie_on_one_line(points_at(list, {}));
+}
+
+inline void warn_of_flat_fill(spec::Reader& reader, const spec::Value& shape) {
+  reader.warn(shape.place_of("fill"), R"(a straight line has no inside to fill; draw it with a "stroke")");
 }
 
 }  // namespace offstage::nodes

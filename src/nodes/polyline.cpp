@@ -19,7 +19,11 @@ struct PolylineNode final : scene::Content {
     return table;
   }
 
-  void finish(spec::Reader& reader, const spec::Value& value) override { style.finish(reader, value); }
+  void finish(spec::Reader& reader, const spec::Value& value) override {
+    style.finish(reader, value);
+    if (!style.stroke && stay_on_one_line(points)) warn_of_flat_fill(reader, value);
+  }
+
   scene::Box box(const scene::Room& room) const override {
     return scene::Box::of_bounds(bounds_of(points_at(points, room.when)));
   }
