@@ -37,7 +37,11 @@ inline constexpr int nested_passes = 512;
 /// Instants at which `trail` and `motion_blur` draw a node, multiplied through all that are nested.
 inline constexpr int time_samples = 4'096;
 /// Frames that are drawn again to bring a persisting texture or trail to the one that is asked for.
-inline constexpr std::int64_t frames_replayed = 1'000'000;
+inline constexpr std::int64_t frames_replayed = 100'000;
+/// Render textures in a row, each shown by the one before.
+inline constexpr int texture_chain = 32;
+/// Nodes painted for one picture, counting each instant of a pass over time and each stamp of a brush.
+inline constexpr std::int64_t nodes_painted = 2'000'000;
 /// Bytes in all the render textures that are kept at one time.
 inline constexpr std::int64_t texture_bytes = std::int64_t{1} << 32;
 /// Stamps along one brush.

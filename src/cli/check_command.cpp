@@ -14,7 +14,7 @@ void run_check(const Arguments& arguments, Session& session) {
       const jobs::Input input = session.loader().load(path);
       warnings.insert(warnings.end(), input.scene.warnings.begin(), input.scene.warnings.end());
       // Some limits are met only once values are worked out.
-      scene::evaluate(input.scene, 0, {.scale = 1});
+      scene::rehearse(input.scene, 0, {.scale = 1});
     } catch (...) {
       errors.push_back(jobs::current_error().at({.file = path}));
     }

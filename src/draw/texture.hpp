@@ -15,6 +15,9 @@ struct TextureId {
 
 enum class PixelFormat : std::uint8_t { rgba8888, rgba4444, rgb5a1, rgb565, rgba16f };
 
+/// What a renderer spends on it: the 16-bit formats are rounded, but not packed.
+constexpr int bytes_per_pixel(PixelFormat format) { return format == PixelFormat::rgba16f ? 8 : 4; }
+
 /// How a texture holds its pixels. They are premultiplied, and rounded once, when all has been drawn.
 struct Storage {
   PixelFormat format = PixelFormat::rgba8888;

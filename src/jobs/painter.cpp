@@ -17,9 +17,20 @@ render::Renderer& Painter::renderer() {
   return *renderer_;
 }
 
+TextureStore& Painter::textures() {
+  if (!textures_) textures_.emplace(renderer());
+  return *textures_;
+}
+
 const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
-  const draw::DisplayList list = scene::evaluate(scene, frame, view);
-  renderer().draw(list, bitmap_);
+  TextureStore& store = textures();
+  try {
+    store.begin_frame(scene::digest_of(scene, view));
+    renderer().draw(scene::evaluate(scene, frame, view, store), bitmap_);
+    store.end_frame();
+  } catch (const Error& error) {
+    throw error.at({.file = scene.name});
+  }
   return bitmap_;
 }
 

@@ -7,6 +7,7 @@
 #include "gl/choice.hpp"
 #include "image/bitmap.hpp"
 #include "image/encode.hpp"
+#include "jobs/texture_store.hpp"
 #include "render/renderer.hpp"
 #include "scene/evaluate.hpp"
 
@@ -25,12 +26,15 @@ class Painter {
 
   image::Encoder& encoder() { return encoder_; }
   const gl::Driver& driver() { return renderer().driver(); }
+  const TextureStore::Counts& texture_counts() { return textures().counts(); }
 
  private:
   render::Renderer& renderer();
+  TextureStore& textures();
 
   gl::Choice choice_;
   std::optional<render::Renderer> renderer_;
+  std::optional<TextureStore> textures_;
   std::exception_ptr start_failure_;
   image::Bitmap bitmap_;
   image::Encoder encoder_;

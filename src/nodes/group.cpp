@@ -3,16 +3,28 @@
 #include "nodes/kinds.hpp"
 
 namespace offstage::nodes {
+
+enum class Sort : std::uint8_t { y };
+
+}  // namespace offstage::nodes
+
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::nodes::Sort> = names("y");
+
+namespace offstage::nodes {
 namespace {
 
 struct GroupNode final : scene::Content {
   std::optional<Animated<spec::Lengths>> size;
+  std::optional<Sort> sort;
 
   static const spec::Table<GroupNode>& table() {
     static const spec::Table<GroupNode> table(
         "Group node", "Draws only its children.",
         {spec::field<&GroupNode::size>("size", "Its box, for `anchor`, `clip`, passes and the children's shares")
-             .at_least(0)});
+             .at_least(0),
+         spec::field<&GroupNode::sort>(
+             "sort", "Draws children of equal `z` from the top of the screen down, by position, in every frame")});
     return table;
   }
 
@@ -21,6 +33,7 @@ struct GroupNode final : scene::Content {
   }
   void paint(scene::Painter& /*painter*/) const override {}
   bool is_group() const override { return true; }
+  bool sorts_by_y() const override { return sort == Sort::y; }
   bool has_box() const override { return size.has_value(); }
 };
 

@@ -88,7 +88,7 @@ struct MeshNode final : scene::Content {
     draw::Mesh mesh{.indices = {indices.begin(), indices.end()}};
     Affine to_window;
     if (source.exists()) {
-      std::optional<Source::Shown> shown = source.at(when, bounds.size());
+      std::optional<Source::Shown> shown = source.at(painter, bounds.size());
       if (!shown) return;
       mesh.source = std::move(shown->source);
       to_window = Affine::onto(shown->window);

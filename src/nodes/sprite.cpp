@@ -57,7 +57,7 @@ struct SpriteNode final : scene::Content {
   }
 
   void finish(spec::Reader& reader, const spec::Value& value) override {
-    if (!Source::is_named(value)) reader.fail(value, R"(a sprite needs an "image")");
+    if (!Source::is_named(value)) reader.fail(value, R"(a sprite needs an "image" or a "texture")");
     const std::size_t failures = reader.failures();
     source.finish(reader, value);
     if (!slice) return;
@@ -88,7 +88,7 @@ struct SpriteNode final : scene::Content {
     Vec2 drawn = box.size();
     if (fit == Fit::contain) drawn = natural * std::min(stretch.x, stretch.y);
     if (fit == Fit::cover) drawn = natural * std::max(stretch.x, stretch.y);
-    std::optional<Source::Shown> shown = source.at(when, drawn);
+    std::optional<Source::Shown> shown = source.at(painter, drawn);
     if (!shown) return;
 
     draw::Sprite sprite{std::move(shown->source), painter.box().shape, shown->window};

@@ -7,7 +7,7 @@
 namespace offstage::passes {
 
 std::span<const scene::PassKind> catalogue() {
-  static const std::array kinds{blur_kind(), uv_kind(), shadow_kind(), color_kind()};
+  static const std::array kinds{blur_kind(), uv_kind(), shadow_kind(), color_kind(), trail_kind(), motion_blur_kind()};
   return kinds;
 }
 

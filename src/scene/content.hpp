@@ -50,6 +50,8 @@ class Content {
   virtual bool is_picture() const { return false; }
   /// Whether it is only its children, so that a blend must flatten them to mean anything.
   virtual bool is_group() const { return false; }
+  /// Whether children of equal z are drawn from the top of the screen down.
+  virtual bool sorts_by_y() const { return false; }
   /// False if its box is always empty.
   virtual bool has_box() const { return true; }
 };

@@ -1,11 +1,11 @@
 #include "scene/evaluate.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <unordered_set>
 
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
-#include "scene/painter.hpp"
+#include "scene/canvas.hpp"
 
 namespace offstage::scene {
 namespace {
@@ -17,58 +17,122 @@ void gather_ids(std::span<const Node> nodes, std::vector<std::string_view>& ids)
   }
 }
 
-Vec2 scaled_size(const Scene& scene, const View& view) {
-  const Vec2 size = scene.size.vec() * view.scale;
-  return {std::max(1.0, std::round(size.x)), std::max(1.0, std::round(size.y))};
+/// Null if the view shows the scene itself.
+const Texture* viewed_texture(const Scene& scene, const View& view) {
+  if (!view.texture) return nullptr;
+  std::vector<std::string_view> names;
+  for (const Texture& texture : scene.textures) {
+    if (texture.name == *view.texture) return &texture;
+    names.emplace_back(texture.name);
+  }
+  throw bad_input("unknown texture {}{}", in_quotes(*view.texture), spelling_hint(*view.texture, names))
+      .at({.file = scene.name});
 }
+
+void check_ids(const Scene& scene, const View& view, std::vector<std::string>& problems) {
+  if (view.only.empty() && view.excluded.empty()) return;
+  std::vector<std::string_view> ids;
+  const auto check = [&](const std::vector<std::string>& wanted) {
+    for (const std::string& id : wanted) {
+      if (std::ranges::count(ids, id) == 0)
+        problems.push_back(fmt::format("no node has the id {}{}", in_quotes(id), spelling_hint(id, ids)));
+    }
+  };
+  gather_ids(top_nodes(scene, view), ids);
+  check(view.only);
+  for (const Texture& texture : scene.textures) gather_ids(texture.nodes, ids);
+  check(view.excluded);
+}
+
+void check_sizes(const Scene& scene, const View& view, std::vector<std::string>& problems) {
+  const auto check = [&](std::string_view what, Vec2 size) {
+    if (std::max(size.x, size.y) <= limits::side) return;
+    problems.push_back(fmt::format("at scale {} {} is {:.0f} x {:.0f} pixels, over the limit of {} a side", view.scale,
+                                   what, size.x, size.y, limits::side));
+  };
+  if (!view.texture) check("the picture", scaled_size(scene.size, view.scale));
+  double bytes = 0;
+  for (const Texture& texture : scene.textures) {
+    const Vec2 size = scaled_size(texture, view.scale);
+    check("the texture " + in_quotes(texture.name), size);
+    bytes += size.x * size.y * bytes_per_pixel(texture.format);
+  }
+  if (bytes > limits::texture_bytes) {
+    problems.push_back(
+        fmt::format("the textures take {:.0f} bytes, over the limit of {}", bytes, limits::texture_bytes));
+  }
+}
+
+/// Evaluates one picture of each series, and keeps none.
+class Rehearsal final : public Memory {
+ public:
+  draw::TextureId recall(const Series& series, const Instant& when) override {
+    if (seen_.insert(series.key).second) series.draw(when, std::nullopt);
+    return {};
+  }
+
+ private:
+  std::unordered_set<Digest> seen_;
+};
 
 }  // namespace
 
 void check_view(const Scene& scene, const View& view) {
-  std::vector<Diagnostic> problems;
-  const auto fail = [&](std::string message) { problems.push_back({{.file = scene.name}, std::move(message)}); };
-  if (const Vec2 size = scaled_size(scene, view); std::max(size.x, size.y) > limits::side) {
-    fail(fmt::format("at scale {} the picture is {:.0f} x {:.0f} pixels, over the limit of {} a side", view.scale,
-                     size.x, size.y, limits::side));
-  }
-  std::vector<std::string_view> ids;
-  if (!view.only.empty() || !view.excluded.empty()) gather_ids(scene.nodes, ids);
-  for (const auto* wanted : {&view.only, &view.excluded}) {
-    for (const std::string& id : *wanted) {
-      if (std::ranges::count(ids, id) == 0)
-        fail(fmt::format("no node has the id {}{}", in_quotes(id), spelling_hint(id, ids)));
-    }
-  }
-  if (!problems.empty()) throw Error(Fault::input, std::move(problems));
+  viewed_texture(scene, view);
+  std::vector<std::string> problems;
+  check_sizes(scene, view, problems);
+  check_ids(scene, view, problems);
+  if (problems.empty()) return;
+  std::vector<Diagnostic> diagnostics;
+  diagnostics.reserve(problems.size());
+  for (std::string& problem : problems) diagnostics.push_back({{.file = scene.name}, std::move(problem)});
+  throw Error(Fault::input, std::move(diagnostics));
 }
 
 PixelSize output_size(const Scene& scene, const View& view) {
-  const Vec2 size = scaled_size(scene, view);
+  const Texture* texture = viewed_texture(scene, view);
+  const Vec2 size = texture != nullptr ? scaled_size(*texture, view.scale) : scaled_size(scene.size, view.scale);
   return {static_cast<int>(size.x), static_cast<int>(size.y)};
 }
 
-Placement place_canvas(const Scene& scene, std::int64_t frame, const View& view) {
-  // The scene is stretched over the rounded size, so that no edge is left half covered.
-  const Affine to_frame = Affine::scaling(scaled_size(scene, view) / scene.size.vec());
-  return Placement::of_canvas(scene.size, scene.coordinates, to_frame, scene.instant(frame));
+std::span<const Node> top_nodes(const Scene& scene, const View& view) {
+  const Texture* texture = viewed_texture(scene, view);
+  return texture != nullptr ? texture->nodes : scene.nodes;
 }
 
-draw::DisplayList evaluate(const Scene& scene, std::int64_t frame, const View& view) {
-  const Placement canvas = place_canvas(scene, frame, view);
-  draw::DisplayList list{.size = output_size(scene, view)};
-  if (view.only.empty()) list.background = scene.background.at(canvas.when);
-  paint_nodes(scene.nodes, canvas, {.view = &view, .chosen = view.only.empty()}, list.items);
+Placement place_top(const Scene& scene, std::int64_t frame, const View& view) {
+  const Texture* texture = viewed_texture(scene, view);
+  return place_canvas(scene, texture != nullptr ? texture->size : scene.size, output_size(scene, view).vec(),
+                      scene.instant(frame));
+}
 
-  draw::Layer layer{
-      .box = canvas.box.shape.rect,
-      .passes = describe(scene.passes, {PassSite::Owner::canvas, canvas.when, scene.coordinates, canvas.box.size()})};
-  if (layer.passes.empty()) return list;
-  // The passes see the finished picture: its background, and nothing beyond its edges.
-  list.items.insert(list.items.begin(),
-                    {draw::Box{canvas.box.shape, std::exchange(list.background, {})}, canvas.world});
-  layer.items.push_back({draw::Clip{canvas.box.shape, std::exchange(list.items, {})}, canvas.world});
-  list.items.push_back({std::move(layer), canvas.upright_world()});
+draw::DisplayList evaluate(const Scene& scene, std::int64_t frame, const View& view, Memory& memory) {
+  const Placement canvas = place_top(scene, frame, view);
+  draw::DisplayList list{.size = output_size(scene, view)};
+  Stage stage{scene, view, memory, list.size, digest_of(scene, view)};
+  const Inherited inherited{.stage = &stage, .chosen = view.only.empty()};
+  if (const Texture* texture = viewed_texture(scene, view)) {
+    list.items.push_back(
+        {draw::Sprite{show_texture(*texture, canvas.when, inherited), {Rect::of({}, list.size.vec())}}});
+    return list;
+  }
+
+  const auto background_at = [&](const Instant& when) {
+    return view.only.empty() ? scene.background.at(when) : Color{};
+  };
+  if (scene.passes.empty()) list.background = background_at(canvas.when);
+  const auto paint_ground = [&](const Placement& then, draw::Items& items) {
+    const Color background = background_at(then.when);
+    if (!scene.passes.empty() && background.alpha > 0)
+      items.push_back({draw::Box{then.box.shape, background}, then.world});
+  };
+  paint_canvas(scene.nodes, scene.passes, paint_ground, canvas, inherited, list.items);
   return list;
+}
+
+void rehearse(const Scene& scene, std::int64_t frame, const View& view) {
+  Rehearsal memory;
+  evaluate(scene, frame, view, memory);
 }
 
 }  // namespace offstage::scene

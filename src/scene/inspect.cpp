@@ -20,7 +20,7 @@ void report_nodes(std::span<const Node> nodes, const Placement& parent, int dept
 
 std::vector<NodeReport> inspect(const Scene& scene, std::int64_t frame, const View& view) {
   std::vector<NodeReport> reports;
-  report_nodes(scene.nodes, place_canvas(scene, frame, view), 0, true, reports);
+  report_nodes(top_nodes(scene, view), place_top(scene, frame, view), 0, true, reports);
   return reports;
 }
 

@@ -46,6 +46,10 @@ Scene load(const spec::Document& document, const std::filesystem::path& folder, 
   scene.warnings = loader.finish();
   scene.name = document.name;
   scene.files = loader.files();
+  Hasher sources;
+  sources.add(document.text);
+  for (const assets::File& each : scene.files) sources.add(each.digest);
+  scene.digest = sources.digest();
   return std::move(scene);
 }
 

@@ -27,7 +27,8 @@ Loader::Loader(const spec::Document& document, std::filesystem::path folder, con
       folder_(std::move(folder)),
       catalogue_(catalogue),
       library_(library),
-      definitions_(*this, document.root, catalogue) {
+      definitions_(*this, document.root, catalogue),
+      textures_(*this, document.root) {
   // Nodes need it, and may stand before it in the file.
   if (const Value* coordinates = document.root.find("coordinates")) spec::read(*this, *coordinates, coordinates_);
 }
@@ -125,7 +126,18 @@ void Loader::read_layers(const Layers& layers, Node& node) {
     }
   }
   node.id = id;
+  check_backdrop(layers, node);
   node.finish(*this, layers, coordinates_);
+}
+
+void Loader::check_backdrop(const Layers& layers, const Node& node) {
+  for (std::size_t i = 0; i < node.backdrop.size(); ++i) {
+    if (!node.backdrop[i] || !node.backdrop[i]->is_over_time()) continue;
+    const Value* writer =
+        *std::ranges::find_if(layers, [](const Value* layer) { return layer->find("backdrop") != nullptr; });
+    fail(writer->place_of("backdrop"),
+         "pass {} of this backdrop looks back in time, and a backdrop has only the present frame", i);
+  }
 }
 
 void Loader::warn_of_empty_box(const Value& value, const Node& node) {

@@ -12,6 +12,7 @@
 #include "scene/coordinates.hpp"
 #include "scene/definitions.hpp"
 #include "scene/node.hpp"
+#include "scene/texture_graph.hpp"
 
 namespace offstage::scene {
 
@@ -26,6 +27,7 @@ class Loader final : public spec::Reader {
   static Loader& of(spec::Reader& reader) { return dynamic_cast<Loader&>(reader); }
 
   const Catalogue& catalogue() const { return catalogue_; }
+  TextureGraph& textures() { return textures_; }
   const std::vector<assets::File>& files() const { return files_; }
 
   void read_node(const spec::Value& value, Node& node);
@@ -48,12 +50,14 @@ class Loader final : public spec::Reader {
   /// Gives the node its id, and what lies inside it their prefix.
   void name_node(const Layers& layers, Node& node);
   void read_layers(const Layers& layers, Node& node);
+  void check_backdrop(const Layers& layers, const Node& node);
   void warn_of_empty_box(const spec::Value& value, const Node& node);
 
   std::filesystem::path folder_;
   const Catalogue& catalogue_;
   assets::Library& library_;
   Definitions definitions_;
+  TextureGraph textures_;
   Coordinates coordinates_ = Coordinates::image;
   Names names_;
   bool only_checking_ = false;

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
+#include "scene/canvas.hpp"
+#include "scene/flatten.hpp"
+
 namespace offstage::scene {
 namespace {
 
@@ -11,96 +15,109 @@ bool is_listed(const Node& node, const std::vector<std::string>& ids) {
 
 struct Ranked {
   double z;
+  double screen_y;
   const Node* node;
+
+  friend bool operator<(const Ranked& a, const Ranked& b) { return a.z != b.z ? a.z < b.z : a.screen_y < b.screen_y; }
 };
 
-std::vector<Ranked> in_drawing_order(std::span<const Node> nodes, const Instant& when) {
+std::vector<Ranked> in_drawing_order(std::span<const Node> nodes, const Placement& parent) {
+  const bool by_y = parent.node != nullptr && parent.node->content->sorts_by_y();
+  const Room room{parent.box.size(), parent.when};
   std::vector<Ranked> ranked;
   ranked.reserve(nodes.size());
-  for (const Node& node : nodes) ranked.push_back({node.z.at(when), &node});
-  if (!std::ranges::is_sorted(ranked, {}, &Ranked::z)) std::ranges::stable_sort(ranked, {}, &Ranked::z);
+  for (const Node& node : nodes) {
+    ranked.push_back({node.z.at(room.when), by_y ? parent.world.offset(room.resolve(node.position)).y : 0, &node});
+  }
+  if (!std::is_sorted(ranked.begin(), ranked.end())) std::stable_sort(ranked.begin(), ranked.end());
   return ranked;
 }
 
-/// Turns one placed node into items.
-class NodePainter {
- public:
-  NodePainter(const Placement& placement, const Inherited& inherited)
-      : placement_(placement), node_(*placement.node), when_(placement.when), inherited_(inherited) {
-    inherited_.chosen = inherited.chosen || is_listed(node_, inherited.view->only);
-    inherited_.tint = inherited.tint * node_.tint.at(when_).faded(node_.opacity.at(when_));
+void paint_node(const Node& node, const Placement& parent, Inherited inherited, draw::Items& items,
+                draw::Blend usual_blend = {});
+
+/// The node's content among its children. `inherited` has the node's own tint in it.
+void paint_subtree(const Placement& placement, const Inherited& inherited, draw::Blend blend, draw::Items& items) {
+  const Node& node = *placement.node;
+  Inherited passed_on = inherited;
+  if (!node.cascade.at(placement.when)) passed_on.tint = Color::white();
+  const std::vector<Ranked> children = in_drawing_order(node.children, placement);
+  auto child = children.begin();
+  for (; child != children.end() && child->z < 0; ++child) paint_node(*child->node, placement, passed_on, items);
+  if (inherited.chosen) {
+    Painter painter(placement, inherited, blend, items);
+    node.content->paint(painter);
   }
+  for (; child != children.end(); ++child) paint_node(*child->node, placement, passed_on, items);
+}
 
-  static void paint(const Node& node, const Placement& parent, const Inherited& inherited, draw::Items& items) {
-    if (!node.visible.at(parent.when) || is_listed(node, inherited.view->excluded)) return;
-    const Placement placement = parent.place(node);
-    const NodePainter painter(placement, inherited);
-    if (!node.backdrop.empty() && painter.inherited_.chosen) painter.paint_backdrop(items);
-    if (painter.is_isolated()) {
-      painter.paint_flattened(items);
-    } else {
-      painter.paint_clipped(painter.inherited_.tint, node.blend, items);
-    }
+void paint_clipped(const Placement& placement, const Inherited& inherited, draw::Blend blend, draw::Items& items) {
+  if (!placement.node->clip.at(placement.when)) return paint_subtree(placement, inherited, blend, items);
+  draw::Clip clip{.shape = placement.box.shape};
+  paint_subtree(placement, inherited, blend, clip.items);
+  items.push_back({.what = std::move(clip), .transform = placement.world, .node = placement.node->index});
+}
+
+void paint_flattened(const Placement& placement, const Inherited& inherited, draw::Blend blend, draw::Items& items) {
+  const Node& node = *placement.node;
+  Inherited inside = inherited;
+  inside.tint = Color::white();
+  const Subject subtree{.paint = [](const Placement& then, const Inherited& passed_on, draw::Items& into) {
+    paint_clipped(then, passed_on, draw::Blend::normal(), into);
+  }};
+  draw::Layer layer = flatten(subtree, node.passes, placement, inside);
+  if (layer.items.empty() && !inherited.chosen) return;
+  inside.chosen = true;
+  if (node.mask) paint_node(*node.mask, placement, inside, layer.mask.emplace());
+  items.push_back({std::move(layer), placement.upright_world(), inherited.tint, blend, node.index});
+}
+
+void paint_backdrop(const Placement& placement, double opacity, draw::Items& items) {
+  const PassSite site{PassSite::Owner::backdrop, placement.when, placement.coordinates, placement.box.size()};
+  draw::Backdrop backdrop{placement.box.shape, describe(placement.node->backdrop, site)};
+  if (backdrop.passes.empty()) return;
+  items.push_back(
+      {std::move(backdrop), placement.upright_world(), Color::white().faded(opacity), {}, placement.node->index});
+}
+
+/// `usual_blend` is for a node that has none of its own.
+void paint_node(const Node& node, const Placement& parent, Inherited inherited, draw::Items& items,
+                draw::Blend usual_blend) {
+  Stage& stage = *inherited.stage;
+  const Instant& when = parent.when;
+  if (++stage.nodes_painted > limits::nodes_painted) {
+    throw bad_input(
+        "with the instants of its passes and the stamps of its brushes, a picture has more nodes than the limit of {}",
+        limits::nodes_painted)
+        .at({.file = stage.scene.name});
   }
+  if (!node.visible.at(when) || is_listed(node, stage.view.excluded)) return;
+  inherited.chosen = inherited.chosen || is_listed(node, stage.view.only);
+  inherited.tint = inherited.tint * node.tint.at(when).faded(node.opacity.at(when));
 
- private:
-  bool is_isolated() const {
-    return !node_.passes.empty() || node_.mask || node_.isolate.at(when_) ||
-           (node_.content->is_group() && node_.blend != draw::Blend::normal());
+  const Placement placement = parent.place(node);
+  if (!node.backdrop.empty() && inherited.chosen) paint_backdrop(placement, inherited.tint.alpha, items);
+  const draw::Blend blend = node.blend != draw::Blend::normal() ? node.blend : usual_blend;
+  if (!node.passes.empty() || node.mask || node.isolate.at(when) ||
+      (node.content->is_group() && blend != draw::Blend::normal())) {
+    paint_flattened(placement, inherited, blend, items);
+  } else {
+    paint_clipped(placement, inherited, blend, items);
   }
-
-  PassSite site(PassSite::Owner owner) const { return {owner, when_, placement_.coordinates, placement_.box.size()}; }
-
-  void paint_backdrop(draw::Items& items) const {
-    draw::Backdrop backdrop{placement_.box.shape, describe(node_.backdrop, site(PassSite::Owner::backdrop))};
-    if (backdrop.passes.empty()) return;
-    items.push_back({std::move(backdrop),
-                     placement_.upright_world(),
-                     Color::white().faded(inherited_.tint.alpha),
-                     {},
-                     node_.index});
-  }
-
-  void paint_flattened(draw::Items& items) const {
-    draw::Layer layer{.passes = describe(node_.passes, site(PassSite::Owner::node))};
-    if (placement_.box.sized) layer.box = placement_.box.shape.rect;
-    paint_clipped(Color::white(), draw::Blend::normal(), layer.items);
-    if (layer.items.empty() && !inherited_.chosen) return;
-    if (node_.mask) paint(*node_.mask, placement_, {.view = inherited_.view}, layer.mask.emplace());
-    items.push_back({std::move(layer), placement_.upright_world(), inherited_.tint, node_.blend, node_.index});
-  }
-
-  void paint_clipped(const Color& tint, draw::Blend blend, draw::Items& items) const {
-    if (!node_.clip.at(when_)) return paint_subtree(tint, blend, items);
-    draw::Clip clip{.shape = placement_.box.shape};
-    paint_subtree(tint, blend, clip.items);
-    items.push_back({.what = std::move(clip), .transform = placement_.world, .node = node_.index});
-  }
-
-  void paint_subtree(const Color& tint, draw::Blend blend, draw::Items& items) const {
-    Inherited passed_on = inherited_;
-    passed_on.tint = node_.cascade.at(when_) ? tint : Color::white();
-    const std::vector<Ranked> children = in_drawing_order(node_.children, when_);
-    auto child = children.begin();
-    for (; child != children.end() && child->z < 0; ++child) paint(*child->node, placement_, passed_on, items);
-    if (inherited_.chosen) {
-      Painter painter(placement_, tint, blend, items);
-      node_.content->paint(painter);
-    }
-    for (; child != children.end(); ++child) paint(*child->node, placement_, passed_on, items);
-  }
-
-  const Placement& placement_;
-  const Node& node_;
-  const Instant& when_;
-  Inherited inherited_;  ///< With the node's own part in it.
-};
+}
 
 }  // namespace
 
 void paint_nodes(std::span<const Node> nodes, const Placement& parent, const Inherited& inherited, draw::Items& items) {
-  for (const Ranked& each : in_drawing_order(nodes, parent.when))
-    NodePainter::paint(*each.node, parent, inherited, items);
+  for (const Ranked& each : in_drawing_order(nodes, parent)) paint_node(*each.node, parent, inherited, items);
+}
+
+void Painter::stamp(const Node& stamp, Vec2 at, std::uint64_t index) {
+  paint_node(stamp, placement_.place_point(at, when().seed.with(index)), inherited_, items_, blend_);
+}
+
+draw::Source Painter::texture(std::size_t index) const {
+  return show_texture(inherited_.stage->scene.textures[index], when(), inherited_);
 }
 
 }  // namespace offstage::scene

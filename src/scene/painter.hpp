@@ -5,16 +5,9 @@
 
 #include "draw/display_list.hpp"
 #include "scene/placement.hpp"
-#include "scene/view.hpp"
+#include "scene/stage.hpp"
 
 namespace offstage::scene {
-
-/// What comes down the tree from a node's ancestors, beside its placement.
-struct Inherited {
-  const View* view = nullptr;
-  Color tint = Color::white();
-  bool chosen = true;  ///< Within a subtree that the view asks for.
-};
 
 /// Adds `nodes`, placed in `parent`, to a display list.
 void paint_nodes(std::span<const Node> nodes, const Placement& parent, const Inherited& inherited, draw::Items& items);
@@ -22,8 +15,8 @@ void paint_nodes(std::span<const Node> nodes, const Placement& parent, const Inh
 /// What a node's content draws with. It gives each item the node's transform, tint and blend.
 class Painter {
  public:
-  Painter(const Placement& placement, const Color& tint, draw::Blend blend, draw::Items& items)
-      : placement_(placement), tint_(tint), blend_(blend), items_(items) {}
+  Painter(const Placement& placement, const Inherited& inherited, draw::Blend blend, draw::Items& items)
+      : placement_(placement), inherited_(inherited), blend_(blend), items_(items) {}
 
   const Instant& when() const { return placement_.when; }
   const Box& box() const { return placement_.box; }
@@ -33,12 +26,17 @@ class Painter {
   /// `what` is in local space, or in the space that `to_local` leads from.
   template <class What>
   void draw(What what, const Affine& to_local = {}) {
-    items_.push_back({std::move(what), placement_.world * to_local, tint_, blend_, placement_.node->index});
+    items_.push_back({std::move(what), placement_.world * to_local, inherited_.tint, blend_, placement_.node->index});
   }
+
+  /// Draws a node with its parent's origin at a local point. Each `index` has its own randomness.
+  void stamp(const Node& stamp, Vec2 at, std::uint64_t index);
+  /// All of one of the scene's render textures, as it is now.
+  draw::Source texture(std::size_t index) const;
 
  private:
   const Placement& placement_;
-  Color tint_;
+  Inherited inherited_;
   draw::Blend blend_;
   draw::Items& items_;
 };

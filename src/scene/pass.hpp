@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <variant>
 #include <vector>
 
 #include "animation/animated.hpp"
@@ -20,6 +22,20 @@ struct PassSite {
   Vec2 size;  ///< Of the owner's box.
 };
 
+struct Trail {
+  int frames = 1;
+  bool persist = false;
+  std::span<const double> clear;  ///< Rising times.
+};
+
+struct MotionBlur {
+  int samples = 1;
+  double shutter = 0;
+};
+
+/// A pass that needs its owner at other instants, so that the scene does it, not the renderer.
+using OverTime = std::variant<Trail, MotionBlur>;
+
 /// A pass as the scene writes it. Each type is a struct with a table, in src/passes.
 class Pass {
  public:
@@ -30,7 +46,11 @@ class Pass {
 
   virtual void finish(spec::Reader& /*reader*/, const spec::Value& /*value*/) {}
   /// Adds what the renderer is to do: nothing, if the pass would change nothing.
-  virtual void describe(const PassSite& site, std::vector<draw::Pass>& passes) const = 0;
+  virtual void describe(const PassSite& /*site*/, std::vector<draw::Pass>& /*passes*/) const {}
+
+  /// If so, over_time() takes the place of describe().
+  virtual bool is_over_time() const { return false; }
+  virtual OverTime over_time(const Instant& /*when*/) const { return {}; }
 };
 
 using PassKind = spec::Kind<Pass>;

@@ -1,5 +1,7 @@
 #include "scene/placement.hpp"
 
+#include <algorithm>
+
 namespace offstage::scene {
 namespace {
 
@@ -26,7 +28,34 @@ Placement Placement::place(const Node& child) const {
   if (const Vec2 skew = child.skew.at(when); skew != Vec2{}) local = local * skewing(skew);
   local.origin = room.resolve(child.position);
   if (child_box.sized) local.origin = local.point(-child.anchor.at(when) * child_box.size());
-  return {&child, coordinates, when, child_box, world * local};
+  return {&child, this, coordinates, when, child_box, world * local};
+}
+
+Placement Placement::place_point(Vec2 at, Seed seed) const {
+  Placement point{nullptr, this, coordinates, when, box, world * Affine::translation(at), at};
+  point.when.seed = seed;
+  return point;
+}
+
+Lineage::Lineage(const Placement& placement, const Instant& when) { add(placement, when, 1); }
+
+bool Lineage::is_visible() const {
+  return std::ranges::all_of(
+      from_canvas_, [](const Placement& each) { return each.node == nullptr || each.node->visible.at(each.when); });
+}
+
+void Lineage::add(const Placement& original, const Instant& when, std::size_t depth) {
+  if (original.parent == nullptr) {
+    // Each points to the one before it, so they must not move.
+    from_canvas_.reserve(depth);
+    from_canvas_.push_back(original);
+    from_canvas_.back().when = {when.seconds, when.frame, when.fps, original.when.seed};
+    return;
+  }
+  add(*original.parent, when, depth + 1);
+  const Placement& parent = from_canvas_.back();
+  from_canvas_.push_back(original.node != nullptr ? parent.place(*original.node)
+                                                  : parent.place_point(original.shift, original.when.seed));
 }
 
 }  // namespace offstage::scene

@@ -6,11 +6,6 @@
 #include "base/limits.hpp"
 
 namespace offstage {
-namespace {
-
-constexpr spec::Range side_range{.least = 1, .most = limits::side};
-
-}  // namespace
 
 std::int64_t scene::Scene::frame_count() const { return std::max<std::int64_t>(1, std::llround(duration * fps)); }
 
@@ -30,20 +25,18 @@ const spec::Table<scene::Scene>& scene::Scene::table() {
        field<&Scene::fps>("fps", "Frame n is at time n / fps").above(0).up_to_limit(limits::fps),
        field<&Scene::duration>("duration", "Seconds. The scene has max(1, round(duration × fps)) frames").at_least(0),
        field<&Scene::seed>("seed", "All randomness comes from it and each node's `id`"),
-       field<&Scene::nodes>("nodes", "What is drawn"),
-       field<&Scene::passes>("passes", "Applied to the whole picture")});
+       field<&Scene::nodes>("nodes", "What is drawn"), field<&Scene::passes>("passes", "Applied to the whole picture"),
+       field<&Scene::textures>("textures", "Render textures")});
   return table;
 }
 
-void spec::Codec<PixelSize>::read(Reader& reader, const Value& value, const Range& /*range*/, PixelSize& result) {
-  if (value.items().size() != 2) return reader.fail_expecting(value, "[width, height]");
-  std::array sides{1, 1};
-  spec::read(reader, value, sides, side_range);
-  result = {sides[0], sides[1]};
-}
-
-spec::Form spec::Codec<PixelSize>::form(Schema& schema, const Range& /*range*/) {
-  return {Codec<std::array<int, 2>>::form(schema, side_range).schema, "`[width, height]`"};
+Digest scene::digest_of(const Scene& scene, const View& view) {
+  const auto& [scale, only, excluded, texture] = view;
+  Hasher hasher;
+  hasher.add(scene.digest).add(scale).add(only.size()).add(texture.has_value()).add(texture.value_or(""));
+  for (const std::string& id : only) hasher.add(id);
+  for (const std::string& id : excluded) hasher.add(id);
+  return hasher.digest();
 }
 
 }  // namespace offstage

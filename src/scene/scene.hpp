@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -8,6 +7,8 @@
 #include "assets/library.hpp"
 #include "scene/coordinates.hpp"
 #include "scene/node.hpp"
+#include "scene/texture.hpp"
+#include "scene/view.hpp"
 
 namespace offstage::scene {
 
@@ -24,7 +25,9 @@ struct Scene {
   std::int64_t seed = 0;
   std::vector<Node> nodes;
   Passes passes;
+  Textures textures;
 
+  Digest digest;                    ///< Of all that it was loaded from: equal digests mean the same pictures.
   std::vector<assets::File> files;  ///< Every file that it names.
   std::vector<Diagnostic> warnings;
 
@@ -34,10 +37,6 @@ struct Scene {
   static const spec::Table<Scene>& table();
 };
 
-}  // namespace offstage::scene
+Digest digest_of(const Scene& scene, const View& view);
 
-template <>
-struct offstage::spec::Codec<offstage::PixelSize> {
-  static void read(Reader& reader, const Value& value, const Range& range, PixelSize& result);
-  static Form form(Schema& schema, const Range& range);
-};
+}  // namespace offstage::scene

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,8 +9,9 @@ namespace offstage::scene {
 /// How much of a scene is drawn, and how large.
 struct View {
   double scale = 1;
-  std::vector<std::string> only;      ///< Ids. If there are any, nothing outside these subtrees is drawn.
-  std::vector<std::string> excluded;  ///< Ids of subtrees that are left out.
+  std::vector<std::string> only;       ///< Ids. If there are any, nothing outside these subtrees is drawn.
+  std::vector<std::string> excluded;   ///< Ids of subtrees that are left out.
+  std::optional<std::string> texture;  ///< The render texture that is shown in place of the scene.
 };
 
 }  // namespace offstage::scene

@@ -1,0 +1,1 @@
+offstage_part(draw SOURCES digest.cpp USES base geometry image)

@@ -1,0 +1,149 @@
+#include "jobs/texture_store.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "draw/digest.hpp"
+
+namespace offstage::jobs {
+namespace {
+
+/// Whether the list does nothing but copy `texture`.
+bool only_copies(const draw::DisplayList& list, const draw::TextureId& texture) {
+  const auto* sprite = list.items.size() == 1 ? std::get_if<draw::Sprite>(&list.items.front().what) : nullptr;
+  return sprite != nullptr && sprite->source.texture == texture;
+}
+
+}  // namespace
+
+/// Keeps a texture in the renderer while it lives.
+class TextureStore::Pixels {
+ public:
+  Pixels(TextureStore& store, const draw::TextureId& id, const scene::TextureDrawing& drawing, std::int64_t bytes)
+      : store_(store), id_(id), bytes_(bytes) {
+    store_.renderer_.draw_texture(id_, drawing.list, drawing.storage);
+    store_.counts_.bytes_held += bytes_;
+    ++store_.counts_.drawn;
+  }
+  Pixels(const Pixels&) = delete;
+  Pixels& operator=(const Pixels&) = delete;
+  ~Pixels() {
+    store_.renderer_.release(id_);
+    store_.counts_.bytes_held -= bytes_;
+    store_.by_content_.erase(id_.digest);
+  }
+
+  const draw::TextureId& id() const { return id_; }
+
+ private:
+  TextureStore& store_;
+  draw::TextureId id_;
+  std::int64_t bytes_;
+};
+
+void TextureStore::begin_frame(const Digest& subject) {
+  // A frame that failed leaves its drafts behind.
+  drafts_.clear();
+  // Another subject's last frame stays held until this one is drawn, as the two may share textures.
+  drafts_.push_back({subject, subject == last_subject_ ? last_frame_ : nullptr});
+}
+
+void TextureStore::end_frame() {
+  last_subject_ = drafts_.back().series;
+  last_frame_ = std::make_shared<const Moment>(Moment{.shown = close_draft()});
+  for (auto& [series, moments] : by_time_)
+    std::erase_if(moments, [](const auto& moment) { return moment.second.expired(); });
+  std::erase_if(by_time_, [](const auto& series) { return series.second.empty(); });
+}
+
+draw::TextureId TextureStore::recall(const scene::Series& series, const animation::Instant& when) {
+  Held moment = find_or_draw(series, when);
+  // What looks at its own past must not hold all that this past looked at, or nothing would ever be let go.
+  if (!moment->shown.empty() && std::ranges::count(drafts_, series.key, &Draft::series) > 0) {
+    moment = std::make_shared<const Moment>(Moment{moment->frame, moment->pixels});
+  }
+  drafts_.back().shown[series.key][when.seconds] = moment;
+  return moment->pixels->id();
+}
+
+TextureStore::Held TextureStore::find_or_draw(const scene::Series& series, const animation::Instant& when) {
+  const Draft& asker = drafts_.back();
+  for (const Shown* shown : {&asker.shown, asker.before ? &asker.before->shown : &asker.shown}) {
+    const auto moments = shown->find(series.key);
+    if (moments != shown->end() && moments->second.contains(when.seconds)) return moments->second.at(when.seconds);
+  }
+  Held held = latest_until(series.key, when.seconds);
+  if (held && by_time_[series.key].contains(when.seconds)) return held;
+  if (!series.continues) return step(series, when, held, false);
+
+  std::int64_t first = when.frame;
+  while (series.continues(first) && (!held || held->frame != first - series.stride)) {
+    first -= series.stride;
+    if (when.frame - first > limits::frames_replayed) {
+      throw bad_input("{} persists, so frame {} needs more earlier frames drawn than the limit of {}", series.name,
+                      when.frame, limits::frames_replayed);
+    }
+  }
+  for (std::int64_t frame = first; frame <= when.frame; frame += series.stride) {
+    held = step(series, when.at_frame(frame), held, series.continues(frame));
+  }
+  return held;
+}
+
+TextureStore::Held TextureStore::latest_until(const Digest& series, double seconds) {
+  auto& moments = by_time_[series];
+  for (auto next = moments.upper_bound(seconds); next != moments.begin();) {
+    if (Held held = std::prev(next)->second.lock()) return held;
+    moments.erase(std::prev(next));
+  }
+  return nullptr;
+}
+
+TextureStore::Held TextureStore::step(const scene::Series& series, const animation::Instant& when, const Held& before,
+                                      bool continues) {
+  drafts_.push_back({series.key, before});
+  const scene::TextureDrawing drawing =
+      series.draw(when, continues ? std::optional(before->pixels->id()) : std::nullopt);
+  ++counts_.evaluated;
+  const bool unchanged = continues && only_copies(drawing.list, before->pixels->id());
+  std::shared_ptr<const Pixels> pixels = unchanged ? before->pixels : pixels_of(drawing, series.name);
+  Held moment = std::make_shared<const Moment>(Moment{when.frame, std::move(pixels), close_draft()});
+
+  auto& moments = by_time_[series.key];
+  std::erase_if(moments, [](const auto& other) { return other.second.expired(); });
+  moments[when.seconds] = moment;
+  return moment;
+}
+
+std::shared_ptr<const TextureStore::Pixels> TextureStore::pixels_of(const scene::TextureDrawing& drawing,
+                                                                    const std::string& name) {
+  const Digest content =
+      Hasher().add(draw::digest_of(drawing.list)).add(drawing.storage.format).add(drawing.storage.dither).digest();
+  if (const auto found = by_content_.find(content); found != by_content_.end()) return found->second.lock();
+
+  const std::int64_t bytes = drawing.list.size.area() * bytes_per_pixel(drawing.storage.format);
+  if (counts_.bytes_held + bytes > limits::texture_bytes) {
+    throw bad_input("with {}, the textures held take {} bytes, over the limit of {}", name, counts_.bytes_held + bytes,
+                    limits::texture_bytes);
+  }
+  auto pixels = std::make_shared<const Pixels>(*this, draw::TextureId{content}, drawing, bytes);
+  by_content_[content] = pixels;
+  return pixels;
+}
+
+TextureStore::Shown TextureStore::close_draft() {
+  Draft draft = std::move(drafts_.back());
+  drafts_.pop_back();
+  if (!draft.before) return std::move(draft.shown);
+  // What is hidden for a while will be wanted again, so the oldest picture that was shown stays as a place to step
+  // from.
+  for (const auto& [series, earlier] : draft.before->shown) {
+    std::map<double, Held>& now = draft.shown[series];
+    if (now.size() < earlier.size()) now.insert(*earlier.begin());
+  }
+  return std::move(draft.shown);
+}
+
+}  // namespace offstage::jobs
