@@ -1,1 +1,3 @@
-offstage_part(animation SOURCES animated.cpp keyframes.cpp USES base geometry spec)
+offstage_part(animation
+  SOURCES animated.cpp easing.cpp easing_codec.cpp keyframes.cpp random_track.cpp repeat.cpp script.cpp timeline.cpp
+  USES base geometry spec)

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "animation/keyframes.hpp"
+#include "animation/random_track.hpp"
 #include "base/digest.hpp"
+#include "base/spelling.hpp"
 #include "spec/json.hpp"
 #include "spec/table.hpp"
 
@@ -17,12 +19,14 @@ using spec::Value;
 struct WrittenKey {
   double time = 0;
   Unread value;
+  Easing ease;
 
   static const spec::Table<WrittenKey>& table() {
     static const spec::Table<WrittenKey> table(
         "Key", "A value at a time.",
         {field<&WrittenKey::time>("time", "Seconds, no less than the key's before it").required().at_least(0),
-         field<&WrittenKey::value>("value", "Of the property's own type").required()});
+         field<&WrittenKey::value>("value", "Of the property's own type").required(),
+         field<&WrittenKey::ease>("ease", "Shapes the way to this key. A boolean always steps")});
     return table;
   }
 };
@@ -58,10 +62,58 @@ std::shared_ptr<const Track> read_keys(spec::Reader& reader, const Value& value,
       reader.fail(value.place_of("keys").items()[i].place_of("time"), "keys are out of order: time {} comes after {}",
                   key.time, keys.back().time);
     }
-    keys.push_back({key.time, type.read(reader, *key.value.value, range), type.jumps});
+    keys.push_back({key.time, type.read(reader, *key.value.value, range), type.jumps ? Easing::step() : key.ease});
   }
   if (reader.failures() != failures) return nullptr;
   return std::make_shared<Keyframes>(std::move(keys), written.loop);
+}
+
+struct WrittenRandom {
+  std::array<Unread, 2> random;
+  std::optional<std::int64_t> every;
+
+  static const spec::Table<WrittenRandom>& table() {
+    static const spec::Table<WrittenRandom> table(
+        "Random",
+        "May stand wherever keys may. It comes from the scene's `seed` and the node's `id`, or without one its place.",
+        {field<&WrittenRandom::random>("random", "`[low, high]`, of the property's type. Each component is drawn alone")
+             .required(),
+         field<&WrittenRandom::every>("every", "Draws anew in frames that are multiples of this. Without it, once")
+             .at_least(1)});
+    return table;
+  }
+};
+
+/// Also when its key is misspelt or missing, so that the hint is the right one.
+bool is_meant_as_random(const Value& value) {
+  if (value.find("keys") != nullptr) return false;
+  return std::ranges::any_of(value.members(), [](const spec::Member& member) {
+    constexpr auto keys = spec::names("random", "every");
+    return std::ranges::count(keys, member.key) > 0 || !nearest_names(member.key, keys).empty();
+  });
+}
+
+std::shared_ptr<const Track> read_random(spec::Reader& reader, const Value& value, const spec::Range& range,
+                                         const Animatable& type) {
+  const std::size_t failures = reader.failures();
+  WrittenRandom written;
+  spec::read(reader, value, written);
+  const Value* low = written.random[0].value;
+  const Value* high = written.random[1].value;
+  if (low == nullptr || high == nullptr) return nullptr;
+
+  const Animatable* component = &type;
+  while (component->element != nullptr) component = component->element;
+  const RandomTrack::Rules rules{.low = type.read(reader, *low, range),
+                                 .high = type.read(reader, *high, range),
+                                 .width = type.width,
+                                 // A scale between two numbers is one number, and keeps the node's shape.
+                                 .together = low->is_number() && high->is_number() ? type.width : component->width,
+                                 .whole = component->jumps || component == &animatable<int>(),
+                                 .every = written.every,
+                                 .seed = reader.seed()};
+  if (reader.failures() != failures) return nullptr;
+  return std::make_shared<RandomTrack>(rules);
 }
 
 /// A list whose elements each have a track.
@@ -119,7 +171,9 @@ Value with_property(std::string_view key, Value schema) {
 Value or_track(spec::Schema& schema, const Value& constant) {
   const Value of_keys = with_property("keys", Value::object({{"items", with_property("value", constant)}}));
   const Value keys = Value::object({{"allOf", Value::array({WrittenKeys::table().form(schema).schema, of_keys})}});
-  return Value::object({{"anyOf", Value::array({constant, keys})}});
+  const Value of_ends = with_property("random", Value::object({{"items", constant}}));
+  const Value random = Value::object({{"allOf", Value::array({WrittenRandom::table().form(schema).schema, of_ends})}});
+  return Value::object({{"anyOf", Value::array({constant, keys, random})}});
 }
 
 /// `constant`, with a track allowed for each element of any list in it.
@@ -142,6 +196,7 @@ bool is_animation(const Value& value) {
 std::shared_ptr<const Track> read_track(spec::Reader& reader, const Value& value, const spec::Range& range,
                                         const Animatable& type) {
   if (value.is_array()) return read_elements(reader, value, range, type);
+  if (is_meant_as_random(value)) return read_random(reader, value, range, type);
   return read_keys(reader, value, range, type);
 }
 

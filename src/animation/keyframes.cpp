@@ -15,9 +15,10 @@ Components Keyframes::at(const Instant& when) const {
   const auto [loops_done, time, next] = locate(when.seconds);
   if (next == 0) return keys_.front().value;
   const Key& from = keys_[next - 1];
-  if (next == keys_.size() || keys_[next].jumps) return from.value;
+  if (next == keys_.size()) return from.value;
   const Key& to = keys_[next];
-  return mix(from.value, to.value, std::max(0.0, time - from.time) / (to.time - from.time));
+  return mix(from.value, to.value,
+             to.ease.at(time - from.time <= time_tolerance ? 0 : (time - from.time) / (to.time - from.time)));
 }
 
 Components Keyframes::integral(const Instant& when) const {
@@ -37,9 +38,10 @@ Keyframes::Position Keyframes::locate(double seconds) const {
 Components Keyframes::area_towards(std::size_t next, double time) const {
   const Key& from = keys_[next - 1];
   const double elapsed = time - from.time;
-  if (next == keys_.size() || keys_[next].jumps || elapsed <= 0) return from.value * elapsed;
+  if (next == keys_.size() || elapsed <= 0) return from.value * elapsed;
   const Key& to = keys_[next];
-  return mix(from.value, to.value, elapsed / (to.time - from.time) / 2) * elapsed;
+  const double length = to.time - from.time;
+  return from.value * elapsed + (to.value - from.value) * (to.ease.area(std::min(1.0, elapsed / length)) * length);
 }
 
 }  // namespace offstage::animation

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "animation/easing.hpp"
 #include "animation/track.hpp"
 
 namespace offstage::animation {
@@ -9,7 +10,7 @@ namespace offstage::animation {
 struct Key {
   double time = 0;
   Components value{};
-  bool jumps = false;  ///< The value before it holds until its time.
+  Easing ease{};  ///< Of the way to it.
 };
 
 /// A value that passes through keys. The ends hold; with `loops`, all from time 0 to the last key repeats.

@@ -1,5 +1,6 @@
 offstage_part(scene
   SOURCES blend.cpp canvas.cpp flatten.cpp texture.cpp texture_graph.cpp
-          definitions.cpp describe.cpp evaluate.cpp inspect.cpp load.cpp loader.cpp node.cpp painter.cpp
+          definitions.cpp action.cpp action_binder.cpp simple_actions.cpp
+          blend.cpp definitions.cpp describe.cpp evaluate.cpp inspect.cpp load.cpp loader.cpp node.cpp painter.cpp
           pass.cpp picture_file.cpp placement.cpp scene.cpp uv.cpp
   USES base geometry spec assets animation draw)

@@ -1,5 +1,6 @@
 #include "scene/node.hpp"
 
+#include "scene/action_binder.hpp"
 #include "scene/describe.hpp"
 #include "scene/loader.hpp"
 
@@ -30,13 +31,24 @@ const spec::Table<scene::Node>& scene::Node::table() {
        field<&Node::clip>("clip", "Cuts the subtree to the box, round corners included"),
        field<&Node::mask>("mask", "Its alpha, in local space, multiplies the subtree"),
        field<&Node::passes>("passes", "Applied to the flattened subtree"),
+       field<&Node::actions>("actions", "Run one after another from time 0"),
        field<&Node::backdrop>("backdrop",
                               "Applied to what is already behind the box, within the nearest isolated ancestor")});
   return table;
 }
 
-void scene::Node::finish(spec::Reader& /*reader*/, std::span<const spec::Value* const> /*layers*/,
-                         Coordinates /*coordinates*/) {}
+void scene::Node::finish(spec::Reader& reader, std::span<const spec::Value* const> layers, Coordinates coordinates) {
+  if (actions.empty()) return;
+  refuse_unreachable(reader, actions);
+  const ActionBinder binder(reader, actions, layers, coordinates);
+  binder.bind(Property::position, position);
+  binder.bind(Property::rotation, rotation);
+  binder.bind(Property::scale, scale);
+  binder.bind(Property::skew, skew);
+  binder.bind(Property::opacity, opacity, {.least = 0, .most = 1});
+  binder.bind(Property::tint, tint);
+  binder.bind(Property::visible, visible);
+}
 
 void spec::Codec<scene::Node>::read(Reader& reader, const Value& value, const Range& /*range*/, scene::Node& result) {
   scene::Loader::of(reader).read_node(value, result);

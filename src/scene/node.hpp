@@ -12,6 +12,8 @@
 
 namespace offstage::scene {
 
+class Action;
+
 /// What every node has, whatever its type. A `use` has been replaced by its definition.
 struct Node {
   std::string_view type;
@@ -38,6 +40,7 @@ struct Node {
   std::shared_ptr<const Node> mask;
   Passes passes;
   Passes backdrop;
+  std::vector<std::shared_ptr<const Action>> actions;  ///< finish() turns them into tracks on the members above.
 
   /// Runs once all its keys are read. `layers` are its object, or its `use` and the definitions that this leads to.
   void finish(spec::Reader& reader, std::span<const spec::Value* const> layers, Coordinates coordinates);
