@@ -5,6 +5,7 @@
 // Each is defined in the file of its name.
 namespace offstage::nodes {
 
+scene::NodeKind brush_kind();
 scene::NodeKind circle_kind();
 scene::NodeKind ellipse_kind();
 scene::NodeKind group_kind();
@@ -13,6 +14,7 @@ scene::NodeKind path_kind();
 scene::NodeKind points_kind();
 scene::NodeKind polyline_kind();
 scene::NodeKind rect_kind();
+scene::NodeKind spline_kind();
 scene::NodeKind sprite_kind();
 
 }  // namespace offstage::nodes

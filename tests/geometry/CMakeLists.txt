@@ -1,1 +1,1 @@
-offstage_test(geometry SOURCES geometry_test.cpp USES geometry)
+offstage_test(geometry SOURCES geometry_test.cpp spline_test.cpp USES geometry)
