@@ -83,7 +83,8 @@ void run_inspect(const Arguments& arguments, Session& session) {
     }
     reply.report.set("size", spec::Value::array({size.width, size.height}));
     reply.report.set("frame", frame);
-    reply.text = fmt::format("scene  {} x {}, frame {}\n", size.width, size.height, frame);
+    const std::string subject = view.texture ? "texture " + in_quotes(*view.texture) : "scene";
+    reply.text = fmt::format("{}  {} x {}, frame {}\n", subject, size.width, size.height, frame);
     describe_nodes(scene::inspect(input.scene, frame, view), reply);
     if (!pixel) return;
     session.workers(arguments, Workload::one_picture).run_one([&](jobs::Painter& painter) {

@@ -64,13 +64,17 @@ std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments) {
 std::vector<Flag> view_flags() {
   return {{"--scale", "K", "Draw at K times the size; shapes stay sharp"},
           {"--node", "ID", "Only this subtree, in its place, with no background. Repeats", Times::repeated},
-          {"--exclude", "ID", "Everything but this subtree. Repeats", Times::repeated}};
+          {"--exclude", "ID", "Everything but this subtree. Repeats", Times::repeated},
+          {"--texture", "NAME", "This render texture instead of the scene"}};
 }
 
 scene::View read_view(const Arguments& arguments) {
   const double scale = arguments.number("--scale").value_or(1);
   if (scale == 0) throw bad_value("--scale", arguments.all("--scale").front(), "must be more than 0");
-  return {.scale = scale, .only = arguments.all("--node"), .excluded = arguments.all("--exclude")};
+  return {.scale = scale,
+          .only = arguments.all("--node"),
+          .excluded = arguments.all("--exclude"),
+          .texture = arguments.text("--texture")};
 }
 
 std::vector<Flag> encoding_flags() {

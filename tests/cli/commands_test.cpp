@@ -53,6 +53,16 @@ class Cli : public testing::Test, public Program {
   RunOptions without_egl() const { return {.environment = {{"__EGL_VENDOR_LIBRARY_FILENAMES", *this / "none.json"}}}; }
 };
 
+TEST_F(Cli, ATextureIsSavedAndInspected) {
+  write("s.json", R"({"size": [1, 1], "textures": {"pad": {"size": [3, 1], "background": "blue", "nodes": [
+    {"type": "rect", "id": "dot", "size": [1, 1], "position": [2, 0], "fill": "red"}]}}})");
+  EXPECT_EQ(drawn({"--texture", "pad"}), "bbr");
+  const spec::Value report = run({"inspect", "s.json", "--texture", "pad", "--pixel", "2,0", "--json"}).json();
+  EXPECT_EQ(json_at(report, "pixel"), "[255,0,0,255]");
+  EXPECT_TRUE(mentions(json_at(report, "nodes"), {"dot", "[2,0,1,1]"}));
+  expect_failure(2, {"render", "s.json", "--texture", "pads", "-o", "b.png"}, {"pads", "did you mean"});
+}
+
 TEST_F(Cli, EachInputMakesOneAnimatedFile) {
   write("t.json", strip);
   const Outcome outcome = run({"render", "s.json", "t.json", "-o", "{name}.apng", "--json"});
