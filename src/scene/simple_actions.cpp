@@ -68,6 +68,10 @@ struct GoalAction : ActionOn<changed> {
   Formula formula(Coordinates /*coordinates*/) const override {
     return [goal = goal](const Components& start, Progress now) { return goal.on_the_way(start, now.share); };
   }
+
+ private:
+  friend Derived;
+  GoalAction() = default;
 };
 
 /// Half a turn goes the way that the numbers do, once the start is within a turn of 0.
