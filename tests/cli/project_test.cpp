@@ -32,17 +32,19 @@ TEST(Scenes, AFrameHasTheSameBytesAloneInSequenceAndWithTwoJobs) {
     const auto render = [&](const std::string& folder, const std::vector<std::string>& inputs,
                             const std::string& frames, const std::string& jobs) {
       std::vector<std::string> words{"render", "-o", folder + "/{name}@{frame}.png", "--frames", frames};
-      words.insert(words.end(), {"--jobs", jobs, "--backend", backend, "--scale", "0.5"});
+      words.insert(words.end(), {"--jobs", jobs, "--backend", backend, "--scale", "0.25"});
       words.insert(words.end(), inputs.begin(), inputs.end());
       const Outcome outcome = program.run(words);
       EXPECT_EQ(outcome.status, 0);
       EXPECT_EQ(outcome.err, "");
     };
-    render("one", scenes, "0:15:7", "1");
-    render("two", {scenes.rbegin(), scenes.rend()}, "0:15:7", "2");
-    for (const std::string& scene : scenes) render("alone", {scene}, "14:15", "2");
+    // These frames are past the first second, by which time textures have frozen or built up, and trails have wrapped
+    // round. Each run reaches frame 38 by other steps.
+    render("one", scenes, "30:39", "1");
+    render("two", {scenes.rbegin(), scenes.rend()}, "32:39:2", "2");
+    for (const std::string& scene : scenes) render("alone", {scene}, "38:39", "2");
 
-    EXPECT_EQ(program.files("two").size(), 3 * scenes.size());
+    EXPECT_EQ(program.files("two").size(), 4 * scenes.size());
     EXPECT_EQ(program.files("alone").size(), scenes.size());
     for (const fs::path folder : {"two", "alone"}) {
       for (const std::string& name : program.files(folder)) {
@@ -52,32 +54,41 @@ TEST(Scenes, AFrameHasTheSameBytesAloneInSequenceAndWithTwoJobs) {
   }
 }
 
-/// Another driver may round differently, so the mean difference counts.
-void expect_picture_of(const fs::path& scene, const fs::path& picture) {
+/// Another driver may round by a level or two, and decide a rare pixel the other way at a hard edge or a dither's step.
+void expect_picture_of(const fs::path& scene, const std::string& frame, const fs::path& picture) {
   const Program program;
-  ASSERT_EQ(program.run({"render", scene, "-o", "now.png"}).err, "");
+  ASSERT_EQ(program.run({"render", scene, "--frame", frame, "-o", "now.png"}).err, "") << picture;
   const image::StraightBitmap now = program.picture("now.png");
   const image::StraightBitmap kept = program.picture(picture);
   ASSERT_EQ(now.size(), kept.size()) << picture;
-  std::int64_t difference = 0;
+  std::int64_t different = 0;
   for (std::size_t i = 0; i < now.pixels().size(); ++i) {
     const image::Rgba8 a = now.pixels()[i];
     const image::Rgba8 b = kept.pixels()[i];
-    difference += std::max(
+    const int levels = std::max(
         {std::abs(a.red - b.red), std::abs(a.green - b.green), std::abs(a.blue - b.blue), std::abs(a.alpha - b.alpha)});
+    if (levels > 2) ++different;
   }
-  EXPECT_LT(difference, now.size().area()) << picture << " is out of date";
+  EXPECT_LE(different, now.size().area() / 2000) << picture << " is not what its scene draws";
 }
 
-TEST(Scenes, ThePicturesKeptAreWhatTheirScenesDraw) {
+TEST(Scenes, TheArtIsWhatItsScenesDraw) {
   for (const fs::directory_entry& entry : fs::directory_iterator(project_folder() / "scenes/art")) {
     if (entry.path().extension() != ".json") continue;
-    expect_picture_of(entry.path(), fs::path(entry.path()).replace_extension(".png"));
+    expect_picture_of(entry.path(), "0", fs::path(entry.path()).replace_extension(".png"));
   }
-  for (const fs::path scene : example_scenes()) {
-    const fs::path picture = (project_folder() / "docs/pictures" / scene.filename()).replace_extension(".png");
-    if (fs::exists(picture)) expect_picture_of(scene, picture);
+}
+
+TEST(Scenes, EachHasGoldensAndMatchesThem) {
+  std::vector<std::string> without_golden = example_scenes();
+  for (const fs::directory_entry& entry : fs::directory_iterator(project_folder() / "scenes/golden")) {
+    const std::string name = entry.path().stem().string();  // NAME or NAME@FRAME
+    const std::size_t at = name.find('@');
+    const fs::path scene = project_folder() / "scenes" / (name.substr(0, at) + ".json");
+    expect_picture_of(scene, at == std::string::npos ? "0" : name.substr(at + 1), entry.path());
+    std::erase(without_golden, scene.string());
   }
+  EXPECT_EQ(without_golden, std::vector<std::string>());
 }
 
 TEST(Docs, TheSceneReferenceIsCurrent) {
