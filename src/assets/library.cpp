@@ -116,7 +116,8 @@ class Library::Cache {
   std::unordered_map<Digest, std::list<std::shared_ptr<Entry>>::iterator> places_;
 };
 
-Library::Library(std::size_t capacity) : cache_(std::make_unique<Cache>(capacity)) {}
+Library::Library(std::size_t capacity, Options options)
+    : options_(options), cache_(std::make_unique<Cache>(capacity)) {}
 Library::~Library() = default;
 
 std::int64_t Library::reads() const { return cache_->reads; }

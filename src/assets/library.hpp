@@ -23,6 +23,11 @@ struct Loaded {
   File file;
 };
 
+/// What the user has said about how files are read.
+struct Options {
+  bool allows_missing_glyphs = false;  ///< A character that no font has is a box and a warning, not an error.
+};
+
 /// Reads and decodes each file once, for any number of threads. A file that has changed on disk is read again, and
 /// what was used longest ago is dropped when the whole grows past a bound. Errors name the file.
 class Library {
@@ -36,10 +41,12 @@ class Library {
 
   static constexpr std::size_t default_capacity = std::size_t{128} << 20U;
 
-  explicit Library(std::size_t capacity = default_capacity);
+  explicit Library(std::size_t capacity = default_capacity, Options options = {});
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
   ~Library();
+
+  const Options& options() const { return options_; }
 
   Loaded<image::Picture> picture(const std::filesystem::path& path);
 
@@ -56,6 +63,7 @@ class Library {
  private:
   Loaded<void> load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode);
 
+  Options options_;
   class Cache;
   std::unique_ptr<Cache> cache_;
 };

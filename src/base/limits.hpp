@@ -48,6 +48,18 @@ inline constexpr std::int64_t texture_bytes = std::int64_t{1} << 32;
 inline constexpr std::int64_t stamps = 1'000'000;
 /// Steps that are summed one by one to reach a frame, where no formula gives it.
 inline constexpr std::int64_t summed_steps = 10'000'000;
+/// Sizes tried for the nodes in one nest of layouts.
+inline constexpr std::int64_t layout_trials = 1'000'000;
+/// Pixels to the em, before any scale.
+inline constexpr double font_size = 10'000;
+/// Bytes in one text node.
+inline constexpr std::size_t text_bytes = 1'000'000;
+/// Bytes of text that one scene's variables expand to.
+inline constexpr std::size_t substituted_bytes = std::size_t{1} << 28;
+/// Bytes that a compressed file, or a compressed part of one, may inflate to.
+inline constexpr std::size_t inflated_bytes = std::size_t{1} << 30;
+/// Live particles of one emitter.
+inline constexpr int particles = 1'000'000;
 /// Frames a second.
 inline constexpr double fps = 100'000;
 /// The last frame that can be asked for.

@@ -19,7 +19,7 @@ struct EllipseNode final : scene::Content {
   void finish(spec::Reader& reader, const spec::Value& value) override { style.finish(reader, value); }
 
   scene::Box box(const scene::Room& room) const override {
-    scene::Box box = scene::Box::of_size(room.resolve(size));
+    scene::Box box = scene::Box::of_size(room.size(room.resolve(size)));
     box.shape.radii = box.size() / 2;
     return box;
   }

@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "nodes/kinds.hpp"
+#include "scene/layout.hpp"
 
 namespace offstage::nodes {
 
@@ -16,6 +17,7 @@ namespace {
 
 struct GroupNode final : scene::Content {
   std::optional<Animated<spec::Lengths>> size;
+  std::optional<scene::Layout> arrangement;
   std::optional<Sort> sort;
 
   static const spec::Table<GroupNode>& table() {
@@ -23,18 +25,22 @@ struct GroupNode final : scene::Content {
         "Group node", "Draws only its children.",
         {spec::field<&GroupNode::size>("size", "Its box, for `anchor`, `clip`, passes and the children's shares")
              .at_least(0),
+         spec::field<&GroupNode::arrangement>("layout", "Places the children in rows or columns"),
          spec::field<&GroupNode::sort>(
              "sort", "Draws children of equal `z` from the top of the screen down, by position, in every frame")});
     return table;
   }
 
   scene::Box box(const scene::Room& room) const override {
-    return size ? scene::Box::of_size(room.resolve(*size)) : scene::Box{};
+    if (!has_box() && !room.width && !room.height) return {};
+    return scene::Box::of_size(room.size(size ? room.resolve(*size) : Vec2{}));
   }
   void paint(scene::Painter& /*painter*/) const override {}
+  const scene::Layout* layout() const override { return arrangement ? &*arrangement : nullptr; }
+  bool can_narrow() const override { return arrangement && !size; }
   bool is_group() const override { return true; }
   bool sorts_by_y() const override { return sort == Sort::y; }
-  bool has_box() const override { return size.has_value(); }
+  bool has_box() const override { return size || arrangement; }
 };
 
 }  // namespace

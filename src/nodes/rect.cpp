@@ -1,27 +1,38 @@
 #include "nodes/kinds.hpp"
 #include "nodes/style.hpp"
+#include "scene/layout.hpp"
 
 namespace offstage::nodes {
 namespace {
 
 struct RectNode final : scene::Content {
-  Animated<spec::Lengths> size;
+  std::optional<Animated<spec::Lengths>> size;
+  std::optional<scene::Layout> arrangement;
   Animated<double> radius;
   Style style;
 
   static const spec::Table<RectNode>& table() {
     static const spec::Table<RectNode> table(
         "Rect node", "A rectangle. Like every shape, it needs a `fill` or a `stroke`.",
-        {spec::field<&RectNode::size>("size", "Width and height").required().at_least(0),
+        {spec::field<&RectNode::size>("size", "Width and height. It is required unless there is a `layout` to hug")
+             .at_least(0),
          spec::field<&RectNode::radius>("radius", "Rounds the corners, by at most half of the shorter side")
              .at_least(0),
-         spec::fields_of<&RectNode::style>()});
+         spec::fields_of<&RectNode::style>(),
+         spec::field<&RectNode::arrangement>("layout", "Places the children in rows or columns")});
     return table;
   }
 
-  void finish(spec::Reader& reader, const spec::Value& value) override { style.finish(reader, value); }
+  void finish(spec::Reader& reader, const spec::Value& value) override {
+    style.finish(reader, value);
+    if (!size && !arrangement) reader.fail(value, R"("size" is required, unless there is a "layout")");
+  }
+
+  const scene::Layout* layout() const override { return arrangement ? &*arrangement : nullptr; }
+  bool can_narrow() const override { return arrangement && !size; }
+
   scene::Box box(const scene::Room& room) const override {
-    return scene::Box::of_size(room.resolve(size), radius.at(room.when));
+    return scene::Box::of_size(room.size(size ? room.resolve(*size) : Vec2{}), radius.at(room.when));
   }
   void paint(scene::Painter& painter) const override { style.paint(painter, painter.box().shape); }
 };

@@ -75,7 +75,8 @@ struct SpriteNode final : scene::Content {
   bool is_picture() const override { return true; }
 
   scene::Box box(const scene::Room& room) const override {
-    return scene::Box::of_size(size ? room.resolve(*size) : source.part(room.when).size(), radius.at(room.when));
+    return scene::Box::of_size(room.size(size ? room.resolve(*size) : source.part(room.when).size()),
+                               radius.at(room.when));
   }
 
   void paint(scene::Painter& painter) const override {

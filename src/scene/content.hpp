@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "animation/animated.hpp"
 #include "geometry/rect.hpp"
 #include "spec/table.hpp"
@@ -7,6 +10,7 @@
 namespace offstage::scene {
 
 class Painter;
+struct Layout;
 
 /// A node's extent in its local space.
 struct Box {
@@ -28,7 +32,12 @@ struct Box {
 struct Room {
   Vec2 parent;  ///< The size of the parent's box.
   Instant when;
+  std::optional<double> width;  ///< Imposed by a layout, like `height`.
+  std::optional<double> height;
+  double widest = HUGE_VAL;  ///< With no `width`, what can wrap does so here.
 
+  /// The node's own size, unless a layout imposes another.
+  Vec2 size(Vec2 own) const { return {width.value_or(own.x), height.value_or(own.y)}; }
   Vec2 resolve(const Animated<spec::Lengths>& lengths) const { return spec::resolve(lengths.at(when), parent); }
 };
 
@@ -45,6 +54,16 @@ class Content {
 
   virtual Box box(const Room& room) const = 0;
   virtual void paint(Painter& painter) const = 0;
+
+  /// A warning about the node in the room that it gets.
+  virtual std::optional<std::string> audit(const Room& /*room*/) const { return std::nullopt; }
+
+  /// How it places its children, or null.
+  virtual const Layout* layout() const { return nullptr; }
+  /// Whether its size follows its content, which can wrap, so that a crowded row may narrow it.
+  virtual bool can_narrow() const { return false; }
+  /// Whether it has a width but no height of its own, so that a column does not stretch it.
+  virtual bool keeps_width() const { return false; }
 
   /// Whether it is a picture, which the engine anchors at its centre.
   virtual bool is_picture() const { return false; }

@@ -50,7 +50,7 @@ void check_sizes(const Scene& scene, const View& view, std::vector<std::string>&
     problems.push_back(fmt::format("at scale {} {} is {:.0f} x {:.0f} pixels, over the limit of {} a side", view.scale,
                                    what, size.x, size.y, limits::side));
   };
-  if (!view.texture) check("the picture", scaled_size(scene.size, view.scale));
+  if (!view.texture) check("the picture", view.size ? view.size->vec() : scaled_size(scene.size, view.scale));
   double bytes = 0;
   for (const Texture& texture : scene.textures) {
     const Vec2 size = scaled_size(texture, view.scale);
@@ -90,6 +90,7 @@ void check_view(const Scene& scene, const View& view) {
 }
 
 PixelSize output_size(const Scene& scene, const View& view) {
+  if (view.size) return *view.size;
   const Texture* texture = viewed_texture(scene, view);
   const Vec2 size = texture != nullptr ? scaled_size(*texture, view.scale) : scaled_size(scene.size, view.scale);
   return {static_cast<int>(size.x), static_cast<int>(size.y)};
@@ -102,8 +103,13 @@ std::span<const Node> top_nodes(const Scene& scene, const View& view) {
 
 Placement place_top(const Scene& scene, std::int64_t frame, const View& view) {
   const Texture* texture = viewed_texture(scene, view);
-  return place_canvas(scene, texture != nullptr ? texture->size : scene.size, output_size(scene, view).vec(),
-                      scene.instant(frame));
+  const Vec2 output = output_size(scene, view).vec();
+  if (texture != nullptr) return place_canvas(scene, texture->size, output, scene.instant(frame));
+  const Vec2 scaled = scaled_size(scene.size, view.scale);
+  const Vec2 pixels{std::max(scaled.x, output.x), std::max(scaled.y, output.y)};
+  Placement canvas = place_canvas(scene, scene.size, pixels, scene.instant(frame));
+  canvas.world = Affine::translation((output - pixels) / 2) * canvas.world;
+  return canvas;
 }
 
 draw::DisplayList evaluate(const Scene& scene, std::int64_t frame, const View& view, Memory& memory) {

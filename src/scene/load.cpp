@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
+#include "scene/audit.hpp"
 #include "scene/loader.hpp"
 #include "scene/scene_file.hpp"
 
@@ -43,6 +44,7 @@ Scene load(const spec::Document& document, const std::filesystem::path& folder, 
   if (const double frames = scene.duration * scene.fps; frames > limits::frame) {
     loader.fail(document.root.place_of("duration"), "{:.0f} frames is over the limit of {}", frames, limits::frame);
   }
+  if (loader.failures() == 0) audit(scene, loader);
   scene.warnings = loader.finish();
   scene.name = document.name;
   scene.files = loader.files();

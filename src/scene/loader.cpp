@@ -34,6 +34,8 @@ Loader::Loader(const spec::Document& document, std::filesystem::path folder, con
 }
 
 void Loader::read_node(const Value& value, Node& node) {
+  if (value.is_data()) return fail(value, "a variable's value cannot be a node");
+  node.offset = value.offset();
   const Layers layers = follow_uses(value);
   const std::string outer_prefix = names_.prefix;
   name_node(layers, node);

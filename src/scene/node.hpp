@@ -19,6 +19,7 @@ struct Node {
   std::string_view type;
   std::string id;  ///< Whole, as in "card/title", or empty.
   draw::NodeIndex index = draw::NodeIndex::none;
+  spec::Offset offset = 0;  ///< Where it is written.
   std::shared_ptr<const Content> content;
 
   Animated<spec::Lengths> position;
@@ -26,6 +27,8 @@ struct Node {
   Animated<double> rotation;
   Animated<spec::Pair> scale = spec::Pair{{1, 1}};
   Animated<Vec2> skew;
+  Animated<double> grow;
+  Animated<bool> absolute = false;
 
   std::vector<Node> children;
   Animated<double> z;

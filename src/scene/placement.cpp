@@ -19,16 +19,38 @@ Placement Placement::of_canvas(PixelSize size, Coordinates coordinates, const Af
       .coordinates = coordinates, .when = when, .box = box, .world = to_frame * upright(coordinates, box.shape.rect)};
 }
 
-Placement Placement::place(const Node& child) const {
-  const Room room{box.size(), when};
-  const Box child_box = child.content->box(room);
+const Slot* Placement::slot_of(const Node& child) const {
+  if (!slots || &child == node->mask.get() || child.absolute.at(when)) return nullptr;
+  return &(*slots)[static_cast<std::size_t>(&child - node->children.data())];
+}
 
+Placement Placement::place(const Node& child) const {
+  const Slot* slot = slot_of(child);
+  Placement placed{.node = &child,
+                   .parent = this,
+                   .coordinates = coordinates,
+                   .when = when,
+                   .room = slot != nullptr ? slot->room : Room{box.size(), when}};
+  if (child.content->layout() == nullptr) {
+    placed.box = child.content->box(placed.room);
+  } else {
+    placed.flex = flex ? flex : std::make_shared<Flex>();
+    placed.box = placed.flex->measure(child, placed.room);
+    placed.slots = std::make_shared<const std::vector<Slot>>(placed.flex->arrange(child, placed.box.size(), when));
+  }
+
+  const Vec2 pivot = placed.box.sized ? child.anchor.at(when) * placed.box.size() : Vec2{};
   Affine local =
       Affine::rotation(child.rotation.at(when) * downwards(coordinates)) * Affine::scaling(child.scale.at(when));
   if (const Vec2 skew = child.skew.at(when); skew != Vec2{}) local = local * skewing(skew);
-  local.origin = room.resolve(child.position);
-  if (child_box.sized) local.origin = local.point(-child.anchor.at(when) * child_box.size());
-  return {&child, this, coordinates, when, child_box, world * local};
+  local.origin = placed.room.resolve(child.position);
+  if (slot != nullptr) {
+    const Rect given = upright(coordinates, box.shape.rect).bounds(Rect::of(slot->corner, placed.box.size()));
+    local.origin = local.origin + given.origin() - placed.box.shape.rect.origin() + pivot;
+  }
+  local.origin = local.point(-pivot);
+  placed.world = world * local;
+  return placed;
 }
 
 Placement Placement::place_point(Vec2 at, Seed seed) const {

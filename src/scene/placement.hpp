@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "scene/coordinates.hpp"
+#include "scene/flex.hpp"
 #include "scene/node.hpp"
 
 namespace offstage::scene {
@@ -14,8 +16,11 @@ struct Placement {
   Coordinates coordinates = Coordinates::image;
   Instant when;
   Box box;
-  Affine world;  ///< From local space to frame space.
-  Vec2 shift;    ///< Of a brush's point.
+  Affine world;                                    ///< From local space to frame space.
+  Vec2 shift;                                      ///< Of a brush's point.
+  Room room;                                       ///< What the box was worked out in.
+  std::shared_ptr<Flex> flex;                      ///< Shared by a nest of layouts.
+  std::shared_ptr<const std::vector<Slot>> slots;  ///< One for each child, if the node has a layout.
 
   /// `to_frame` takes the canvas's pixels, counted from its top-left, to frame space.
   static Placement of_canvas(PixelSize size, Coordinates coordinates, const Affine& to_frame, const Instant& when);
@@ -23,6 +28,9 @@ struct Placement {
   Placement place(const Node& child) const;
   /// A point of local space, with a seed of its own.
   Placement place_point(Vec2 at, Seed seed) const;
+
+  /// Null for a child that no layout places.
+  const Slot* slot_of(const Node& child) const;
 
   /// From the box as a picture sees it, y down, to frame space.
   Affine upright_world() const { return world * upright(coordinates, box.shape.rect); }

@@ -31,9 +31,10 @@ const spec::Table<scene::Scene>& scene::Scene::table() {
 }
 
 Digest scene::digest_of(const Scene& scene, const View& view) {
-  const auto& [scale, only, excluded, texture] = view;
+  const auto& [scale, only, excluded, texture, size] = view;
   Hasher hasher;
   hasher.add(scene.digest).add(scale).add(only.size()).add(texture.has_value()).add(texture.value_or(""));
+  hasher.add(size.value_or(PixelSize{}).width).add(size.value_or(PixelSize{}).height);
   for (const std::string& id : only) hasher.add(id);
   for (const std::string& id : excluded) hasher.add(id);
   return hasher.digest();

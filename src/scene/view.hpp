@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "geometry/rect.hpp"
+
 namespace offstage::scene {
 
 /// How much of a scene is drawn, and how large.
@@ -12,6 +14,7 @@ struct View {
   std::vector<std::string> only;       ///< Ids. If there are any, nothing outside these subtrees is drawn.
   std::vector<std::string> excluded;   ///< Ids of subtrees that are left out.
   std::optional<std::string> texture;  ///< The render texture that is shown in place of the scene.
+  std::optional<PixelSize> size;       ///< Of the picture. A scaled scene that is larger is cut about its centre.
 };
 
 }  // namespace offstage::scene

@@ -17,9 +17,7 @@ void Reader::fail_expecting(const Value& value, std::string_view expected) {
   fail(value, "expected {}, not {}", expected, value.describe());
 }
 
-void Reader::warn(const Value& value, std::string message) {
-  warnings_.push_back({value.offset(), std::move(message)});
-}
+void Reader::warn_at(Offset offset, std::string message) { warnings_.push_back({offset, std::move(message)}); }
 
 void Reader::give_up() const { throw Error(Fault::input, document_.locate(errors_)); }
 

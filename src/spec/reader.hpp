@@ -29,7 +29,8 @@ class Reader {
   void fail(const Value& value, const Error& error);
   /// `expected a number, not "wide"`
   void fail_expecting(const Value& value, std::string_view expected);
-  void warn(const Value& value, std::string message);
+  void warn(const Value& value, std::string message) { warn_at(value.offset(), std::move(message)); }
+  void warn_at(Offset offset, std::string message);
 
   /// Rises with each failure: compare two counts to learn whether what was read between them is sound.
   std::size_t failures() const { return errors_.size(); }

@@ -71,12 +71,17 @@ class Value {
   Offset offset() const { return offset_; }
   void set_offset(Offset offset) { offset_ = offset; }
 
+  /// Whether it came from a variable, and so can never be a node.
+  bool is_data() const { return is_data_; }
+  void mark_as_data() { is_data_ = true; }
+
   /// For a message: `12`, `"wide"`, `a list`.
   std::string describe() const;
 
  private:
   std::variant<std::monostate, bool, double, std::string, std::vector<Value>, std::vector<Member>> data_;
   Offset offset_ = 0;
+  bool is_data_ = false;
 };
 
 struct Member {
