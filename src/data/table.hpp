@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+
+namespace offstage::data {
+
+/// Which marks are certainly decimal in `1.234` and `1,234`, where they could also part thousands.
+struct DecimalMarks {
+  bool point = true;
+  bool comma = false;
+};
+
+struct Column {
+  std::string name;
+  int line = 0;  ///< Of its header.
+  DecimalMarks decimal;
+};
+
+struct Cell {
+  std::string_view text;  ///< UTF-8. Empty for an empty cell.
+  bool is_json = false;   ///< The text is the JSON of a number, a boolean, a list or an object.
+  int line = 0;
+  int column = 0;  ///< In characters, from 1.
+};
+
+/// Rows of cells under named columns. Empty cells take no room.
+class Table {
+ public:
+  explicit Table(std::string name) : name_(std::move(name)) {}
+
+  /// What messages call it.
+  const std::string& name() const { return name_; }
+  std::span<const Column> columns() const { return columns_; }
+  /// The column of that name, or else one that differs only in case, or in spaces and hyphens for underscores.
+  std::optional<std::size_t> find_column(std::string_view name) const;
+
+  std::size_t row_count() const { return rows_.size(); }
+  /// `posts.csv:3`
+  Place place_of(std::size_t row) const { return {.file = name_, .line = rows_[row].line}; }
+  Cell cell(std::size_t row, std::size_t column) const;
+
+  /// For the readers. A cell goes into the latest row.
+  void add_column(Column column);
+  void add_row(int line);
+  void add_cell(std::size_t column, const Cell& cell);
+  void set_decimal_marks(std::size_t column, DecimalMarks marks) { columns_[column].decimal = marks; }
+
+ private:
+  struct Row {
+    int line;
+    std::uint32_t first_cell;
+  };
+  struct Stored {
+    std::uint32_t start;
+    std::uint32_t size;
+    std::uint32_t column;
+    int line;
+    int character;
+    bool is_json;
+  };
+
+  std::string name_;
+  std::vector<Column> columns_;
+  std::vector<std::string> folded_names_;
+  std::vector<Row> rows_;
+  std::vector<Stored> cells_;
+  std::string text_;
+};
+
+/// CSV, TSV, a JSON list of objects or JSON Lines, told by the content and by the ending of `name`. The `expected`
+/// names of columns help to find a header below a title. What is ambiguous, and a table with no row, is bad input.
+Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected = {});
+
+/// A name as columns are compared: in lower case, with underscores for spaces and hyphens.
+std::string folded_name(std::string_view name);
+
+}  // namespace offstage::data
