@@ -1,0 +1,1 @@
+offstage_test(layout SOURCES layout_test.cpp LINKS test_studio)
