@@ -190,7 +190,12 @@ Value with_element_tracks(spec::Schema& schema, Value constant) {
 }  // namespace
 
 bool is_animation(const Value& value) {
-  return value.is_object() || std::ranges::any_of(value.items(), &Value::is_object);
+  // Any other object is a constant in the wrong form, and the constant's error says what the right one is.
+  const auto is_animation_key = [](const spec::Member& member) {
+    return !nearest_names(member.key, spec::names("keys", "loop", "random", "every", "time", "value")).empty();
+  };
+  return std::ranges::any_of(value.members(), is_animation_key) ||
+         std::ranges::any_of(value.items(), &Value::is_object);
 }
 
 std::shared_ptr<const Track> read_track(spec::Reader& reader, const Value& value, const spec::Range& range,

@@ -38,6 +38,27 @@ Rect bounds(const Path& path, const std::variant<FillRule, Pen>& style, const Af
   return pen != nullptr ? box.grown(reach_of(furthest_mark(*pen), transform)) : box;
 }
 
+Rect tight_bounds(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& transform) {
+  const Rect loose = bounds(path, style, transform);
+  const Pen* const pen = std::get_if<Pen>(&style);
+  if (pen == nullptr || loose.empty() || !transform.inverse()) return loose;
+  check_extent(path, pen, transform);
+
+  // The outline is made at one size, however large the path is. A power of two keeps whole numbers whole.
+  constexpr int doublings_to_working_size = 10;
+  const double zoom = std::ldexp(1, doublings_to_working_size - std::ilogb(std::max(loose.width(), loose.height())));
+  const Affine to_working = Affine::scaling({zoom, zoom});
+  const View view{to_working * transform, to_working.bounds(loose)};
+  Polygons polygons(view);
+  for (const Track& track : flatten(path, pen, view)) outline_stroke(track, *pen, view, polygons);
+  if (polygons.size() == 0) return {};
+  Rect tight = Rect::of(polygons[0].front() / zoom, {});
+  for (std::size_t i = 0; i < polygons.size(); ++i) {
+    for (const Vec2 point : polygons[i]) tight = tight.including(point / zoom);
+  }
+  return tight;
+}
+
 void cover(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels, const PixelRect& area,
            std::uint8_t* mask, std::size_t stride) {
   if (area.empty()) return;

@@ -1,5 +1,7 @@
 #include "render/bounds.hpp"
 
+#include <algorithm>
+
 #include "base/overloaded.hpp"
 #include "raster/coverage.hpp"
 #include "render/pixels.hpp"
@@ -31,6 +33,31 @@ Rect mean_bounds(const draw::Mean& mean, const Affine& view) {
 
 Rect blurred_bounds(const Rect& rect, Vec2 sigma) { return rect.empty() ? rect : rect.grown(sigma * blur_reach); }
 
+/// Whether the pass's result depends on where the box lies.
+bool needs_box(const draw::Pass& pass) {
+  const auto* blur = std::get_if<draw::Blur>(&pass);
+  const auto* matrix = std::get_if<draw::ColorMatrix>(&pass);
+  return std::holds_alternative<draw::Lookup>(pass) || (blur != nullptr && blur->edge == draw::Blur::Edge::clamp) ||
+         (matrix != nullptr && floods(*matrix));
+}
+
+/// As bounds_of, but with no margin round strokes.
+Rect tight_bounds_of(const draw::Items& items, const Affine& view) {
+  Rect rect;
+  for (const draw::Item& item : items) {
+    Rect bounds = bounds_of(item, view);
+    if (const auto* outline = std::get_if<draw::Outline>(&item.what)) {
+      bounds = raster::tight_bounds(*outline->path, outline->style, compose(view, item.transform));
+    } else if (const auto* clip = std::get_if<draw::Clip>(&item.what)) {
+      bounds = intersection(bounds, tight_bounds_of(clip->items, view));
+    } else if (const auto* layer = std::get_if<draw::Layer>(&item.what); layer != nullptr && layer->passes.empty()) {
+      bounds = intersection(bounds, tight_bounds_of(layer->items, view));
+    }
+    rect = hull(rect, bounds);
+  }
+  return rect;
+}
+
 }  // namespace
 
 Rect bounds_of(const draw::Items& items, const Affine& view) {
@@ -58,7 +85,8 @@ Extent Extent::of(const draw::Layer& layer, const Affine& transform) {
   const auto to_owner = transform.inverse();
   if (!to_owner) return {};
   const Rect content = bounds_of(layer.items, *to_owner);
-  return {content, layer.box.value_or(content)};
+  if (layer.box) return {content, *layer.box};
+  return {content, std::ranges::any_of(layer.passes, needs_box) ? tight_bounds_of(layer.items, *to_owner) : content};
 }
 
 Rect Extent::after(std::span<const draw::Pass> passes) const {

@@ -41,6 +41,9 @@ const spec::Table<scene::Node>& scene::Node::table() {
 }
 
 void scene::Node::finish(spec::Reader& reader, std::span<const spec::Value* const> layers, Coordinates coordinates) {
+  if (const Vec2 degrees = skew.initial(); skew.is_constant() && direction(degrees.x).x * direction(degrees.y).x == 0) {
+    reader.fail(layers.front()->place_of("skew"), "a skew of a quarter turn has no end");
+  }
   if (actions.empty()) return;
   refuse_unreachable(reader, actions);
   const ActionBinder binder(reader, actions, layers, coordinates);

@@ -6,9 +6,10 @@ namespace offstage::scene {
 namespace {
 
 Affine skewing(Vec2 degrees) {
-  const Vec2 along_x = direction(degrees.x);
-  const Vec2 along_y = direction(degrees.y);
-  return {{1, along_y.y / along_y.x}, {along_x.y / along_x.x, 1}, {}};
+  // An animated skew may pass through a quarter turn, where the slope has no end.
+  constexpr double steepest = 1e9;
+  const auto slope = [&](Vec2 along) { return std::clamp(along.y / along.x, -steepest, steepest); };
+  return {{1, slope(direction(degrees.y))}, {slope(direction(degrees.x)), 1}, {}};
 }
 
 }  // namespace

@@ -98,9 +98,23 @@ TEST_F(Shapes, ThoseThatCanNeverShowAreWarnedOf) {
   EXPECT_TRUE(mentions(warnings(node("path", R"("d": "M0 0L4 2L8 4", "fill": "red")")), {"/fill", "stroke"}));
   EXPECT_TRUE(mentions(warnings(node("path", R"("d": "M4 4", "stroke": {"color": "red"})")), {"/d", "only moves"}));
   EXPECT_TRUE(mentions(warnings(mesh(R"({"position": [3,3]})")), {"/vertices", "one line"}));
+  EXPECT_TRUE(
+      mentions(warnings(node("circle", R"("radius": 1, "fill": "red", "anchor": [1, 1])")), {"anchor", "circle"}));
+  EXPECT_TRUE(mentions(warnings(node("group", R"("size": [9, 9], "anchor": [50, 50])")), {"anchor", "not pixels"}));
+  EXPECT_TRUE(mentions(warnings(node("group", R"("skew": [30, 60])")), {"skew", "line"}));
+  EXPECT_TRUE(mentions(
+      warnings(node("polyline", R"("points": [[0,1], [9,1]], "stroke": {"color": "red"}, "clip": true)")), {"clip"}));
+  EXPECT_TRUE(mentions(failure(scene_of(9, 9, node("group", R"("skew": [90, 0], "position": {"x": 1})"))),
+                       {"/nodes/0/skew", "a list of 2"}));
   EXPECT_EQ(warnings(mesh(R"({"position": [3,4]})")), "");
   EXPECT_EQ(warnings(node("path", R"("d": "M0 0Q4 4 8 0", "fill": "red")")), "");
   EXPECT_EQ(warnings(node("polyline", R"("points": [[0,0], [9,5]], "stroke": {"color": "red"})")), "");
+}
+
+TEST_F(Shapes, AStrokesOwnBoundsAreTheBoxOfItsPasses) {
+  const std::string line = node("polyline", R"("points": [[0,2], [4,2]], "stroke": {"color": "red", "width": 2},
+                                               "passes": [{"type": "uv", "offset": [0.5, 0], "wrap": "transparent"}])");
+  EXPECT_EQ(draw(scene_of(6, 4, line)).letters(), "...... RR.... RR.... ......");
 }
 
 TEST_F(Sprites, AreUprightAndAddressedFromTheTopLeftInBothSystems) {
