@@ -1,7 +1,7 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libisal libturbojpeg stb)
 
 # Only their headers: these are opened on first use.
-pkg_check_modules(WEBP REQUIRED libwebp)
+pkg_check_modules(OPENED_CODECS REQUIRED lcms2 libtiff-4 libwebp libwebpdemux)
 find_path(GIF_HEADERS gif_lib.h REQUIRED)
 
 offstage_part(image
@@ -9,7 +9,8 @@ offstage_part(image
     alpha.cpp blur.cpp decode.cpp deflate.cpp encode.cpp gif_check.cpp huffman.cpp jpeg.cpp png_chunks.cpp
     png_filter.cpp png_reader.cpp png_writer.cpp resample_rows.cpp resampler.cpp resize.cpp stb_formats.cpp
     apng_writer.cpp frame_time.cpp gif_writer.cpp jpeg_strays.cpp movie_frame.cpp palette.cpp quantize.cpp
+    color_profile.cpp jpeg_metadata.cpp orientation.cpp thumbnail.cpp tiff_file.cpp tiff_reader.cpp webp_reader.cpp
     webp_writer.cpp
   USES base geometry
   LINKS PkgConfig::CODECS)
-target_include_directories(offstage_image SYSTEM PRIVATE ${WEBP_INCLUDE_DIRS} ${GIF_HEADERS})
+target_include_directories(offstage_image SYSTEM PRIVATE ${OPENED_CODECS_INCLUDE_DIRS} ${GIF_HEADERS})

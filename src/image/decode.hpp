@@ -5,8 +5,8 @@
 
 namespace offstage::image {
 
-/// A picture file's pixels, its format known by its bytes. A file that is unknown, damaged, cut off or over the limit
-/// is bad input; the caller adds the file's name.
+/// A picture file's pixels, upright and in sRGB, its format known by its bytes. A file that is unknown, damaged, cut
+/// off or over the limit is bad input; the caller adds the file's name.
 StraightBitmap decode(ByteView file);
 
 /// The same, ready to draw. `digest` is the file's, which the caller has already worked out for its cache.

@@ -2,7 +2,11 @@
 
 #include <turbojpeg.h>
 
-#include "image/alpha.hpp"
+#include <algorithm>
+#include <utility>
+
+#include "image/color_profile.hpp"
+#include "image/jpeg_metadata.hpp"
 #include "image/jpeg_strays.hpp"
 #include "image/reading.hpp"
 
@@ -25,14 +29,17 @@ Error jpeg_failure(std::string_view cause) {
   return damaged("JPEG", cause);
 }
 
-/// Files hold each ink inverted, so a colour is its ink times black: the arithmetic of premultiplying.
-void inks_to_colors(std::span<Rgba8> pixels) {
-  premultiply(pixels);
-  for (Rgba8& pixel : pixels) pixel.alpha = 255;
+int jpeg_reduction(PixelSize size, double most) {
+  // TurboJPEG is told only the size that is wanted, and for a tiny picture two scales give the same.
+  constexpr int tiny_side = 16;
+  if (std::max(size.width, size.height) < tiny_side) return 1;
+  int reduction = 8;
+  while (reduction > 1 && reduction > most) reduction /= 2;
+  return reduction;
 }
 
 /// Nothing if libjpeg complains, and `handle` then says why.
-std::optional<StraightBitmap> decompressed(const TurboHandle& handle, ByteView file) {
+std::optional<ReducedPicture> decompressed(const TurboHandle& handle, ByteView file, const ReductionChoice& choice) {
   int width = 0;
   int height = 0;
   int sampling = 0;
@@ -42,29 +49,37 @@ std::optional<StraightBitmap> decompressed(const TurboHandle& handle, ByteView f
   if (status != 0 && width <= 0) return std::nullopt;
   if (width <= 0) throw cut_off("JPEG");
 
-  StraightBitmap bitmap(checked_size("JPEG", width, height));
+  const PixelSize size = checked_size("JPEG", width, height);
+  JpegMetadata metadata = read_jpeg_metadata(file);
+  const int reduction = jpeg_reduction(size, choice(size, metadata.orientation));
+  StraightBitmap bitmap({(width + reduction - 1) / reduction, (height + reduction - 1) / reduction});
   const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;
   // Missing and corrupt data are only warnings to libjpeg, which fills in grey.
   constexpr int flags = TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS;
   if (tjDecompress2(handle.get(), file.data(), file.size(), reinterpret_cast<unsigned char*>(bitmap.pixels().data()),
-                    width, 0, height, inks ? TJPF_CMYK : TJPF_RGBA, flags) != 0) {
+                    bitmap.width(), 0, bitmap.height(), inks ? TJPF_CMYK : TJPF_RGBA, flags) != 0) {
     return std::nullopt;
   }
-  if (inks) inks_to_colors(bitmap.pixels());
-  return bitmap;
+  // Files hold each ink inverted, as Adobe's programs write them.
+  if (inks) convert_inks_to_srgb(bitmap.pixels(), std::exchange(metadata.profile, {}));
+  return ReducedPicture{{std::move(bitmap), metadata.orientation, std::move(metadata.profile)}, size, reduction};
 }
 
 }  // namespace
 
 bool is_jpeg(ByteView file) { return as_text(file).starts_with("\xFF\xD8\xFF"); }
 
-StraightBitmap read_jpeg(ByteView file) {
+StoredPicture read_jpeg(ByteView file) {
+  return read_reduced_jpeg(file, [](PixelSize, Orientation) { return 1.0; }).picture;
+}
+
+ReducedPicture read_reduced_jpeg(ByteView file, const ReductionChoice& choice) {
   // libjpeg stops at its first warning, and going on would hide later ones. So the file is mended and read again.
   constexpr int most_mends = 3;
   Bytes mended;
   for (int mends = 0;; ++mends) {
     const TurboHandle handle = owned_handle(tjInitDecompress());
-    if (std::optional<StraightBitmap> bitmap = decompressed(handle, file)) return std::move(*bitmap);
+    if (std::optional<ReducedPicture> picture = decompressed(handle, file, choice)) return std::move(*picture);
     const std::string complaint = tjGetErrorStr2(handle.get());
     std::optional<Bytes> tidy = without_stray_bytes(file, complaint);
     if (!tidy || mends == most_mends) throw jpeg_failure(complaint);

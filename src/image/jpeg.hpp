@@ -5,11 +5,14 @@
 
 #include "base/bytes.hpp"
 #include "image/bitmap.hpp"
+#include "image/stored_picture.hpp"
 
 namespace offstage::image {
 
 bool is_jpeg(ByteView file);
-StraightBitmap read_jpeg(ByteView file);
+StoredPicture read_jpeg(ByteView file);
+/// At a half, a quarter or an eighth of its size where `choice` allows, which is several times faster.
+ReducedPicture read_reduced_jpeg(ByteView file, const ReductionChoice& choice);
 
 /// Keeps its buffer from one picture to the next.
 class JpegWriter {

@@ -8,17 +8,6 @@
 namespace offstage::image {
 namespace {
 
-constexpr std::uint8_t start_of_scan = 0xDA;
-constexpr std::uint8_t end_of_image = 0xD9;
-
-/// Where the next segment starts, or the size. Stuffed zeros, fill bytes and restart markers start none.
-std::size_t next_segment(ByteView bytes) {
-  const auto is_marker = [](std::uint8_t first, std::uint8_t code) {
-    return first == 0xFF && code >= 0xC0 && code != 0xFF && (code < 0xD0 || code > 0xD8);
-  };
-  return static_cast<std::size_t>(std::adjacent_find(bytes.begin(), bytes.end(), is_marker) - bytes.begin());
-}
-
 /// Every segment and scan up to the end marker, which is left out. Nothing if there is none.
 std::optional<Bytes> segments_and_scans(ByteView file) {
   Bytes kept(file.begin(), file.begin() + 2);
@@ -39,6 +28,13 @@ std::optional<Bytes> segments_and_scans(ByteView file) {
 }
 
 }  // namespace
+
+std::size_t next_segment(ByteView bytes) {
+  const auto is_marker = [](std::uint8_t first, std::uint8_t code) {
+    return first == 0xFF && code >= 0xC0 && code != 0xFF && (code < 0xD0 || code > 0xD8);
+  };
+  return static_cast<std::size_t>(std::adjacent_find(bytes.begin(), bytes.end(), is_marker) - bytes.begin());
+}
 
 std::optional<Bytes> without_stray_bytes(ByteView file, std::string_view complaint) {
   constexpr std::string_view opening = "Corrupt JPEG data: ";

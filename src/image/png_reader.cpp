@@ -1,6 +1,7 @@
 #include "image/png_reader.hpp"
 
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <array>
@@ -28,6 +29,8 @@ struct PngLayout {
   std::vector<Rgba8> palette;
   std::optional<PngSamples> clear_key;  ///< The one colour that is transparent.
   std::vector<ByteView> data;
+  ByteView exif;
+  ByteView packed_profile;
 
   std::size_t row_bytes(int width) const { return (static_cast<std::size_t>(width) * channels * depth + 7) / 8; }
 };
@@ -77,6 +80,10 @@ PngLayout read_png_layout(ByteView file) {
         png.palette.push_back({data[i], data[i + 1], data[i + 2], 255});
     } else if (type == "tRNS") {
       transparency = data;
+    } else if (type == "eXIf") {
+      png.exif = data;
+    } else if (type == "iCCP") {
+      png.packed_profile = data;
     } else if (type != "IEND" && type[0] <= 'Z') {
       throw damaged("PNG", fmt::format("it has a stray {} chunk", type));
     }
@@ -87,6 +94,28 @@ PngLayout read_png_layout(ByteView file) {
     throw damaged("PNG", "pixels are missing");
   }
   return png;
+}
+
+/// An iCCP chunk holds a name, a zero, a method and a zlib stream.
+Bytes png_profile(ByteView chunk) {
+  if (chunk.empty()) return {};
+  const std::size_t name_end = as_text(chunk).find('\0');
+  const ByteView stream = name_end < chunk.size() - 1 ? chunk.subspan(name_end + 2) : ByteView{};
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!inflater) throw machine_fault("cannot start libdeflate");
+  constexpr std::size_t most_bytes = std::size_t{1} << 24;
+  for (std::size_t room = most_bytes >> 12; room <= most_bytes; room *= 8) {
+    Bytes profile(room);
+    std::size_t size = 0;
+    const libdeflate_result result =
+        libdeflate_zlib_decompress(inflater.get(), stream.data(), stream.size(), profile.data(), room, &size);
+    if (result == LIBDEFLATE_INSUFFICIENT_SPACE) continue;
+    if (result != LIBDEFLATE_SUCCESS) throw damaged("PNG", "its ICC profile is corrupt");
+    profile.resize(size);
+    return profile;
+  }
+  throw bad_input("the PNG file's ICC profile is over the limit of {} bytes", most_bytes);
 }
 
 /// Inflates the IDAT chunks a strip at a time, so that the data stays in the processor's cache.
@@ -211,7 +240,7 @@ void read_png_pass(const PngLayout& png, const PngLattice& lattice, PngInflater&
 
 }  // namespace
 
-StraightBitmap read_png(ByteView file) {
+StoredPicture read_png(ByteView file) {
   const PngLayout png = read_png_layout(file);
   StraightBitmap bitmap(png.size);
   PngInflater inflater(png.data, 1 + png.row_bytes(png.size.width));
@@ -221,7 +250,7 @@ StraightBitmap read_png(ByteView file) {
     read_png_pass(png, {}, inflater, bitmap);
   }
   inflater.finish();
-  return bitmap;
+  return {std::move(bitmap), exif_orientation(png.exif), png_profile(png.packed_profile)};
 }
 
 }  // namespace offstage::image

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "base/bytes.hpp"
-#include "image/bitmap.hpp"
+#include "image/stored_picture.hpp"
 
 namespace offstage::image {
 
 /// Any kind of PNG, with every checksum verified. Samples of 16 bits are rounded to 8.
-StraightBitmap read_png(ByteView file);
+StoredPicture read_png(ByteView file);
 
 }  // namespace offstage::image

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/bytes.hpp"
+#include "image/orientation.hpp"
+
+namespace offstage::image {
+
+struct JpegMetadata {
+  Orientation orientation;
+  Bytes profile;  ///< ICC, its parts joined in order.
+};
+
+/// What the segments before the first scan say. A profile with a part missing is bad input.
+JpegMetadata read_jpeg_metadata(ByteView file);
+
+}  // namespace offstage::image

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "base/bytes.hpp"
+#include "image/bitmap.hpp"
+#include "image/orientation.hpp"
+
+namespace offstage::image {
+
+/// Pixels as a file holds them, and what is still to be done to them.
+struct StoredPicture {
+  StraightBitmap bitmap{};
+  Orientation orientation{};
+  Bytes profile{};  ///< ICC. Empty means sRGB.
+};
+
+/// Told a picture's stored size and orientation, it says how many times smaller the pixels may be read.
+using ReductionChoice = std::function<double(PixelSize, Orientation)>;
+
+struct ReducedPicture {
+  StoredPicture picture;
+  PixelSize full_size;
+  /// Each pixel stands for this many along each side. The last row and column may reach past the picture's edge.
+  int reduction = 1;
+};
+
+/// Any format, known by its bytes.
+StoredPicture read_stored(ByteView file);
+
+}  // namespace offstage::image

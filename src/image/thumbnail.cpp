@@ -1,0 +1,85 @@
+#include "image/thumbnail.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "base/error.hpp"
+#include "image/alpha.hpp"
+#include "image/color_profile.hpp"
+#include "image/jpeg.hpp"
+#include "image/resize.hpp"
+#include "image/stored_picture.hpp"
+
+namespace offstage::image {
+namespace {
+
+/// A JPEG's own reduction only averages, so Lanczos is left at least this much to do.
+constexpr double least_lanczos_step = 1.5;
+/// Resizing takes about a hundred bytes for each pixel along a side.
+constexpr int longest_thumbnail_source = 1 << 22;
+
+/// `side` times `to` over `from`, with a half rounded up.
+int scaled_side(std::int64_t side, std::int64_t to, std::int64_t from) {
+  return static_cast<int>(std::max<std::int64_t>((2 * side * to + from) / (2 * from), 1));
+}
+
+/// The part of a picture that is shown, and the size that it takes.
+struct Framing {
+  Rect window;
+  PixelSize size;
+};
+
+/// In the stored pixels' axes. A cut about the centre is the same however they are mirrored.
+Framing framing_of(PixelSize stored, Orientation orientation, PixelSize box, Fit fit) {
+  const PixelSize size = thumbnail_size(stored, orientation.turned(box), fit);
+  const Rect whole = PixelRect::of(stored).rect();
+  if (fit == Fit::contain) return {whole, size};
+  const double width = std::min(whole.width(), whole.height() * size.width / size.height);
+  const double height = std::min(whole.height(), whole.width() * size.height / size.width);
+  return {Rect::of({(whole.width() - width) / 2, (whole.height() - height) / 2}, {width, height}), size};
+}
+
+ReducedPicture read_for_thumbnail(ByteView file, PixelSize box, Fit fit) {
+  if (is_jpeg(file)) {
+    return read_reduced_jpeg(file, [&](PixelSize stored, Orientation orientation) {
+      const auto [window, size] = framing_of(stored, orientation, box, fit);
+      return std::min(window.width() / size.width, window.height() / size.height) / least_lanczos_step;
+    });
+  }
+  StoredPicture picture = read_stored(file);
+  const PixelSize size = picture.bitmap.size();
+  if (std::max(size.width, size.height) > longest_thumbnail_source) {
+    throw bad_input("the picture is {} x {}, over the limit of {} pixels a side for a thumbnail", size.width,
+                    size.height, longest_thumbnail_source);
+  }
+  return {std::move(picture), size};
+}
+
+}  // namespace
+
+PixelSize thumbnail_size(PixelSize source, PixelSize box, Fit fit) {
+  if (source.empty() || box.empty()) throw std::invalid_argument("a thumbnail needs a source and a box");
+  if (fit == Fit::cover) return box;
+  if (source.width <= box.width && source.height <= box.height) return source;
+  if (std::int64_t{source.width} * box.height >= std::int64_t{source.height} * box.width) {
+    return {box.width, scaled_side(source.height, box.width, source.width)};
+  }
+  return {scaled_side(source.width, box.height, source.height), box.height};
+}
+
+Bitmap thumbnail(ByteView file, PixelSize box, Fit fit) {
+  auto [picture, full_size, reduction] = read_for_thumbnail(file, box, fit);
+  const auto [window, size] = framing_of(full_size, picture.orientation, box, fit);
+  const Rect reduced{window.left / reduction, window.top / reduction, window.right / reduction,
+                     window.bottom / reduction};
+  Bitmap small = resize_window(premultiplied(std::move(picture.bitmap)), reduced, size);
+  if (!picture.profile.empty()) {
+    StraightBitmap straight = unpremultiplied(std::move(small));
+    convert_to_srgb(straight.pixels(), picture.profile);
+    small = premultiplied(std::move(straight));
+  }
+  return upright(std::move(small), picture.orientation);
+}
+
+}  // namespace offstage::image

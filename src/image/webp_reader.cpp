@@ -1,0 +1,71 @@
+#include "image/webp_reader.hpp"
+
+#include <webp/decode.h>
+#include <webp/demux.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "base/shared_library.hpp"
+#include "image/reading.hpp"
+
+namespace offstage::image {
+namespace {
+
+struct WebpDecoding {
+  SharedLibrary library{"libwebp.so.7", "libwebp7"};
+  OFFSTAGE_IMPORT(WebPDecodeRGBAInto);
+};
+
+struct WebpDemuxing {
+  SharedLibrary library{"libwebpdemux.so.2", "libwebpdemux2"};
+  OFFSTAGE_IMPORT(WebPDemuxInternal);
+  OFFSTAGE_IMPORT(WebPDemuxDelete);
+  OFFSTAGE_IMPORT(WebPDemuxGetI);
+  OFFSTAGE_IMPORT(WebPDemuxGetFrame);
+  OFFSTAGE_IMPORT(WebPDemuxGetChunk);
+};
+
+/// An animation's frame may cover only a part of the canvas.
+void decode_webp_frame(const WebPIterator& frame, StraightBitmap& canvas) {
+  static const WebpDecoding webp;
+  const PixelRect place{frame.x_offset, frame.y_offset, frame.width, frame.height};
+  if (place.empty() || place.right() > canvas.width() || place.bottom() > canvas.height()) {
+    throw damaged("WebP", "its first frame lies outside the picture");
+  }
+  if (place.size() != canvas.size()) std::fill(canvas.pixels().begin(), canvas.pixels().end(), Rgba8{});
+  const std::span<Rgba8> into = canvas.pixels().subspan(static_cast<std::size_t>(place.y) * canvas.width() + place.x);
+  if (webp.WebPDecodeRGBAInto(frame.fragment.bytes, frame.fragment.size, reinterpret_cast<std::uint8_t*>(into.data()),
+                              into.size_bytes(), canvas.width() * 4) == nullptr) {
+    throw damaged("WebP", "its compressed data is corrupt");
+  }
+}
+
+}  // namespace
+
+bool is_webp(ByteView file) {
+  return file.size() >= 12 && as_text(file).starts_with("RIFF") && as_text(file).substr(8, 4) == "WEBP";
+}
+
+StoredPicture read_webp(ByteView file) {
+  if (little_endian(file.subspan(4, 4)) > file.size() - 8) throw cut_off("WebP");
+  static const WebpDemuxing demux;
+  const WebPData data{file.data(), file.size()};
+  const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> parts(
+      demux.WebPDemuxInternal(&data, 0, nullptr, WEBP_DEMUX_ABI_VERSION), demux.WebPDemuxDelete);
+  WebPIterator frame{};
+  if (!parts || demux.WebPDemuxGetFrame(parts.get(), 1, &frame) == 0) throw damaged("WebP", "its chunks do not add up");
+  const auto chunk = [&](const char* name) -> ByteView {
+    WebPChunkIterator found{};
+    if (demux.WebPDemuxGetChunk(parts.get(), name, 1, &found) == 0) return {};
+    return {found.chunk.bytes, found.chunk.size};
+  };
+
+  StraightBitmap canvas(checked_size("WebP", demux.WebPDemuxGetI(parts.get(), WEBP_FF_CANVAS_WIDTH),
+                                     demux.WebPDemuxGetI(parts.get(), WEBP_FF_CANVAS_HEIGHT)));
+  decode_webp_frame(frame, canvas);
+  const ByteView profile = chunk("ICCP");
+  return {std::move(canvas), exif_orientation(chunk("EXIF")), {profile.begin(), profile.end()}};
+}
+
+}  // namespace offstage::image
