@@ -144,6 +144,12 @@ class ListHasher {
 
 }  // namespace
 
+Digest digest_of(const Item& item) {
+  ListHasher hasher;
+  hasher.add(item);
+  return hasher.digest();
+}
+
 Digest digest_of(const DisplayList& list) {
   ListHasher hasher;
   hasher.add(list.size.vec(), list.background, list.items);

@@ -112,7 +112,7 @@ Surface Compositor::flatten(const draw::Items& items, const Affine& view, const 
   return surface;
 }
 
-void Compositor::draw(const draw::Items& items, const Canvas& canvas) {
+void Compositor::draw(std::span<const draw::Item> items, const Canvas& canvas) {
   if (canvas.clip.empty()) return;
   for (const draw::Item& item : items) draw(item, canvas);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "draw/display_list.hpp"
 #include "render/tools.hpp"
 
@@ -12,9 +14,9 @@ class Compositor {
 
   /// `area` of the items, drawn over `background`. `view` takes frame space to those pixels.
   Surface flatten(const draw::Items& items, const Affine& view, const PixelRect& area, const Color& background = {});
+  void draw(std::span<const draw::Item> items, const Canvas& canvas);
 
  private:
-  void draw(const draw::Items& items, const Canvas& canvas);
   void draw(const draw::Item& item, const Canvas& canvas);
   void draw_clip(const draw::Clip& clip, const Placement& placement, const Canvas& canvas);
   /// `group` is a layer or a mean.

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "render/compositor.hpp"
+#include "render/ground.hpp"
 #include "render/storage.hpp"
 
 namespace offstage::render {
@@ -12,15 +13,15 @@ struct Renderer::State {
         tools(context, counts,
               blur == BlurMethod::gl || (blur == BlurMethod::automatic && !context.driver().software)) {}
 
-  Surface flatten(const draw::DisplayList& list, const Working& working) {
+  void begin(const draw::DisplayList& list, const Working& working) {
     if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
     tools.begin_frame(working);
-    return Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background);
   }
 
   gl::Context context;
   Counts counts;
   Tools tools;
+  Ground ground{tools};
 };
 
 Renderer::Renderer(const gl::Choice& choice, BlurMethod blur) : state_(std::make_unique<State>(choice, blur)) {}
@@ -28,14 +29,17 @@ Renderer::Renderer(const gl::Choice& choice, BlurMethod blur) : state_(std::make
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const draw::DisplayList& list, image::Bitmap& result) {
-  state_->tools.painter.read(state_->flatten(list, {}), result);
+  state_->begin(list, {});
+  state_->tools.painter.read(state_->ground.flatten(list), result);
   gl::check_errors(state_->context, "while drawing a frame");
 }
 
 void Renderer::draw_texture(const draw::TextureId& id, const draw::DisplayList& list, draw::Storage storage) {
   Tools& tools = state_->tools;
   const Working working{.floats = storage.format == draw::PixelFormat::rgba16f, .exact_size = list.size};
-  Surface surface = stored(tools.painter, state_->flatten(list, working), storage);
+  state_->begin(list, working);
+  Surface surface = stored(
+      tools.painter, Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background), storage);
   tools.painter.flush();
   gl::check_errors(state_->context, "while drawing a texture");
   tools.pictures.keep(id, std::move(surface));

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/random.hpp"
 #include "render/stage.hpp"
 #include "support/failure.hpp"
 
@@ -167,6 +168,44 @@ TEST(Backdrops, FollowTheirOwner) {
   const draw::Item pane{draw::Backdrop{{{-99, -99, 99, 99}}, {Blur{{6, 0}, Blur::Edge::clamp}}}, turned(60, {20, 20})};
   const auto expected = [](int x, int) { return white(blurred_band(x + 0.5, 20, 1e9, 3)); };
   EXPECT_TRUE(matches(drawn({40, 40}, {box({20, 0, 40, 40}), pane}), expected, 4));
+}
+
+/// Boxes, sprites, layers and blends, the same for the same seed.
+draw::Item some_item(Seed seed) {
+  const auto number = [&](std::uint64_t part, double most) { return seed.with(part).uniform() * most; };
+  const Affine place = turned(number(0, 2) < 1 ? 0 : number(1, 90), {number(2, 100), number(3, 100)});
+  const Color color{number(4, 1), number(5, 1), number(6, 1), number(7, 1)};
+  const draw::Item shape = box({0, 0, number(8, 150), number(9, 150)}, color, place, {3, 3});
+  switch (static_cast<int>(number(10, 5))) {
+    case 0: return sprite(source_of(picture_of({16, 16}, noise)), {0, 0, number(8, 40), number(9, 40)}, place);
+    case 1: return layer({shape}, {Blur{{2, 2}}});
+    case 2: return blended(shape, draw::Blend::multiply());
+    case 3: return blended(shape, draw::Blend::erase());
+    default: return shape;
+  }
+}
+
+TEST(Frames, DrawWhatTheyShareAtTheBackOnceWithTheSamePixels) {
+  constexpr PixelSize size{160, 160};
+  const auto frame = [](std::uint64_t number) {
+    constexpr std::array<std::uint64_t, 8> shared{9, 9, 9, 4, 4, 12, 12, 12};
+    draw::Items items;
+    for (std::uint64_t i = 0; i < 12; ++i)
+      items.push_back(some_item(Seed().with(i).with(i < shared[number] ? 0 : number + 1)));
+    return items;
+  };
+  std::vector<image::Bitmap> alone;
+  for (std::uint64_t number = 0; number < 8; ++number) {
+    drawn({1, 1}, {});
+    alone.push_back(drawn(size, frame(number), blue));
+  }
+  for (std::uint64_t number = 0; number < 8; ++number) {
+    const image::Bitmap in_turn = drawn(size, frame(number), blue);
+    EXPECT_TRUE(std::ranges::equal(in_turn.pixels(), alone[number].pixels())) << number;
+  }
+  draw::Items one_more = frame(7);
+  one_more.push_back(box({0, 0, 5, 5}));
+  EXPECT_EQ(work_of(size, one_more, blue).draw_calls, 1);
 }
 
 TEST(Passes, PastALimitAreRefusedAndLeaveNoTrace) {
