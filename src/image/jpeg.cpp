@@ -40,6 +40,8 @@ int jpeg_reduction(PixelSize size, double most) {
 
 /// Nothing if libjpeg complains, and `handle` then says why.
 std::optional<ReducedPicture> decompressed(const TurboHandle& handle, ByteView file, const ReductionChoice& choice) {
+  // First, since libjpeg takes a file that ends inside a table for a damaged one.
+  JpegMetadata metadata = read_jpeg_metadata(file);
   int width = 0;
   int height = 0;
   int sampling = 0;
@@ -50,7 +52,6 @@ std::optional<ReducedPicture> decompressed(const TurboHandle& handle, ByteView f
   if (width <= 0) throw cut_off("JPEG");
 
   const PixelSize size = checked_size("JPEG", width, height);
-  JpegMetadata metadata = read_jpeg_metadata(file);
   const int reduction = jpeg_reduction(size, choice(size, metadata.orientation));
   StraightBitmap bitmap({(width + reduction - 1) / reduction, (height + reduction - 1) / reduction});
   const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;

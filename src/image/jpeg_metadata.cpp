@@ -34,9 +34,10 @@ JpegMetadata read_jpeg_metadata(ByteView file) {
     rest = rest.subspan(next_segment(rest));
     if (rest.size() < 4) throw cut_off("JPEG");
     const std::uint8_t marker = rest[1];
-    if (marker == start_of_scan || marker == end_of_image) break;
+    if (marker == end_of_image) break;
     const std::size_t length = std::max(big_endian(rest.subspan(2, 2)), 2U);
     if (2 + length > rest.size()) throw cut_off("JPEG");
+    if (marker == start_of_scan) break;
     const ByteView data = rest.subspan(4, length - 2);
     if (marker == exif_marker && !orientation && as_text(data).starts_with(exif_label)) {
       orientation = exif_orientation(data);

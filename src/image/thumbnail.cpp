@@ -1,6 +1,7 @@
 #include "image/thumbnail.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -16,6 +17,8 @@ namespace {
 
 /// A JPEG's own reduction only averages, so Lanczos is left at least this much to do.
 constexpr double least_lanczos_step = 1.5;
+/// So few pixels are read in about a millisecond, and reducing further would only cost sharpness.
+constexpr double cheap_pixels = 1 << 17;
 /// Resizing takes about a hundred bytes for each pixel along a side.
 constexpr int longest_thumbnail_source = 1 << 22;
 
@@ -44,7 +47,8 @@ ReducedPicture read_for_thumbnail(ByteView file, PixelSize box, Fit fit) {
   if (is_jpeg(file)) {
     return read_reduced_jpeg(file, [&](PixelSize stored, Orientation orientation) {
       const auto [window, size] = framing_of(stored, orientation, box, fit);
-      return std::min(window.width() / size.width, window.height() / size.height) / least_lanczos_step;
+      const double step = std::min(window.width() / size.width, window.height() / size.height);
+      return std::min(step / least_lanczos_step, std::sqrt(static_cast<double>(stored.area()) / cheap_pixels));
     });
   }
   StoredPicture picture = read_stored(file);
