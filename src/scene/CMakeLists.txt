@@ -3,4 +3,5 @@ offstage_part(scene
           definitions.cpp action.cpp action_binder.cpp simple_actions.cpp
           blend.cpp definitions.cpp describe.cpp evaluate.cpp inspect.cpp load.cpp loader.cpp node.cpp painter.cpp
           pass.cpp picture_file.cpp placement.cpp scene.cpp uv.cpp
-  USES base geometry spec assets animation draw)
+          bind.cpp placeholders.cpp substitution.cpp
+  USES base geometry spec data assets animation draw)

@@ -1,9 +1,11 @@
 #include "scene/load.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/limits.hpp"
 #include "scene/audit.hpp"
+#include "scene/bind.hpp"
 #include "scene/loader.hpp"
 #include "scene/scene_file.hpp"
 
@@ -20,23 +22,21 @@ void refuse_later_version(const spec::Document& document) {
   reader.give_up();
 }
 
-}  // namespace
-
-const spec::Table<SceneFile>& SceneFile::table() {
-  using spec::field;
-  static const spec::Table<SceneFile> table(
-      "Scene", "The object at the top of a file.",
-      {spec::fields_of<&SceneFile::scene>(), field<&SceneFile::defs>("defs", "Nodes that are drawn only by `use`"),
-       field<&SceneFile::version>("version", "Of the scene format").between(1, Scene::format_version),
-       field<&SceneFile::schema>("$schema", "For editors; ignored")});
-  return table;
+/// The `variables` key, which data::Variables has read by now.
+spec::Fields<SceneFile> variables_field() {
+  return spec::Fields<SceneFile>(
+      {{.name = "variables",
+        .help = "Names and defaults for [placeholders](#placeholders). `null` means a required string",
+        .read = [](spec::Reader&, const spec::Value&, const spec::Range&, void*) {},
+        .form = [](spec::Schema&, const spec::Range&) { return spec::map_form({true, "value"}); },
+        .write = [](const void*) { return spec::Value(); }}});
 }
 
-Scene load(const spec::Document& document, const std::filesystem::path& folder, const Catalogue& catalogue,
-           assets::Library& library) {
-  refuse_later_version(document);
+/// `written` is the tree as it was parsed, with the nodes that binding drops.
+Scene load_plain(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
+                 const Catalogue& catalogue, assets::Library& library) {
   Loader loader(document, folder, catalogue, library);
-  spec::refuse_repeated_keys(loader, document.root);
+  spec::refuse_repeated_keys(loader, written);
   SceneFile file;
   spec::read(loader, document.root, file);
 
@@ -53,6 +53,52 @@ Scene load(const spec::Document& document, const std::filesystem::path& folder, 
   for (const assets::File& each : scene.files) sources.add(each.digest);
   scene.digest = sources.digest();
   return std::move(scene);
+}
+
+/// A placeholder that failed was left as it stood, and what the loader makes of that is no news.
+void add_other_places(std::vector<Diagnostic>& errors, std::span<const Diagnostic> others) {
+  const auto position = [](const Diagnostic& error) { return std::pair(error.place.line, error.place.column); };
+  std::vector<Diagnostic> news;
+  for (const Diagnostic& other : others) {
+    if (!std::ranges::binary_search(errors, position(other), {}, position)) news.push_back(other);
+  }
+  errors.insert(errors.end(), news.begin(), news.end());
+  std::ranges::stable_sort(errors, {}, position);
+}
+
+}  // namespace
+
+const spec::Table<SceneFile>& SceneFile::table() {
+  using spec::field;
+  static const spec::Table<SceneFile> table(
+      "Scene", "The object at the top of a file.",
+      {spec::fields_of<&SceneFile::scene>(), field<&SceneFile::defs>("defs", "Nodes that are drawn only by `use`"),
+       variables_field(),
+       field<&SceneFile::version>("version", "Of the scene format").between(1, Scene::format_version),
+       field<&SceneFile::schema>("$schema", "For editors; ignored")});
+  return table;
+}
+
+Scene load(const spec::Document& document, const std::filesystem::path& folder, const Catalogue& catalogue,
+           assets::Library& library, const data::Values& values) {
+  refuse_later_version(document);
+  const data::Values defaults = values.empty() ? data::Variables(document).values() : data::Values();
+  const data::Values& chosen = values.empty() ? defaults : values;
+  std::optional<Bound> bound = bind(document, chosen, catalogue);
+  if (!bound) return load_plain(document, document.root, folder, catalogue, library);
+
+  spec::Document plain{document.name, document.text, std::move(bound->root)};
+  plain.root.mark_as_data();
+  std::vector<Diagnostic> errors = document.locate(std::move(bound->errors));
+  try {
+    Scene scene = load_plain(plain, document.root, folder, catalogue, library);
+    scene.digest = Hasher().add(scene.digest).add(chosen.digest()).digest();
+    if (errors.empty()) return scene;
+  } catch (const Error& error) {
+    if (errors.empty() || error.fault() == Fault::machine) throw;
+    add_other_places(errors, error.diagnostics());
+  }
+  throw Error(Fault::input, std::move(errors));
 }
 
 }  // namespace offstage::scene

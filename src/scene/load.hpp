@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "assets/library.hpp"
+#include "data/variables.hpp"
 #include "scene/catalogue.hpp"
 #include "scene/scene.hpp"
 #include "spec/document.hpp"
@@ -10,8 +11,8 @@
 namespace offstage::scene {
 
 /// Checks a document and reads the files that it names, which are relative to `folder`. All that is wrong with it is
-/// thrown as one Error.
+/// thrown as one Error. `values` come from the document's data::Variables; with none, the defaults hold.
 Scene load(const spec::Document& document, const std::filesystem::path& folder, const Catalogue& catalogue,
-           assets::Library& library);
+           assets::Library& library, const data::Values& values = {});
 
 }  // namespace offstage::scene

@@ -57,8 +57,9 @@ void read_one(Reader& reader, const Value& value, Range range, Whole& result) {
 }
 
 void read_one(Reader& reader, const Value& value, const Range& /*range*/, std::string& result) {
-  if (!value.is_string()) return reader.fail_expecting(value, "a string");
-  result = value.string();
+  const bool has_text = value.is_string() || (value.is_data() && (value.is_number() || value.is_boolean()));
+  if (!has_text) return reader.fail_expecting(value, "a string");
+  result = value.is_string() ? value.string() : value.describe();
 }
 
 void read_one(Reader& reader, const Value& value, const Range& range, Vec2& result) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "spec/json.hpp"
+
 namespace offstage::spec {
 namespace {
 
@@ -44,6 +46,10 @@ std::vector<Diagnostic> Document::locate(std::vector<Remark> remarks) const {
   std::sort(remarks.begin(), remarks.end());
   remarks.erase(std::unique(remarks.begin(), remarks.end()), remarks.end());
 
+  // Once variables have changed the tree, only the text still has the shape that was written.
+  const Value parsed = root.is_data() && !remarks.empty() ? parse_json(as_bytes(text), name).root : Value();
+  const Value& written = root.is_data() ? parsed : root;
+
   std::vector<Diagnostic> diagnostics;
   Place place{.file = name, .line = 1, .column = 1};
   std::size_t at = 0;
@@ -56,7 +62,7 @@ std::vector<Diagnostic> Document::locate(std::vector<Remark> remarks) const {
         ++place.column;
       }
     }
-    place.pointer = pointer_to(root, remark.offset);
+    place.pointer = pointer_to(written, remark.offset);
     diagnostics.push_back({place, std::move(remark.message)});
   }
   return diagnostics;

@@ -1,0 +1,160 @@
+#include "data/convert.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "base/spelling.hpp"
+#include "spec/json.hpp"
+
+namespace offstage::data {
+namespace {
+
+using Kind = Datum::Kind;
+constexpr std::size_t nowhere = std::string_view::npos;
+
+bool all_digits(std::string_view text) { return !text.empty() && text.find_first_not_of("0123456789") == nowhere; }
+
+std::string_view unsigned_part(std::string_view text) {
+  return text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+}
+
+/// `1,234` or `12.345.678`
+bool is_grouped_by(std::string_view digits, char mark) {
+  const std::size_t first = digits.find(mark);
+  if (first > 3 || digits.starts_with('0') || !all_digits(digits.substr(0, first))) return false;
+  for (std::size_t at = first; at < digits.size(); at += 4) {
+    if (digits[at] != mark || at + 4 > digits.size() || !all_digits(digits.substr(at + 1, 3))) return false;
+  }
+  return true;
+}
+
+/// With no marks between thousands, and a point for the decimal mark.
+std::string with_plain_marks(std::string text, DecimalMarks marks) {
+  const std::string_view digits = unsigned_part(text);
+  const std::size_t last = digits.find_last_of(".,");
+  if (last == nowhere) return text;
+  const char mark = digits[last];
+  const char other = mark == '.' ? ',' : '.';
+  if (is_grouped_by(digits, mark)) {
+    std::string whole = text;
+    std::erase(whole, mark);
+    if (digits.find(mark) != last) return whole;
+    if (!(mark == '.' ? marks.point : marks.comma)) {
+      std::string fraction = text;
+      std::ranges::replace(fraction, mark, '.');
+      throw bad_input("{} is ambiguous, since its {} may be decimal or part thousands; write {} or {}0",
+                      in_quotes(text), mark == '.' ? "point" : "comma", whole, fraction);
+    }
+  } else if (is_grouped_by(digits.substr(0, last), other)) {
+    std::erase(text, other);
+  }
+  std::ranges::replace(text, ',', '.');
+  return text;
+}
+
+Datum number_from(std::string_view written, DecimalMarks marks) {
+  constexpr std::string_view minus_sign = "\u2212";
+  std::string text(trimmed(written));
+  if (text.starts_with(minus_sign)) text.replace(0, minus_sign.size(), "-");
+  Datum datum{Kind::number, with_plain_marks(std::move(text), marks)};
+  const std::string_view digits = unsigned_part(datum.text);
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), datum.number);
+  const bool starts_well = digits.starts_with('.') || all_digits(digits.substr(0, 1));
+  if (!starts_well || error != std::errc() || end != digits.data() + digits.size()) {
+    throw bad_input("expected a number, not {}", in_quotes(written));
+  }
+  if (datum.text.starts_with('-')) datum.number = -datum.number;
+  return datum;
+}
+
+Datum truth_from(std::string_view written) {
+  // Spreadsheets write these in their user's language.
+  static constexpr auto words = std::to_array<std::pair<std::string_view, std::string_view>>({{"true", "false"},
+                                                                                              {"yes", "no"},
+                                                                                              {"y", "n"},
+                                                                                              {"t", "f"},
+                                                                                              {"1", "0"},
+                                                                                              {"1.0", "0.0"},
+                                                                                              {"on", "off"},
+                                                                                              {"x", ""},
+                                                                                              {"wahr", "falsch"},
+                                                                                              {"vrai", "faux"},
+                                                                                              {"verdadero", "falso"},
+                                                                                              {"verdadeiro", "falso"},
+                                                                                              {"vero", "falso"},
+                                                                                              {"waar", "onwaar"},
+                                                                                              {"истина", "ложь"}});
+  const std::string word = folded_name(written);
+  for (const auto& [yes, no] : words) {
+    if (word == yes || word == no) return Datum::of_truth(word == yes);
+  }
+  throw bad_input("expected true or false, not {}", in_quotes(written));
+}
+
+Datum parts_from_json(std::string_view text) {
+  try {
+    const spec::Document document = spec::parse_json(as_bytes(text), "");
+    return Datum::of(document.root, document);
+  } catch (const Error& error) {
+    throw bad_input("{} is {}", in_quotes(text), error.diagnostics().front().message);
+  }
+}
+
+/// What a list's item must be. Null where the default does not say, or mixes types.
+const Datum* item_model(const Datum& list, std::size_t index) {
+  const auto is_like_first = [&](const Datum& item) { return item.kind == list.items.front().kind; };
+  if (std::ranges::all_of(list.items, is_like_first)) return list.items.empty() ? nullptr : &list.items.front();
+  return index < list.items.size() ? &list.items[index] : nullptr;
+}
+
+Datum list_from(std::string_view text, const Datum& model, DecimalMarks marks) {
+  const Datum* first = item_model(model, 0);
+  const bool takes_json = first != nullptr ? first->has_parts() : text.starts_with("[{");
+  if (takes_json && text.starts_with('[')) return parts_from_json(text);
+  Datum list{.kind = Kind::array};
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find('|'), text.size());
+    if (const std::string_view part = trimmed(text.substr(0, end)); !part.empty()) {
+      const Datum* item = item_model(model, list.items.size());
+      list.items.push_back(item != nullptr ? convert(Datum::of_text(part), *item, marks) : Datum::of_text(part));
+    }
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return list;
+}
+
+/// Items that should be numbers or booleans may come as text. Any others stay as they are.
+Datum with_typed_items(Datum list, const Datum& model, DecimalMarks marks) {
+  const Datum* item = item_model(model, 0);
+  if (item == nullptr || item != item_model(model, 1)) return list;
+  if (item->kind != Kind::number && item->kind != Kind::boolean) return list;
+  for (Datum& each : list.items) each = convert(std::move(each), *item, marks);
+  return list;
+}
+
+}  // namespace
+
+Datum convert(Datum given, const Datum& model, DecimalMarks marks) {
+  const Kind wanted = model.kind == Kind::null ? Kind::string : model.kind;
+  if (given.kind == wanted) return wanted == Kind::array ? with_typed_items(std::move(given), model, marks) : given;
+  const std::string_view text = trimmed(given.text);
+  if (!given.has_parts() && given.kind != Kind::null) {
+    if (wanted == Kind::string) return Datum::of_text(given.text);
+    if (wanted == Kind::number) return number_from(text, marks);
+    if (wanted == Kind::boolean) return truth_from(text);
+    if (wanted == Kind::array) return list_from(text, model, marks);
+    if (text.starts_with('{')) return parts_from_json(text);
+  }
+  constexpr std::array<std::string_view, 6> kinds{"", "true or false", "a number", "text", "a list", "a JSON object"};
+  throw bad_input("expected {}, not {}", kinds[static_cast<std::size_t>(wanted)], given.describe());
+}
+
+void note_decimal_mark(std::string_view text, DecimalMarks& shown) {
+  const std::string_view digits = unsigned_part(text);
+  const std::size_t last = digits.find_first_not_of("0123456789.,") == nowhere ? digits.find_last_of(".,") : nowhere;
+  if (last == nowhere || is_grouped_by(digits, digits[last])) return;
+  (digits[last] == '.' ? shown.point : shown.comma) = true;
+}
+
+}  // namespace offstage::data

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "data/datum.hpp"
+#include "data/table.hpp"
+
+namespace offstage::data {
+
+/// `given` as the type of `model`, a variable's default. What cannot be is bad input, with no place.
+Datum convert(Datum given, const Datum& model, DecimalMarks marks);
+
+/// If `text` is a number whose mark can only be decimal, sets that mark in `shown`.
+void note_decimal_mark(std::string_view text, DecimalMarks& shown);
+
+}  // namespace offstage::data

@@ -1,0 +1,81 @@
+#include "data/table.hpp"
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "base/unicode.hpp"
+#include "data/delimited.hpp"
+#include "data/encoding.hpp"
+#include "data/json_rows.hpp"
+
+namespace offstage::data {
+namespace {
+
+/// For the Latin-1, Greek and Cyrillic alphabets, whatever the locale.
+char32_t small_letter(char32_t letter) {
+  const auto within = [&](char32_t first, char32_t last) { return letter >= first && letter <= last; };
+  if (within(U'Ѐ', U'Џ')) return letter + 0x50;
+  const bool is_capital =
+      within(U'A', U'Z') || within(U'À', U'Ö') || within(U'Ø', U'Þ') || within(U'Α', U'Ω') || within(U'А', U'Я');
+  return is_capital ? letter + 0x20 : letter;
+}
+
+}  // namespace
+
+std::string folded_name(std::string_view name) {
+  std::string folded;
+  while (!name.empty()) {
+    const char32_t letter = take_code_point(name);
+    const bool is_invisible = letter == U'\uFEFF' || letter == U'\u200B';
+    const bool is_space = letter <= U' ' || letter == U'\u00A0';
+    if (!is_invisible) append_utf8(folded, is_space ? U' ' : small_letter(letter));
+  }
+  folded = std::string(trimmed(folded));
+  std::ranges::replace_if(folded, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+  return folded;
+}
+
+std::optional<std::size_t> Table::find_column(std::string_view name) const {
+  const auto found = std::ranges::find(folded_names_, folded_name(name));
+  if (found == folded_names_.end()) return std::nullopt;
+  return static_cast<std::size_t>(found - folded_names_.begin());
+}
+
+Cell Table::cell(std::size_t row, std::size_t column) const {
+  const std::size_t end = row + 1 < rows_.size() ? rows_[row + 1].first_cell : cells_.size();
+  for (std::size_t i = rows_[row].first_cell; i < end; ++i) {
+    const Stored& stored = cells_[i];
+    if (stored.column != column) continue;
+    return {std::string_view(text_).substr(stored.start, stored.size), stored.is_json, stored.line, stored.character};
+  }
+  return {.line = rows_[row].line};
+}
+
+void Table::add_column(Column column) {
+  folded_names_.push_back(folded_name(column.name));
+  columns_.push_back(std::move(column));
+}
+
+void Table::add_row(int line) { rows_.push_back({line, static_cast<std::uint32_t>(cells_.size())}); }
+
+void Table::add_cell(std::size_t column, const Cell& cell) {
+  if (cell.text.empty()) return;
+  cells_.push_back({static_cast<std::uint32_t>(text_.size()), static_cast<std::uint32_t>(cell.text.size()),
+                    static_cast<std::uint32_t>(column), cell.line, cell.column, cell.is_json});
+  text_ += cell.text;
+}
+
+Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected) {
+  const std::string text = decode_table(bytes, name);
+  Table table(std::move(name));
+  if (holds_json(text, table.name())) {
+    read_json_rows(text, table);
+  } else {
+    read_delimited(text, expected, table);
+  }
+  if (table.row_count() > 0) return table;
+  const std::string_view lack = table.columns().empty() ? "is empty" : "has a header and no rows";
+  throw bad_input("the table {}", lack).at({.file = table.name()});
+}
+
+}  // namespace offstage::data

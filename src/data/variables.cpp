@@ -1,0 +1,146 @@
+#include "data/variables.hpp"
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "data/convert.hpp"
+#include "spec/json.hpp"
+#include "spec/reader.hpp"
+
+namespace offstage::data {
+namespace {
+
+using Rows = std::span<const std::size_t>;
+
+/// The error of a conversion, told of what was being converted.
+Error told_of(const Error& error, Place place, std::string_view subject) {
+  return {Fault::input, {{std::move(place), fmt::format("{}: {}", subject, error.diagnostics().front().message)}}};
+}
+
+std::optional<Datum> from_settings(std::string_view name, const Datum& model, std::span<const Setting> settings) {
+  const auto setting = std::ranges::find(settings.rbegin(), settings.rend(), name, &Setting::name);
+  if (setting == settings.rend()) return std::nullopt;
+  try {
+    return convert(Datum::of_text(setting->text), model, {});
+  } catch (const Error& error) {
+    throw told_of(error, {}, fmt::format("--set {}", name));
+  }
+}
+
+std::optional<Datum> from_table(std::string_view name, const Datum& model, const Table& table, std::size_t row) {
+  const std::optional<std::size_t> index = table.find_column(name);
+  const Cell cell = index ? table.cell(row, *index) : Cell{};
+  if (!index || cell.text.empty()) return std::nullopt;
+  const Column& column = table.columns()[*index];
+  try {
+    if (!cell.is_json) return convert(Datum::of_text(cell.text), model, column.decimal);
+    const spec::Document document = spec::parse_json(as_bytes(cell.text), table.name());
+    return convert(Datum::of(document.root, document), model, column.decimal);
+  } catch (const Error& error) {
+    throw told_of(error, {table.name(), cell.line, cell.column}, "column " + in_quotes(column.name));
+  }
+}
+
+std::optional<Datum> from_file(std::string_view name, const Datum& model, const spec::Document& file) {
+  const spec::Value* value = file.root.find(name);
+  if (value == nullptr || value->is_null()) return std::nullopt;
+  try {
+    return convert(Datum::of(*value, file), model, {});
+  } catch (const Error& error) {
+    throw Error(Fault::input, file.locate({{value->offset(), error.diagnostics().front().message}}));
+  }
+}
+
+/// The value of highest precedence, as the type of `model`.
+std::optional<Datum> given_value(std::string_view name, const Datum& model, const Sources& sources, Rows rows) {
+  std::optional<Datum> value = from_settings(name, model, sources.settings);
+  for (std::size_t i = rows.size(); !value && i-- > 0;) value = from_table(name, model, sources.tables[i], rows[i]);
+  for (std::size_t i = sources.files.size(); !value && i-- > 0;) value = from_file(name, model, sources.files[i]);
+  return value;
+}
+
+bool can_be_placeholder(std::string_view name) {
+  return !name.empty() && name == trimmed(name) && name.find_first_of("{}") == std::string_view::npos;
+}
+
+}  // namespace
+
+void Values::add(std::string name, Datum value) {
+  all_.keys.push_back(std::move(name));
+  all_.items.push_back(std::move(value));
+}
+
+Digest Values::digest() const {
+  Hasher hasher;
+  all_.add_to(hasher);
+  return hasher.digest();
+}
+
+Variables::Variables(const spec::Document& scene) {
+  const spec::Value* declared = scene.root.find("variables");
+  if (declared == nullptr) return;
+  spec::Reader reader(scene);
+  if (!declared->is_object()) reader.fail_expecting(*declared, "an object of names and defaults");
+  spec::refuse_repeated_keys(reader, *declared);
+  std::vector<spec::Remark> places;
+  for (const spec::Member& member : declared->members()) {
+    if (!can_be_placeholder(member.key)) {
+      reader.fail_at(member.offset, "a variable's name cannot be empty, hold braces, or have a space at either end");
+    }
+    variables_.push_back({member.key, Datum::of(member.value, scene)});
+    places.push_back({member.offset});
+  }
+  reader.finish();
+  std::vector<Diagnostic> located = scene.locate(std::move(places));
+  for (std::size_t i = 0; i < located.size(); ++i) variables_[i].place = std::move(located[i].place);
+}
+
+std::vector<std::string_view> Variables::names() const {
+  std::vector<std::string_view> all;
+  all.reserve(variables_.size());
+  for (const Variable& variable : variables_) all.emplace_back(variable.name);
+  return all;
+}
+
+Values Variables::values(const Sources& sources, std::size_t combination) const {
+  const std::vector<std::size_t> rows = sources.rows_of(combination);
+  Values all;
+  std::vector<Diagnostic> errors;
+  for (const Variable& variable : variables_) {
+    try {
+      all.add(variable.name, value_of(variable, sources, rows));
+    } catch (const Error& error) {
+      errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+    }
+  }
+  if (!errors.empty()) throw Error(Fault::input, std::move(errors));
+  return all;
+}
+
+std::optional<std::string> Variables::text_of(std::string_view name, const Sources& sources,
+                                              std::size_t combination) const {
+  const std::vector<std::size_t> rows = sources.rows_of(combination);
+  const auto variable = std::ranges::find(variables_, name, &Variable::name);
+  if (variable == variables_.end()) {
+    if (std::optional<Datum> value = given_value(name, {}, sources, rows)) return std::move(value->text);
+    return sources.has(name) ? std::optional<std::string>("") : std::nullopt;
+  }
+  Datum value = value_of(*variable, sources, rows);
+  if (value.has_parts()) throw bad_input("{} is {}, which cannot be part of a path", in_quotes(name), value.describe());
+  return std::move(value.text);
+}
+
+Datum Variables::value_of(const Variable& variable, const Sources& sources, Rows rows) {
+  const auto& [name, fallback, place] = variable;
+  if (std::optional<Datum> value = given_value(name, fallback, sources, rows)) return std::move(*value);
+  if (fallback.kind != Datum::Kind::null) return fallback;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!sources.tables[i].find_column(name)) continue;
+    throw bad_input("column {}: the cell is empty, and the variable is required", in_quotes(name))
+        .at(sources.tables[i].place_of(rows[i]));
+  }
+  throw bad_input("the variable {} is required; give it with --set, --vars or a column of --data", in_quotes(name))
+      .at(place);
+}
+
+}  // namespace offstage::data
