@@ -1,9 +1,10 @@
 find_package(CLI11 REQUIRED)
 
 offstage_part(cli
-  SOURCES arguments.cpp commands.cpp help.cpp mesa.cpp parse.cpp program.cpp progress_bar.cpp session.cpp
-          shared_flags.cpp
+  SOURCES arguments.cpp batch_run.cpp commands.cpp help.cpp mesa.cpp parse.cpp program.cpp progress_bar.cpp
+          session.cpp shared_flags.cpp
           check_command.cpp doctor_command.cpp inspect_command.cpp render_command.cpp schema_command.cpp
+          thumbnail_command.cpp
   USES jobs
   LINKS CLI11::CLI11)
 

@@ -52,5 +52,6 @@ Command doctor_command();
 Command inspect_command();
 Command render_command();
 Command schema_command();
+Command thumbnail_command();
 
 }  // namespace offstage::cli

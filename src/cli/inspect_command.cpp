@@ -6,7 +6,7 @@
 #include "cli/session.hpp"
 #include "cli/shared_flags.hpp"
 #include "image/alpha.hpp"
-#include "jobs/failure.hpp"
+#include "jobs/findings.hpp"
 #include "jobs/painter.hpp"
 #include "scene/inspect.hpp"
 
@@ -64,45 +64,57 @@ void describe_pixel(const image::Bitmap& bitmap, PixelPlace place, Reply& reply)
                             red, green, blue, alpha);
 }
 
-void run_inspect(const Arguments& arguments, Session& session) {
+void describe_scene(const scene::Scene& scene, const Arguments& arguments, Session& session) {
   const jobs::FrameChoice moment = read_frames(arguments).value_or(jobs::FrameRange::only(0));
   const scene::View view = read_view(arguments);
   const std::optional<PixelPlace> pixel = read_pixel(arguments);
-  if (pixel) session.workers(arguments, Workload::one_picture).warm_up();
-
-  Reply& reply = session.reply();
-  const jobs::Input input = session.loader().load(arguments.operands().front());
-  reply.warnings = input.scene.warnings;
-  try {
-    scene::check_view(input.scene, view);
-    const std::int64_t frame = jobs::chosen_frames(moment, input.scene.fps, input.scene.frame_count()).first;
-    const PixelSize size = scene::output_size(input.scene, view);
-    if (pixel && (pixel->x >= size.width || pixel->y >= size.height)) {
-      throw bad_input("--pixel {},{} is outside the picture, which is {} x {}", pixel->x, pixel->y, size.width,
-                      size.height);
-    }
-    reply.report.set("size", spec::Value::array({size.width, size.height}));
-    reply.report.set("frame", frame);
-    const std::string subject = view.texture ? "texture " + in_quotes(*view.texture) : "scene";
-    reply.text = fmt::format("{}  {} x {}, frame {}\n", subject, size.width, size.height, frame);
-    describe_nodes(scene::inspect(input.scene, frame, view), reply);
-    if (!pixel) return;
-    session.workers(arguments, Workload::one_picture).run_one([&](jobs::Painter& painter) {
-      describe_pixel(painter.paint(input.scene, frame, view), *pixel, reply);
-    });
-  } catch (const Error& error) {
-    throw error.fault() == Fault::input ? error.at(input.place()) : error;
+  scene::check_view(scene, view);
+  const std::int64_t frame = jobs::chosen_frames(moment, scene.fps, scene.frame_count()).first;
+  const PixelSize size = scene::output_size(scene, view);
+  if (pixel && (pixel->x >= size.width || pixel->y >= size.height)) {
+    throw bad_input("--pixel {},{} is outside the picture, which is {} x {}", pixel->x, pixel->y, size.width,
+                    size.height);
   }
+  Reply& reply = session.reply();
+  reply.report.set("size", spec::Value::array({size.width, size.height}));
+  reply.report.set("frame", frame);
+  const std::string subject = view.texture ? "texture " + in_quotes(*view.texture) : "scene";
+  reply.text = fmt::format("{}  {} x {}, frame {}\n", subject, size.width, size.height, frame);
+  describe_nodes(scene::inspect(scene, frame, view), reply);
+  if (!pixel) return;
+  session.workers(arguments, Workload::one_picture).run_one([&](jobs::Painter& painter) {
+    describe_pixel(painter.paint(scene, frame, view), *pixel, reply);
+  });
+}
+
+void run_inspect(const Arguments& arguments, Session& session) {
+  if (read_pixel(arguments)) session.workers(arguments, Workload::one_picture).warm_up();
+  const jobs::Batch batch({{arguments.operands().front()}}, read_variables(arguments), session.loader(arguments));
+  const std::int64_t row = arguments.integer("--row", 1, limits::results).value_or(1) - 1;
+  if (row >= batch.size()) throw bad_input("--row {} is past the last row, which is {}", row + 1, batch.size());
+
+  jobs::Findings findings(batch, arguments.has("--strict"));
+  findings.warn_of_run(batch.check_names());
+  try {
+    const scene::Scene scene = batch.load(batch[row]);
+    findings.warn(row, scene.warnings);
+    describe_scene(scene, arguments, session);
+  } catch (const Error& error) {
+    findings.fail(row, error);
+  }
+  session.reply().warnings = findings.warnings();
+  if (const std::optional<Error> error = findings.error()) throw Error(*error);
 }
 
 }  // namespace
 
 Command inspect_command() {
   const Flag pixel{"--pixel", "X,Y", "Draw the frame and read one pixel, counted from the top-left"};
+  const Flag row{"--row", "N", "The row of --data, counted from 1. Default: the first"};
   return {.name = "inspect",
           .summary = "Show a scene's tree, with each node's bounds in output pixels",
           .operands = {"SCENE"},
-          .flags = flags_of({{pixel}, moment_flags(), view_flags(), gl_flags()}),
+          .flags = flags_of({{pixel}, moment_flags(), view_flags(), loading_flags(), {row}, gl_flags()}),
           .examples = {{"Where everything is after a second", "offstage inspect scenes/water.json --time 1"},
                        {"The colour of one pixel", "offstage inspect scenes/hello.json --pixel 10,20 --json"}},
           .report_lists = {"nodes"},

@@ -8,6 +8,10 @@
 
 namespace offstage::cli {
 
+jobs::Loader& Session::loader(const Arguments& arguments) {
+  return loader_ ? *loader_ : loader_.emplace(read_asset_options(arguments));
+}
+
 jobs::Workers& Session::workers(const Arguments& arguments, Workload workload) {
   if (workers_) return *workers_;
   const gl::Choice choice = read_gl(arguments);

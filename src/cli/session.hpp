@@ -28,14 +28,16 @@ enum class Workload : std::uint8_t { one_picture, batch };
 class Session {
  public:
   Reply& reply() { return reply_; }
-  jobs::Loader& loader() { return loader_; }
+
+  /// A loader as the flags describe it.
+  jobs::Loader& loader(const Arguments& arguments);
 
   /// Workers as the flags describe them. The first call must come before any thread starts.
   jobs::Workers& workers(const Arguments& arguments, Workload workload);
 
  private:
   Reply reply_;
-  jobs::Loader loader_;
+  std::optional<jobs::Loader> loader_;
   std::optional<jobs::Workers> workers_;
 };
 

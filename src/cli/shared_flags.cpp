@@ -77,6 +77,31 @@ scene::View read_view(const Arguments& arguments) {
           .texture = arguments.text("--texture")};
 }
 
+std::vector<Flag> loading_flags() {
+  return {{"--set", "NAME=VALUE", "A variable's value. It beats --data and --vars. Repeats", Times::repeated},
+          {"--vars", "FILE", "A JSON object of variables' values. Repeats", Times::repeated},
+          {"--data", "FILE",
+           "A table of CSV, TSV, JSON or JSON Lines: each row is a picture. Repeat it for each combination of rows",
+           Times::repeated},
+          {"--strict", "", "Make every warning an error"},
+          {.name = "--missing-glyphs",
+           .value = "ACTION",
+           .help = "For a character that no font has: error (default), or warn and draw a box",
+           .choices = {"error", "warn"}}};
+}
+
+jobs::VariableSources read_variables(const Arguments& arguments) {
+  jobs::VariableSources sources;
+  for (const std::string& path : arguments.all("--vars")) sources.value_files.emplace_back(path);
+  for (const std::string& path : arguments.all("--data")) sources.tables.emplace_back(path);
+  for (const std::string& setting : arguments.all("--set")) sources.settings.push_back(data::Setting::parse(setting));
+  return sources;
+}
+
+assets::Options read_asset_options(const Arguments& arguments) {
+  return {.allows_missing_glyphs = arguments.text("--missing-glyphs") == "warn"};
+}
+
 std::vector<Flag> encoding_flags() {
   return {{"--quality", "Q", "JPEG and WebP quality, from 1 to 100. Default: 90"},
           {"--matte", "COLOR", "What lies under the picture. Default: white for a JPEG, else nothing"},

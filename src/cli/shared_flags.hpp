@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "gl/choice.hpp"
 #include "image/encode.hpp"
+#include "jobs/batch.hpp"
 #include "jobs/frames.hpp"
 #include "scene/evaluate.hpp"
 
@@ -23,6 +24,11 @@ std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments);
 
 std::vector<Flag> view_flags();
 scene::View read_view(const Arguments& arguments);
+
+/// Variables, and what counts as an error.
+std::vector<Flag> loading_flags();
+jobs::VariableSources read_variables(const Arguments& arguments);
+assets::Options read_asset_options(const Arguments& arguments);
 
 std::vector<Flag> encoding_flags();
 image::EncodeOptions read_encoding(const Arguments& arguments);

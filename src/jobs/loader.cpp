@@ -1,31 +1,35 @@
 #include "jobs/loader.hpp"
 
-#include <algorithm>
-#include <array>
-#include <string_view>
-
 #include "base/files.hpp"
-#include "base/spelling.hpp"
 #include "nodes/catalogue.hpp"
 #include "passes/catalogue.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::jobs {
 
-std::string Input::name() const {
-  constexpr std::array<std::string_view, 15> known{".json", ".plist", ".png",  ".jpg", ".jpeg", ".webp", ".bmp", ".tga",
-                                                   ".gif",  ".tif",   ".tiff", ".pvr", ".pkm",  ".ccz",  ".gz"};
-  std::filesystem::path stem = path.stem();
-  while (std::find(known.begin(), known.end(), lower_case(stem.extension().string())) != known.end())
-    stem = stem.stem();
-  return stem.string();
-}
-
 scene::Catalogue full_catalogue() { return {.nodes = nodes::catalogue(), .passes = passes::catalogue()}; }
 
-Input Loader::load(const std::filesystem::path& path) {
-  const spec::Document document = spec::parse_json(read_file(path), path.string());
-  return {path, scene::load(document, path.parent_path(), catalogue_, library_)};
+std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::path& path) {
+  const auto parse = [&](ByteView bytes) {
+    return std::make_shared<const spec::Document>(spec::parse_json(bytes, path.string()));
+  };
+  if (std::error_code absent; std::filesystem::is_other(path, absent)) {
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<const spec::Document>& document = streamed_[path];
+    if (!document) document = parse(read_file(path));
+    return document;
+  }
+  const auto decode = [&](ByteView bytes, const Digest&) {
+    constexpr std::size_t tree_bytes_per_letter = 24;
+    return assets::Library::Decoded{parse(bytes), bytes.size() * tree_bytes_per_letter};
+  };
+  // A document holds its name, so each spelling of a path has its own.
+  return library_.load<spec::Document>(path, "scene " + path.string(), decode).content;
+}
+
+scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources& sources, std::size_t row) {
+  const std::shared_ptr<const spec::Document> parsed = document(path);
+  return scene::load(*parsed, path.parent_path(), catalogue_, library_, data::Variables(*parsed).values(sources, row));
 }
 
 }  // namespace offstage::jobs

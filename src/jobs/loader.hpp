@@ -1,35 +1,36 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
+#include <map>
+#include <memory>
+#include <mutex>
 
 #include "assets/library.hpp"
+#include "data/variables.hpp"
 #include "scene/load.hpp"
 
 namespace offstage::jobs {
 
-/// A file named by the user, and the scene that it stands for.
-struct Input {
-  std::filesystem::path path;
-  scene::Scene scene;
-
-  /// The file's name without its ending, and without the endings of known formats before that.
-  std::string name() const;
-  Place place() const { return {.file = path.string()}; }
-};
-
 /// Every type of node and pass that offstage has.
 scene::Catalogue full_catalogue();
 
-/// Turns files into scenes, decoding once whatever they share.
+/// Turns files into scenes, parsing and decoding once whatever they share. Any number of threads may use it.
 class Loader {
  public:
-  /// One Error holds all of the file's problems.
-  Input load(const std::filesystem::path& path);
+  explicit Loader(assets::Options options = {}) : library_(assets::Library::default_capacity, options) {}
+
+  std::shared_ptr<const spec::Document> document(const std::filesystem::path& path);
+
+  /// With the values of one combination of the sources' rows. One Error holds all of the file's problems.
+  scene::Scene load(const std::filesystem::path& path, const data::Sources& sources = {}, std::size_t row = 0);
 
  private:
   scene::Catalogue catalogue_ = full_catalogue();
   assets::Library library_;
+
+  std::mutex mutex_;  ///< Guards what follows.
+  /// Those that came through pipes, and cannot be read again.
+  std::map<std::filesystem::path, std::shared_ptr<const spec::Document>> streamed_;
 };
 
 }  // namespace offstage::jobs

@@ -4,8 +4,8 @@
 
 namespace offstage::jobs {
 
-MovieMaker::MovieMaker(const Plan& plan, const image::EncodeOptions& options, int workers, Written written)
-    : plan_(&plan),
+MovieMaker::MovieMaker(const Schedule& schedule, const image::EncodeOptions& options, int workers, Written written)
+    : schedule_(&schedule),
       options_(options),
       written_(std::move(written)),
       sink_(2 * workers + 2, [this](std::int64_t index, ByteView piece) { write(index, piece); }) {}
@@ -29,7 +29,7 @@ void MovieMaker::add(std::int64_t index, image::Encoder& encoder, const Draw& dr
 }
 
 MovieMaker::Gatherings MovieMaker::gather(std::int64_t index, const SharedFrame& frame) {
-  const image::FrameSlot slot = (*plan_)[index].slot;
+  const image::FrameSlot slot = (*schedule_)[index].slot;
   const std::lock_guard lock(mutex_);
   gatherings_[index].frame = frame;
   gatherings_[index].slot = slot;
@@ -45,7 +45,7 @@ MovieMaker::Gatherings MovieMaker::gather(std::int64_t index, const SharedFrame&
 }
 
 void MovieMaker::write(std::int64_t index, ByteView piece) {
-  const Task task = (*plan_)[index];
+  const Task task = (*schedule_)[index];
   AtomicFile& file = file_ ? *file_ : file_.emplace(task.output);
   file.append(piece);
   if (task.slot.is_last()) {

@@ -14,7 +14,7 @@
 
 namespace offstage::jobs {
 
-/// Streams the frames of a plan into its animated files. A frame is encoded by the worker that draws the last of it
+/// Streams the frames of a schedule into its animated files. A frame is encoded by the worker that draws the last of it
 /// and its two neighbours, and only a few frames for each worker are ever held.
 class MovieMaker {
  public:
@@ -22,10 +22,10 @@ class MovieMaker {
   using Written = std::function<void(std::int64_t index)>;
   using Draw = std::function<const image::Bitmap&()>;
 
-  /// The plan must outlive it.
-  MovieMaker(const Plan& plan, const image::EncodeOptions& options, int workers, Written written);
+  /// The schedule must outlive it.
+  MovieMaker(const Schedule& schedule, const image::EncodeOptions& options, int workers, Written written);
 
-  /// Does one task of the plan, on any thread. Tasks must be started in order.
+  /// Does one task of the schedule, on any thread. Tasks must be started in order.
   void add(std::int64_t index, image::Encoder& encoder, const Draw& draw);
 
  private:
@@ -46,7 +46,7 @@ class MovieMaker {
   Gatherings gather(std::int64_t index, const SharedFrame& frame);
   void write(std::int64_t index, ByteView piece);
 
-  const Plan* plan_;
+  const Schedule* schedule_;
   image::EncodeOptions options_;
   Written written_;
   OrderedSink sink_;

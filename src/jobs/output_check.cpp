@@ -1,7 +1,6 @@
 #include "jobs/output_check.hpp"
 
-#include <sys/stat.h>
-
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <unordered_map>
@@ -10,31 +9,12 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/spelling.hpp"
+#include "jobs/file_identity.hpp"
 
 namespace offstage::jobs {
 namespace {
 
 namespace fs = std::filesystem;
-
-using FileIdentity = std::pair<dev_t, ino_t>;
-
-std::optional<FileIdentity> identity_of(const fs::path& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return FileIdentity{status.st_dev, status.st_ino};
-}
-
-std::map<FileIdentity, fs::path> files_read(const Plan& plan) {
-  std::map<FileIdentity, fs::path> files;
-  const auto add = [&](const fs::path& path) {
-    if (const auto identity = identity_of(path)) files.emplace(*identity, path);
-  };
-  for (const Input& input : plan.inputs()) {
-    add(input.path);
-    for (const assets::File& file : input.scene.files) add(file.path);
-  }
-  return files;
-}
 
 /// Says where a path will lead once its folders are made.
 class Destinations {
@@ -63,39 +43,134 @@ class Destinations {
   fs::path resolved_;
 };
 
-Error collision(const Task& first, const Task& second) {
-  const std::string output = in_quotes(second.output.string());
-  if (first.input == second.input) {
-    return bad_input("frames {} and {} would both be written to {}; put {{frame}} in the output's name", first.frame,
-                     second.frame, output)
-        .at(first.input->place());
+Digest key_of(const fs::path& path) { return Digest::of(as_bytes(path.native())); }
+
+class OutputChecker {
+ public:
+  OutputChecker(const Plan& plan, const std::set<std::string>& files_read) : plan_(plan), files_read_(files_read) {}
+
+  /// Throws why a file of the plan cannot be written. Files must rise.
+  void claim(std::int64_t file) {
+    const Task task = plan_.task(file);
+    const fs::path destination = destinations_.of(task.output);
+    const Digest key = key_of(destination);
+    if (const auto earlier = files_.find(key); earlier != files_.end()) {
+      throw collision(plan_.task(earlier->second), task);
+    }
+    if (const auto earlier = folders_.find(key); earlier != folders_.end()) throw in_the_way(file, earlier->second);
+    refuse_what_is_there(task.output, destination);
+    claim_folders(file, task.output, destination);
+    files_.emplace(key, file);
   }
-  const bool namesakes = first.input->name() == second.input->name();
-  return bad_input("{} and {} would both be written to {}; {}", in_quotes(first.input->path.string()),
-                   in_quotes(second.input->path.string()), output,
-                   namesakes ? "render inputs of one name in separate runs"
-                             : "the output's name must tell them apart, as {name} does");
-}
+
+ private:
+  void claim_folders(std::int64_t file, const fs::path& output, const fs::path& destination) {
+    std::vector<Digest> needed;
+    for (fs::path folder = destination.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+      const Digest key = key_of(folder);
+      if (folders_.contains(key)) break;
+      if (const auto earlier = files_.find(key); earlier != files_.end()) throw in_the_way(earlier->second, file);
+      std::error_code absent;
+      if (const fs::file_status status = fs::status(folder, absent); fs::exists(status) && !fs::is_directory(status)) {
+        throw machine_fault("cannot write: {} is a file, not a folder", in_quotes(folder.filename().string()))
+            .at({.file = output.string()});
+      }
+      needed.push_back(key);
+    }
+    for (const Digest& key : needed) folders_.emplace(key, file);
+  }
+
+  void refuse_what_is_there(const fs::path& output, const fs::path& destination) {
+    const std::optional<FileIdentity> identity = identity_of(destination);
+    if (!identity) return;
+    if (const auto input = inputs().find(*identity); input != inputs().end()) {
+      throw bad_input("the output {} would overwrite the input {}", in_quotes(output.string()),
+                      in_quotes(input->second));
+    }
+    if (std::error_code absent; fs::is_directory(destination, absent)) {
+      throw machine_fault("cannot write: it is a folder").at({.file = output.string()});
+    }
+  }
+
+  /// Found on first need: a run into an empty folder has none.
+  const std::map<FileIdentity, std::string_view>& inputs() {
+    if (!inputs_.empty()) return inputs_;
+    for (const std::string& path : files_read_) {
+      if (const auto identity = identity_of(path)) inputs_.emplace(*identity, path);
+    }
+    return inputs_;
+  }
+
+  Error in_the_way(std::int64_t file, std::int64_t below) const {
+    return bad_input("{} would be both a file and the folder of {}", in_quotes(plan_.task(file).output.string()),
+                     in_quotes(plan_.task(below).output.string()));
+  }
+
+  Error collision(const Task& first, const Task& second) const {
+    const std::string output = in_quotes(second.output.string());
+    if (first.subject == second.subject) {
+      return bad_input("frames {} and {} would both be written to {}; put {{frame}} in the output's name", first.frame,
+                       second.frame, output);
+    }
+    const Batch& batch = plan_.batch();
+    const Subject one = batch[first.subject];
+    const Subject other = batch[second.subject];
+    if (one.input == other.input) {
+      return bad_input("{} and {} would both be written to {}; the output's name must tell them apart, as {{row}} does",
+                       batch.describe_row(one), batch.describe_row(other), output);
+    }
+    std::string_view advice = "the output's name must tell them apart, as {name} does";
+    if (one.input->name() == other.input->name()) {
+      advice = one.input->folder == other.input->folder ? "take inputs of one name in separate runs"
+                                                        : "the output's name must tell them apart, as {dir} does";
+    }
+    return bad_input("{} and {} would both be written to {}; {}", batch.describe(one), batch.describe(other), output,
+                     advice);
+  }
+
+  const Plan& plan_;
+  const std::set<std::string>& files_read_;
+  std::map<FileIdentity, std::string_view> inputs_;
+  Destinations destinations_;
+  /// By destination, the first file of the plan that is written there, or below there.
+  std::unordered_map<Digest, std::int64_t> files_;
+  std::unordered_map<Digest, std::int64_t> folders_;
+};
 
 }  // namespace
 
-void check_outputs(const Plan& plan) {
-  const std::map<FileIdentity, fs::path> inputs = files_read(plan);
-  Destinations destinations;
-  std::unordered_map<Digest, std::int64_t> writers;
-  for (std::int64_t index = 0; index < plan.size(); ++index) {
-    const Task task = plan[index];
-    if (!task.slot.is_first()) continue;
-    const fs::path destination = destinations.of(task.output);
-
-    const auto [writer, is_first] = writers.emplace(Digest::of(as_bytes(destination.native())), index);
-    if (!is_first) throw collision(plan[writer->second], task);
-
-    if (const auto identity = identity_of(destination); identity && inputs.contains(*identity)) {
-      throw bad_input("the output {} would overwrite the input {}", in_quotes(task.output.string()),
-                      in_quotes(inputs.at(*identity).string()));
+void check_outputs(const Plan& plan, const std::set<std::string>& files_read, Findings& findings) {
+  OutputChecker checker(plan, files_read);
+  for (std::int64_t file = 0; file < plan.file_count(); ++file) {
+    const std::int64_t subject = plan.subject_of(file);
+    if (findings.has_failed(subject)) continue;
+    try {
+      checker.claim(file);
+    } catch (const Error& error) {
+      findings.fail(subject, error);
     }
   }
+}
+
+void drop_earlier_outputs(std::vector<Input>& inputs, const OutputPattern& pattern) {
+  const auto may_be_output = [](const Input& input) { return input.kind == InputKind::picture && !input.is_named; };
+  if (!pattern.variables().empty() || std::ranges::none_of(inputs, may_be_output)) return;
+
+  std::set<FileIdentity> outputs;
+  std::set<FileIdentity> own_outputs;  ///< These stay, to be refused: they would be written over themselves.
+  for (const Input& input : inputs) {
+    try {
+      const auto output = identity_of(output_of(pattern, {&input}, {}, 0));
+      if (output) (output == identity_of(input.path) ? own_outputs : outputs).insert(*output);
+    } catch (const Error&) {
+      continue;  // check_outputs reports it.
+    }
+  }
+  if (outputs.empty()) return;
+  std::erase_if(inputs, [&](const Input& input) {
+    const auto identity = may_be_output(input) ? identity_of(input.path) : std::nullopt;
+    return identity && outputs.contains(*identity) && !own_outputs.contains(*identity);
+  });
 }
 
 }  // namespace offstage::jobs

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <climits>
 #include <utility>
 
 #include "base/error.hpp"
@@ -20,6 +21,9 @@ constexpr std::array endings{Ending{".png", image::Format::png},   Ending{".jpg"
                              Ending{".jpeg", image::Format::jpeg}, Ending{".bmp", image::Format::bmp},
                              Ending{".tga", image::Format::tga},   Ending{".webp", image::Format::webp},
                              Ending{".apng", image::Format::apng}, Ending{".gif", image::Format::gif}};
+
+/// In the order of their kinds.
+constexpr std::array<std::string_view, 4> built_in{"name", "dir", "frame", "row"};
 
 Error bad_pattern(std::string_view pattern, std::string_view cause) {
   return bad_input("output {}: {}", in_quotes(pattern), cause);
@@ -52,7 +56,23 @@ bool leads_out(const std::string& path) {
   return path.find("..") != std::string::npos && *std::filesystem::path(path).lexically_normal().begin() == "..";
 }
 
+void check_lengths(std::string_view pattern, std::string_view path) {
+  if (path.size() >= PATH_MAX) {
+    throw bad_pattern(pattern, fmt::format("a path of {} bytes is over the limit of {}", path.size(), PATH_MAX - 1));
+  }
+  for (std::size_t start = 0; start < path.size();) {
+    const std::string_view name = path.substr(start, path.find('/', start) - start);
+    if (name.size() > NAME_MAX) {
+      throw bad_pattern(pattern, fmt::format("the name {} has {} bytes, over the limit of {}", in_quotes(name),
+                                             name.size(), NAME_MAX));
+    }
+    start += name.size() + 1;
+  }
+}
+
 }  // namespace
+
+std::span<const std::string_view> OutputPattern::built_in_names() { return built_in; }
 
 OutputPattern::OutputPattern(std::string text) : text_(std::move(text)) {
   split();
@@ -84,21 +104,23 @@ void OutputPattern::split() {
   }
 }
 
-OutputPattern::Piece OutputPattern::placeholder(std::string_view inside) const {
+OutputPattern::Piece OutputPattern::placeholder(std::string_view inside) {
   const std::size_t colon = inside.find(':');
-  const bool padded = colon != std::string_view::npos;
   const std::string_view key = inside.substr(0, colon);
-  if (key == "frame") {
-    return {.kind = Piece::Kind::frame, .digits = padded ? padded_digits(text_, inside.substr(colon + 1)) : 1};
+  if (key.empty()) throw bad_pattern(text_, "a placeholder has no name");
+
+  Piece piece{.kind = static_cast<Piece::Kind>(std::ranges::find(built_in, key) - built_in.begin()), .digits = 1};
+  if (colon != std::string_view::npos) {
+    if (piece.kind == Piece::Kind::name || piece.kind == Piece::Kind::dir) {
+      throw bad_pattern(text_, fmt::format("{{{}}} is not a number, so it takes no padding", key));
+    }
+    piece.digits = padded_digits(text_, inside.substr(colon + 1));
   }
-  if (key == "name") {
-    if (padded) throw bad_pattern(text_, "{name} is not a number, so it takes no padding");
-    return {.kind = Piece::Kind::name};
+  if (piece.kind == Piece::Kind::variable) {
+    piece.variable = variables_.size();
+    variables_.emplace_back(key);
   }
-  constexpr std::array<std::string_view, 2> known{"name", "frame"};
-  const std::string hint = spelling_hint(key, known);
-  throw bad_pattern(text_, fmt::format("unknown placeholder {}{}", in_quotes(key),
-                                       hint.empty() ? "; expected " + alternatives(known) : hint));
+  return piece;
 }
 
 bool OutputPattern::has_frame() const {
@@ -106,20 +128,59 @@ bool OutputPattern::has_frame() const {
                      [](const Piece& piece) { return piece.kind == Piece::Kind::frame; });
 }
 
-std::filesystem::path OutputPattern::path_for(const OutputValues& values) const {
-  std::string below;
-  for (const Piece& piece : pieces_) {
-    switch (piece.kind) {
-      case Piece::Kind::literal: below += piece.literal; break;
-      case Piece::Kind::name: below += values.name; break;
-      case Piece::Kind::frame: below += fmt::format("{:0{}}", values.frame, piece.digits); break;
-    }
+void OutputPattern::check_value(const Piece& piece, const OutputValues& values, bool is_alone) const {
+  const std::string& name = variables_[piece.variable];
+  const std::string& value = values.variables[piece.variable];
+  if (value.empty() && is_alone) throw bad_pattern(text_, fmt::format("{{{}}} is empty, which leaves no name", name));
+  if (std::ranges::any_of(value, [](unsigned char letter) { return letter < ' '; })) {
+    throw bad_pattern(text_, fmt::format("{{{}}} is {}, and a name cannot hold a line break or a control character",
+                                         name, in_quotes(value)));
   }
+  if (piece.digits > 1 && value.find_first_not_of("0123456789") != std::string::npos) {
+    throw bad_pattern(text_,
+                      fmt::format("{{{}}} is {}, and only a whole number takes padding", name, in_quotes(value)));
+  }
+}
+
+std::string OutputPattern::filled(const OutputValues& values) const {
+  std::string below = pieces_.front().literal;
+  for (std::size_t index = 1; index < pieces_.size(); index += 2) {
+    const Piece& piece = pieces_[index];
+    std::string_view after = pieces_[index + 1].literal;
+    const bool is_alone = (below.empty() || below.ends_with('/')) && after.starts_with('/');
+    switch (piece.kind) {
+      case Piece::Kind::name: below += values.name; break;
+      case Piece::Kind::dir:
+        below += values.folder;
+        if (values.folder.empty() && is_alone) after.remove_prefix(1);
+        break;
+      case Piece::Kind::frame: below += fmt::format("{:0{}}", values.frame, piece.digits); break;
+      case Piece::Kind::row: below += fmt::format("{:0{}}", values.row, piece.digits); break;
+      case Piece::Kind::variable:
+        check_value(piece, values, is_alone);
+        if (const std::string& value = values.variables[piece.variable]; !value.empty()) {
+          below += fmt::format("{:0>{}}", value, piece.digits);
+        }
+        break;
+      case Piece::Kind::literal: break;
+    }
+    below += after;
+  }
+  return below;
+}
+
+std::filesystem::path OutputPattern::path_for(const OutputValues& values) const {
+  const std::string below = filled(values);
+  std::string path = folder_ + below;
   if (leads_out(below)) {
-    throw bad_pattern(text_, fmt::format("{} leads out of the folder {}", in_quotes(folder_ + below),
+    throw bad_pattern(text_, fmt::format("{} leads out of the folder {}", in_quotes(below),
                                          in_quotes(folder_.empty() ? "." : folder_)));
   }
-  return folder_ + below;
+  if (const std::size_t dot = below.rfind('.'); pieces_.size() > 1 && (dot == 0 || below[dot - 1] == '/')) {
+    throw bad_pattern(text_, fmt::format("the name in {} is empty before its ending", in_quotes(path)));
+  }
+  check_lengths(text_, path);
+  return path;
 }
 
 }  // namespace offstage::jobs

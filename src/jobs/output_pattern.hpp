@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,37 +15,49 @@ namespace offstage::jobs {
 struct OutputValues {
   std::string_view name;
   std::int64_t frame = 0;
+  std::string_view folder;
+  std::int64_t row = 1;
+  std::span<const std::string> variables;  ///< One for each of the pattern's.
 };
 
 /// A path with placeholders, such as `out/{name}/{frame:04}.png`. `{{` and `}}` are braces.
 class OutputPattern {
  public:
-  /// An unknown placeholder or ending, or a stray brace, is bad input.
+  /// An unknown ending or a stray brace is bad input.
   explicit OutputPattern(std::string text);
 
   const std::string& text() const { return text_; }
   image::Format format() const { return format_; }
   bool has_frame() const;
+  /// The folder before the first placeholder, with its slash. Empty for the current one.
+  const std::string& folder() const { return folder_; }
+  /// The placeholders that are not built in.
+  std::span<const std::string> variables() const { return variables_; }
+  static std::span<const std::string_view> built_in_names();
 
-  /// Values that lead out of the folder before the first placeholder are bad input.
+  /// Values that lead out of folder(), or make a name that no file can have, are bad input.
   std::filesystem::path path_for(const OutputValues& values) const;
 
  private:
   struct Piece {
-    enum class Kind : std::uint8_t { literal, name, frame };
+    enum class Kind : std::uint8_t { name, dir, frame, row, variable, literal };
 
     Kind kind = Kind::literal;
     std::string literal;
     int digits = 0;
+    std::size_t variable = 0;
   };
 
-  Piece placeholder(std::string_view inside) const;
+  Piece placeholder(std::string_view inside);
   void split();
+  std::string filled(const OutputValues& values) const;
+  void check_value(const Piece& piece, const OutputValues& values, bool is_alone) const;
 
   std::string text_;
   image::Format format_ = image::Format::png;
-  std::string folder_;         ///< Up to the last slash before the first placeholder.
-  std::vector<Piece> pieces_;  ///< What follows it.
+  std::string folder_;
+  std::vector<Piece> pieces_;  ///< What follows the folder: a literal first, last and between each two placeholders.
+  std::vector<std::string> variables_;
 };
 
 }  // namespace offstage::jobs

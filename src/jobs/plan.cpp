@@ -8,31 +8,59 @@
 
 namespace offstage::jobs {
 
-void Plan::add(Input input, FrameRange frames) {
-  const std::int64_t total = size_ + frames.count();
-  if (total > limits::results) {
-    throw bad_input("{} pictures in one run is over the limit of {}; take them in parts with --frames", total,
-                    limits::results);
+image::FrameSlot slot_of(const OutputPattern& pattern, const Outline& outline, std::int64_t index) {
+  const double seconds = static_cast<double>(outline.frames.step) / outline.fps;
+  const bool one_file = image::is_animated(pattern.format()) && !pattern.has_frame();
+  return one_file ? image::FrameSlot{index, outline.frames.count(), seconds} : image::FrameSlot{.seconds = seconds};
+}
+
+std::filesystem::path output_of(const OutputPattern& pattern, const Subject& subject, const Outline& outline,
+                                std::int64_t frame) {
+  return pattern.path_for({.name = subject.input->name(),
+                           .frame = frame,
+                           .folder = subject.input->folder,
+                           .row = subject.row + 1,
+                           .variables = outline.variables});
+}
+
+void Plan::add(std::int64_t subject, Outline outline) {
+  const std::int64_t pictures = outline.frames.count();
+  if (pictures_ + pictures > limits::results) {
+    throw bad_input("{} pictures in one run is over the limit of {}; take them in parts with --frames",
+                    pictures_ + pictures, limits::results);
   }
-  inputs_.push_back(std::move(input));
-  stretches_.push_back({size_, frames});
-  size_ = total;
+  const std::int64_t files = pictures / slot_of(*pattern_, outline, 0).count;
+  stretches_.push_back({files_, subject, std::move(outline)});
+  files_ += files;
+  pictures_ += pictures;
 }
 
-Task Plan::operator[](std::int64_t index) const {
-  const auto has_begun = [&](const Stretch& stretch) { return stretch.first_task <= index; };
-  const auto stretch = std::partition_point(stretches_.begin(), stretches_.end(), has_begun) - 1;
-  const Input& input = inputs_[static_cast<std::size_t>(stretch - stretches_.begin())];
-  const std::int64_t place = index - stretch->first_task;
-  const std::int64_t frame = stretch->frames[place];
-  return {&input, frame, pattern_.path_for({.name = input.name(), .frame = frame}),
-          slot_of(input, stretch->frames, place)};
+const Plan::Stretch& Plan::stretch_of(std::int64_t file) const {
+  return *(std::ranges::upper_bound(stretches_, file, {}, &Stretch::first_file) - 1);
 }
 
-image::FrameSlot Plan::slot_of(const Input& input, FrameRange frames, std::int64_t index) const {
-  const double seconds = static_cast<double>(frames.step) / input.scene.fps;
-  const bool one_file = image::is_animated(pattern_.format()) && !pattern_.has_frame();
-  return one_file ? image::FrameSlot{index, frames.count(), seconds} : image::FrameSlot{.seconds = seconds};
+std::int64_t Plan::pictures_in(std::int64_t file) const {
+  return slot_of(*pattern_, stretch_of(file).outline, 0).count;
+}
+
+Task Plan::task(std::int64_t file, std::int64_t place) const {
+  const auto& [first_file, subject, outline] = stretch_of(file);
+  const std::int64_t index = file - first_file + place;
+  const std::int64_t frame = outline.frames[index];
+  return {subject, frame, output_of(*pattern_, (*batch_)[subject], outline, frame), slot_of(*pattern_, outline, index)};
+}
+
+Schedule::Schedule(const Plan& plan, std::vector<std::int64_t> files) : plan_(&plan), files_(std::move(files)) {
+  for (const std::int64_t file : files_) starts_.push_back(size() + plan.pictures_in(file));
+}
+
+std::size_t Schedule::position_of(std::int64_t index) const {
+  return static_cast<std::size_t>(std::ranges::upper_bound(starts_, index) - starts_.begin() - 1);
+}
+
+Task Schedule::operator[](std::int64_t index) const {
+  const std::size_t position = position_of(index);
+  return plan_->task(files_[position], index - starts_[position]);
 }
 
 }  // namespace offstage::jobs

@@ -1,105 +1,100 @@
 #include "jobs/render.hpp"
 
-#include <mutex>
+#include <algorithm>
 #include <utility>
 
-#include "base/files.hpp"
-#include "jobs/failure.hpp"
-#include "jobs/movie_maker.hpp"
+#include "base/spelling.hpp"
 #include "jobs/output_check.hpp"
-#include "jobs/painter.hpp"
-#include "jobs/plan.hpp"
+#include "jobs/production.hpp"
 
 namespace offstage::jobs {
 namespace {
 
-void warn_of_slow_gif(const Input& input, const image::FrameSlot& slot, RenderReport& report) {
-  constexpr double shortest = image::shortest_gif_delay / 100.0;
-  if (slot.count == 1 || slot.seconds >= shortest) return;
-  report.warnings.push_back(
-      {input.place(),
-       fmt::format("GIF players show at most {0:g} frames a second, so these {1:g} will play slower, at {0:g}; "
-                   "to keep the speed, lower \"fps\", give --frames a step, or write .apng",
-                   1 / shortest, 1 / slot.seconds)});
+std::vector<Input> inputs_of(const RenderRequest& request, Loader& loader, RenderReport& report) {
+  const std::string& pattern = request.output.text();
+  FoundInputs found = find_inputs({.operands = request.inputs,
+                                   .takes_pictures = request.thumbnail.has_value(),
+                                   .not_inputs = request.variables.files(),
+                                   .output_folder = request.output.folder(),
+                                   .output_ending = lower_case(pattern.substr(pattern.rfind('.')))},
+                                  loader);
+  drop_earlier_outputs(found.inputs, request.output);
+  for (InputFailure& failure : found.failures) {
+    report.failed.push_back({.input = std::move(failure.path)});
+    report.errors.push_back(std::move(failure.error));
+  }
+  return std::move(found.inputs);
 }
 
-Plan make_plan(const RenderRequest& request, Loader& loader, RenderReport& report) {
-  Plan plan(request.output);
-  for (const std::filesystem::path& path : request.inputs) {
-    try {
-      Input input = loader.load(path);
-      report.warnings.insert(report.warnings.end(), input.scene.warnings.begin(), input.scene.warnings.end());
-      scene::check_view(input.scene, request.view);
-      const FrameRange frames = chosen_frames(request.frames, input.scene.fps, input.scene.frame_count());
-      const image::Format format = request.output.format();
-      const image::FrameSlot slot = plan.slot_of(input, frames, 0);
-      image::check_encodable(format, scene::output_size(input.scene, request.view), slot);
-      if (format == image::Format::gif) warn_of_slow_gif(input, slot, report);
-      plan.add(std::move(input), frames);
-    } catch (...) {
-      report.failed.push_back({.input = path, .error = current_error().at({.file = path.string()})});
-    }
+Plan plan_of(const Batch& batch, const OutputPattern& pattern, std::vector<std::optional<Outline>> outlines) {
+  Plan plan(batch, pattern);
+  for (std::int64_t subject = 0; subject < batch.size(); ++subject) {
+    if (auto& outline = outlines[static_cast<std::size_t>(subject)]) plan.add(subject, std::move(*outline));
   }
   return plan;
 }
 
-/// Bad input that shows only in drawing is tied to its scene and frame.
-Error placed(const Error& error, const Task& task) {
-  if (error.fault() != Fault::input) return error;
-  std::vector<Diagnostic> diagnostics = error.at(task.input->place()).diagnostics();
-  for (Diagnostic& diagnostic : diagnostics) {
-    if (task.frame > 0) diagnostic.message = fmt::format("in frame {}: {}", task.frame, diagnostic.message);
-  }
-  return {Fault::input, std::move(diagnostics)};
+RenderFailure failure_of(const Batch& batch, std::int64_t index) {
+  const Subject subject = batch[index];
+  return {subject.input->path, batch.has_row(subject) ? std::optional(subject.row + 1) : std::nullopt};
 }
 
-/// Tells `written` of each picture that is in its file.
-std::optional<TaskFailure> draw_plan(const Plan& plan, const RenderRequest& request, Workers& workers,
-                                     const MovieMaker::Written& written) {
-  image::EncodeOptions encoding = request.encoding;
-  encoding.format = request.output.format();
-  const auto paint = [&](Painter& painter, const Task& task) -> const image::Bitmap& {
-    return painter.paint(task.input->scene, task.frame, request.view);
-  };
-  if (image::is_animated(encoding.format)) {
-    MovieMaker movies(plan, encoding, workers.most(), written);
-    return workers.run(plan.size(), [&](Painter& painter, std::int64_t index) {
-      movies.add(index, painter.encoder(), [&]() -> const image::Bitmap& { return paint(painter, plan[index]); });
-    });
+/// The shard's files, less those of subjects that have failed. Those are counted all the same, so that shards agree
+/// on the numbers even where one of them alone finds something in a file's way.
+std::vector<std::int64_t> files_to_make(const Plan& plan, const Shard& shard, const Findings& findings) {
+  std::vector<std::int64_t> files;
+  for (std::int64_t file = shard.index; file < plan.file_count(); file += shard.count) {
+    if (!findings.has_failed(plan.subject_of(file))) files.push_back(file);
   }
-  return workers.run(plan.size(), [&](Painter& painter, std::int64_t index) {
-    const Task task = plan[index];
-    write_file(task.output, painter.encoder().encode(paint(painter, task), encoding));
-    written(index);
-  });
+  return files;
+}
+
+void report_outcomes(const Plan& plan, const Production& production, RenderReport& report) {
+  using enum Production::Outcome;
+  for (std::int64_t file = 0; file < plan.file_count(); ++file) {
+    const Production::Outcome outcome = production.outcome_of(file);
+    if (outcome == none) continue;
+    const Task task = plan.task(file);
+    if (outcome == written) report.written.push_back(task.output.string());
+    if (outcome == skipped) report.skipped.push_back(task.output.string());
+    if (outcome != failed) continue;
+    RenderFailure& failure = report.failed.emplace_back(failure_of(plan.batch(), task.subject));
+    failure.frame = production.failed_frame(file);
+    failure.output = task.output;
+  }
+}
+
+void render_batch(const Batch& batch, const RenderRequest& request, Workers& workers, const Progress& progress,
+                  Findings& findings, RenderReport& report) {
+  Survey surveyed = survey(batch, request, workers, findings);
+  const Plan plan = plan_of(batch, request.output, std::move(surveyed.outlines));
+  check_outputs(plan, surveyed.files_read, findings);
+  for (const std::int64_t subject : findings.failed()) report.failed.push_back(failure_of(batch, subject));
+  if (!request.keeps_going && !report.failed.empty()) return;
+
+  Production production(plan, request, std::move(surveyed), workers, findings);
+  production.make(files_to_make(plan, request.shard, findings), progress);
+  report_outcomes(plan, production, report);
 }
 
 }  // namespace
 
 RenderReport render_files(const RenderRequest& request, Loader& loader, Workers& workers, const Progress& progress) {
-  workers.warm_up();
   RenderReport report;
-  const Plan plan = make_plan(request, loader, report);
-  if (!report.failed.empty()) return report;
-  check_outputs(plan);
+  std::vector<Input> inputs = inputs_of(request, loader, report);
+  const bool has_scene = std::ranges::count(inputs, InputKind::scene, &Input::kind) > 0;
+  if (has_scene && !request.is_incremental) workers.warm_up();
 
-  std::mutex tally;
-  std::vector<bool> is_written(static_cast<std::size_t>(plan.size()));
-  std::int64_t done = 0;
-  const std::optional<TaskFailure> failure = draw_plan(plan, request, workers, [&](std::int64_t index) {
-    const std::lock_guard lock(tally);
-    is_written[static_cast<std::size_t>(index)] = true;
-    if (progress) progress(++done, plan.size());
-  });
-
-  for (std::int64_t index = 0; index < plan.size(); ++index) {
-    if (!is_written[static_cast<std::size_t>(index)]) continue;
-    if (const Task task = plan[index]; task.slot.is_last()) report.written.push_back(task.output.string());
+  const Batch batch(std::move(inputs), request.variables, loader, request.output.variables());
+  Findings findings(batch, request.is_strict);
+  try {
+    findings.warn_of_run(batch.check_names());
+    render_batch(batch, request, workers, progress, findings, report);
+  } catch (const Error& error) {
+    report.errors.push_back(error);
   }
-  if (failure) {
-    const Task task = plan[failure->index];
-    report.failed.push_back({task.input->path, task.frame, task.output, placed(failure->error, task)});
-  }
+  if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
+  report.warnings = findings.warnings();
   return report;
 }
 

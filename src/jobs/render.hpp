@@ -9,42 +9,64 @@
 
 #include "base/error.hpp"
 #include "image/encode.hpp"
+#include "image/thumbnail.hpp"
+#include "jobs/batch.hpp"
 #include "jobs/frames.hpp"
 #include "jobs/loader.hpp"
 #include "jobs/output_pattern.hpp"
 #include "jobs/workers.hpp"
-#include "scene/evaluate.hpp"
+#include "scene/view.hpp"
 
 namespace offstage::jobs {
 
+/// Every `count`-th file of a run, from the one at `index`.
+struct Shard {
+  std::int64_t index = 0;
+  std::int64_t count = 1;
+};
+
+struct ThumbnailBox {
+  PixelSize size;
+  image::Fit fit = image::Fit::contain;
+};
+
 struct RenderRequest {
   std::vector<std::filesystem::path> inputs;
+  VariableSources variables;
   OutputPattern output;
   FrameChoice frames;
   scene::View view;
-  image::EncodeOptions encoding;  ///< Its format is taken from `output`.
+  std::optional<ThumbnailBox> thumbnail;  ///< It sets the view's scale, and makes pictures inputs too.
+  image::EncodeOptions encoding;          ///< Its format is taken from `output`.
+  Shard shard;
+  bool keeps_going = false;
+  bool is_strict = false;
+  bool is_incremental = false;
+  std::string maker;  ///< Whatever else decides a file's bytes, such as the program's version.
 };
 
-/// An input that could not be loaded, or one of its pictures that could not be made.
+/// An input or a row that could not be loaded or named, or one of its pictures that could not be made.
 struct RenderFailure {
   std::filesystem::path input;
+  std::optional<std::int64_t> row;  ///< From 1.
   std::optional<std::int64_t> frame;
   std::optional<std::filesystem::path> output;
-  Error error;
 };
 
-/// Each list is in task order.
+/// Each list is in the plan's order.
 struct RenderReport {
   std::vector<std::string> written;
+  std::vector<std::string> skipped;
   std::vector<RenderFailure> failed;
+  std::vector<Error> errors;
   std::vector<Diagnostic> warnings;
 };
 
 /// Called after each picture, by one worker at a time.
 using Progress = std::function<void(std::int64_t done, std::int64_t total)>;
 
-/// Draws scenes into files. Nothing is drawn unless every input loads and every output's path is sound; a path that
-/// is not is thrown.
+/// Draws inputs into files. Unless the request keeps going, nothing is drawn until every scene has loaded with every
+/// row and every output's path is sound.
 RenderReport render_files(const RenderRequest& request, Loader& loader, Workers& workers,
                           const Progress& progress = {});
 

@@ -54,15 +54,9 @@ TEST(OutputPattern, FillsPlaceholders) {
 }
 
 TEST(OutputPattern, RefusesWhatItCannotMean) {
-  const std::map<std::string, std::string> cases{{"{fram}.png", "did you mean \"frame\""},
-                                                 {"{}.png", "placeholder"},
-                                                 {"{frame.png", "brace"},
-                                                 {"a}.png", "brace"},
-                                                 {"{frame:4}.png", "padding"},
-                                                 {"{frame:099}.png", "padding"},
-                                                 {"{name:04}.png", "padding"},
-                                                 {"a.txt", ".png"},
-                                                 {"", "ending"}};
+  const std::map<std::string, std::string> cases{
+      {"{}.png", "placeholder"},      {"{frame.png", "brace"},      {"a}.png", "brace"}, {"{frame:4}.png", "padding"},
+      {"{frame:099}.png", "padding"}, {"{name:04}.png", "padding"}, {"a.txt", ".png"},   {"", "ending"}};
   for (const auto& entry : cases) {
     EXPECT_TRUE(mentions(failure_of([&] { return OutputPattern(entry.first); }), {entry.second})) << entry.first;
   }
@@ -71,14 +65,16 @@ TEST(OutputPattern, RefusesWhatItCannotMean) {
 }
 
 TEST(Plan, RunsThroughInputsThenFrames) {
-  Plan plan{OutputPattern("{name}@{frame}.png")};
-  plan.add({.path = "x/a.en.json"}, {2, 9, 3});
-  plan.add({.path = "b.json"}, FrameRange::only(7));
-  ASSERT_EQ(plan.size(), 4);
+  Loader loader;
+  const Batch batch({{.path = "x/a.en.json"}, {.path = "b.json"}}, {}, loader);
+  const OutputPattern pattern("{name}@{frame}.png");
+  Plan plan(batch, pattern);
+  plan.add(0, {{2, 9, 3}});
+  plan.add(1, {FrameRange::only(7)});
   std::string outputs;
-  for (std::int64_t index = 0; index < plan.size(); ++index) outputs += plan[index].output.string() + " ";
+  for (std::int64_t file = 0; file < plan.file_count(); ++file) outputs += plan.task(file).output.string() + " ";
   EXPECT_EQ(outputs, "a.en@2.png a.en@5.png a.en@8.png b@7.png ");
-  EXPECT_TRUE(mentions(failure_of([&] { plan.add({}, {0, 5'000'000}); }), {"5000004", "limit"}));
+  EXPECT_TRUE(mentions(failure_of([&] { plan.add(2, {{0, 5'000'000}}); }), {"5000004", "limit"}));
 }
 
 TEST(Cores, TheTightestQuotaAboveTheProcessCounts) {

@@ -91,7 +91,7 @@ testing::AssertionResult Drawing::matches(const Drawing& other, double tolerance
   return matches([&](int x, int y) { return other.at(x, y); }, tolerance);
 }
 
-scene::Scene Studio::load(std::string_view json) const { return jobs::Loader().load(write("scene.json", json)).scene; }
+scene::Scene Studio::load(std::string_view json) const { return jobs::Loader().load(write("scene.json", json)); }
 
 Drawing Studio::draw(std::string_view json, std::int64_t frame, const scene::View& view) const {
   return draw(load(json), frame, view);

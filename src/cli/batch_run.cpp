@@ -1,0 +1,114 @@
+#include "cli/batch_run.hpp"
+
+#include "base/limits.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/shared_flags.hpp"
+#include "jobs/failure.hpp"
+#include "offstage/version.hpp"
+
+namespace offstage::cli {
+namespace {
+
+jobs::Shard read_shard(const Arguments& arguments) {
+  const std::optional<std::string> value = arguments.text("--shard");
+  if (!value) return {};
+  constexpr std::string_view form = "I/N with I from 1 to N, such as 2/4";
+  const std::vector<std::int64_t> numbers = whole_numbers("--shard", *value, '/', limits::results, form);
+  if (numbers.size() != 2 || numbers[0] < 1 || numbers[0] > numbers[1]) {
+    throw bad_value("--shard", *value, fmt::format("expected {}", form));
+  }
+  return {numbers[0] - 1, numbers[1]};
+}
+
+void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply& reply) {
+  if (arguments.has("--quality") && format != image::Format::jpeg && format != image::Format::webp) {
+    reply.warnings.push_back({.message = "--quality has no effect: the output is not a JPEG or a WebP"});
+  }
+  if (arguments.has("--compression") && format != image::Format::png && format != image::Format::apng) {
+    reply.warnings.push_back({.message = "--compression has no effect: the output is not a PNG"});
+  }
+}
+
+Workload workload_of(const jobs::RenderRequest& request) {
+  const auto* const range = std::get_if<jobs::FrameRange>(&request.frames);
+  const bool sequence = range != nullptr ? range->count() > 1 : std::holds_alternative<jobs::AllFrames>(request.frames);
+  std::error_code absent;
+  const bool several = request.inputs.size() > 1 || std::filesystem::is_directory(request.inputs.front(), absent);
+  return sequence || several || !request.variables.tables.empty() ? Workload::batch : Workload::one_picture;
+}
+
+spec::Value paths_json(const std::vector<std::string>& paths) {
+  return spec::Value::array({paths.begin(), paths.end()});
+}
+
+spec::Value failures_json(const std::vector<jobs::RenderFailure>& failures) {
+  spec::Value list = spec::Value::array();
+  for (const jobs::RenderFailure& failure : failures) {
+    spec::Value entry = spec::Value::object({{"input", failure.input.string()}});
+    if (failure.row) entry.set("row", *failure.row);
+    if (failure.frame) entry.set("frame", *failure.frame);
+    if (failure.output) entry.set("output", failure.output->string());
+    list.push(std::move(entry));
+  }
+  return list;
+}
+
+}  // namespace
+
+Flag output_flag() {
+  return {.name = "--output",
+          .value = "OUT",
+          .help =
+              "The file to write. Its ending picks the format: .png, .jpg, .jpeg, .webp, .bmp, .tga, or animated .apng "
+              "or .gif. It may hold {name}, {dir}, {frame}, {frame:04}, {row} and any variable or column. Folders are "
+              "made",
+          .times = Times::required,
+          .short_name = "-o"};
+}
+
+std::vector<Flag> batch_flags() {
+  return flags_of({loading_flags(),
+                   encoding_flags(),
+                   {jobs_flag(),
+                    {"--keep-going", "", "Finish the good pictures when some fail, and then exit with 2"},
+                    {"--incremental", "", "Skip files that are up to date, by content. The state is in .offstage/"},
+                    {"--shard", "I/N", "Make only the I-th, from 1, of N equal parts"}},
+                   gl_flags()});
+}
+
+jobs::RenderRequest read_batch(const Arguments& arguments) {
+  jobs::OutputPattern output(arguments.all("--output").front());
+  const bool sequence = output.has_frame() || image::is_animated(output.format());
+  const jobs::FrameChoice usual = sequence ? jobs::FrameChoice(jobs::AllFrames{}) : jobs::FrameRange::only(0);
+  return {.inputs = {arguments.operands().begin(), arguments.operands().end()},
+          .variables = read_variables(arguments),
+          .output = std::move(output),
+          .frames = read_frames(arguments).value_or(usual),
+          .encoding = read_encoding(arguments),
+          .shard = read_shard(arguments),
+          .keeps_going = arguments.has("--keep-going"),
+          .is_strict = arguments.has("--strict"),
+          .is_incremental = arguments.has("--incremental"),
+          .maker = fmt::format("{} {} {}", version, arguments.text("--backend").value_or("auto"),
+                               arguments.text("--device").value_or(""))};
+}
+
+void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session) {
+  Reply& reply = session.reply();
+  warn_of_idle_flags(arguments, request.output.format(), reply);
+  if (request.is_strict && !reply.warnings.empty()) throw Error(Fault::input, std::exchange(reply.warnings, {}));
+  jobs::Workers& workers = session.workers(arguments, workload_of(request));
+
+  ProgressBar bar;
+  const auto show = [&](std::int64_t done, std::int64_t total) { bar.update(done, total); };
+  const jobs::RenderReport report = jobs::render_files(request, session.loader(arguments), workers, show);
+  if (reply.as_json) {
+    reply.report.set("written", paths_json(report.written));
+    reply.report.set("skipped", paths_json(report.skipped));
+    reply.report.set("failed", failures_json(report.failed));
+  }
+  reply.warnings.insert(reply.warnings.end(), report.warnings.begin(), report.warnings.end());
+  if (!report.errors.empty()) throw jobs::joined(report.errors);
+}
+
+}  // namespace offstage::cli

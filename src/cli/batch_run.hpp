@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.hpp"
+#include "cli/session.hpp"
+#include "jobs/render.hpp"
+
+/// What the commands that write a batch of pictures have in common.
+namespace offstage::cli {
+
+Flag output_flag();
+/// Those of variables, encoding, the batch and GL.
+std::vector<Flag> batch_flags();
+
+/// All but the view and the thumbnail's box.
+jobs::RenderRequest read_batch(const Arguments& arguments);
+
+/// Draws it, and replies with what was written, skipped and failed.
+void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session);
+
+}  // namespace offstage::cli

@@ -1,0 +1,135 @@
+#include "jobs/batch.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/spelling.hpp"
+#include "jobs/output_pattern.hpp"
+#include "spec/json.hpp"
+
+namespace offstage::jobs {
+
+std::vector<std::filesystem::path> VariableSources::files() const {
+  std::vector<std::filesystem::path> all = value_files;
+  all.insert(all.end(), tables.begin(), tables.end());
+  return all;
+}
+
+Batch::Batch(std::vector<Input> inputs, const VariableSources& variables, Loader& loader,
+             std::span<const std::string> placeholders)
+    : inputs_(std::move(inputs)), loader_(&loader), placeholders_(placeholders.begin(), placeholders.end()) {
+  if (!variables.files().empty() || !variables.settings.empty() || !placeholders_.empty()) {
+    gather_variable_names();
+    read_sources(variables);
+  }
+  for (const Input& input : inputs_) starts_.push_back(size() + count_of(input));
+  if (size() > limits::results) {
+    throw bad_input("{} pictures in one run is over the limit of {}", size(), limits::results);
+  }
+}
+
+void Batch::gather_variable_names() {
+  std::set<std::string> names;
+  knows_all_variables_ = !inputs_.empty();
+  for (const Input& input : inputs_) {
+    if (input.kind != InputKind::scene) continue;
+    try {
+      const data::Variables variables(*loader_->document(input.path));
+      for (const std::string_view name : variables.names()) names.emplace(name);
+    } catch (const Error&) {
+      knows_all_variables_ = false;  // Loading it says why.
+    }
+  }
+  variable_names_.assign(names.begin(), names.end());
+}
+
+std::vector<std::string_view> Batch::used_names() const {
+  std::vector<std::string_view> names(variable_names_.begin(), variable_names_.end());
+  for (const std::string& name : placeholders_) {
+    if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+  }
+  return names;
+}
+
+void Batch::read_sources(const VariableSources& variables) {
+  for (const std::filesystem::path& path : variables.value_files) {
+    sources_.files.push_back(spec::parse_json(read_file(path), path.string()));
+  }
+  for (const std::filesystem::path& path : variables.tables) {
+    sources_.tables.push_back(data::read_table(read_file(path), path.string(), used_names()));
+  }
+  sources_.settings = variables.settings;
+  rows_ = static_cast<std::int64_t>(sources_.combinations());
+}
+
+std::vector<Diagnostic> Batch::check_names() const {
+  if (!knows_all_variables_) return {};
+  for (const std::string& name : placeholders_) {
+    if (std::ranges::binary_search(variable_names_, name) || sources_.has(name)) continue;
+    std::vector<std::string_view> known(OutputPattern::built_in_names().begin(), OutputPattern::built_in_names().end());
+    const std::string expected = fmt::format("; expected a variable, a column, {}", alternatives(known));
+    known.insert(known.end(), variable_names_.begin(), variable_names_.end());
+    for (const std::string_view given : sources_.names()) {
+      if (std::ranges::count(known, given) == 0) known.push_back(given);
+    }
+    const std::string hint = spelling_hint(name, known);
+    throw bad_input("unknown placeholder {} in the output's name{}", in_quotes(name), hint.empty() ? expected : hint);
+  }
+  return sources_.check_names(used_names());
+}
+
+Subject Batch::operator[](std::int64_t index) const {
+  const auto start = std::ranges::upper_bound(starts_, index) - 1;
+  return {&inputs_[static_cast<std::size_t>(start - starts_.begin())], index - *start};
+}
+
+bool Batch::has_row(const Subject& subject) const {
+  return subject.input->kind == InputKind::scene && !sources_.tables.empty();
+}
+
+scene::Scene Batch::load(const Subject& subject) const {
+  return loader_->load(subject.input->path, sources_, static_cast<std::size_t>(subject.row));
+}
+
+std::vector<std::string> Batch::placeholders_of(const Subject& subject) const {
+  if (placeholders_.empty()) return {};
+  const Input& input = *subject.input;
+  const auto variables =
+      input.kind == InputKind::scene ? data::Variables(*loader_->document(input.path)) : data::Variables();
+  std::vector<std::string> texts;
+  for (const std::string& name : placeholders_) {
+    std::optional<std::string> text = variables.text_of(name, sources_, static_cast<std::size_t>(subject.row));
+    if (!text) throw bad_input("the output's name has {{{}}}, and this input has no such variable", name);
+    texts.push_back(std::move(*text));
+  }
+  return texts;
+}
+
+std::string Batch::describe_row(const Subject& subject) const {
+  return sources_.describe(static_cast<std::size_t>(subject.row));
+}
+
+std::string Batch::describe(const Subject& subject) const {
+  const std::string file = in_quotes(subject.input->path.string());
+  return has_row(subject) ? fmt::format("{} with {}", file, describe_row(subject)) : file;
+}
+
+bool Batch::is_in_table(const Place& place) const {
+  return std::ranges::any_of(sources_.tables, [&](const data::Table& table) { return table.name() == place.file; });
+}
+
+Diagnostic Batch::under_row(const Subject& subject, const Diagnostic& diagnostic) const {
+  if (!has_row(subject) || is_in_table(diagnostic.place)) return diagnostic;
+  const std::vector<std::size_t> rows = sources_.rows_of(static_cast<std::size_t>(subject.row));
+  std::string others;
+  for (std::size_t table = 1; table < rows.size(); ++table) {
+    const Place place = sources_.tables[table].place_of(rows[table]);
+    others += fmt::format("with {}:{}: ", place.file, place.line);
+  }
+  return {sources_.tables.front().place_of(rows.front()), others + diagnostic.text()};
+}
+
+}  // namespace offstage::jobs

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/sources.hpp"
+#include "jobs/input.hpp"
+#include "jobs/loader.hpp"
+
+namespace offstage::jobs {
+
+/// Where a run's variables get their values.
+struct VariableSources {
+  std::vector<std::filesystem::path> value_files;
+  std::vector<std::filesystem::path> tables;
+  std::vector<data::Setting> settings;
+
+  std::vector<std::filesystem::path> files() const;
+};
+
+/// One thing to draw: an input, with one combination of the tables' rows if it is a scene. It points into its Batch.
+struct Subject {
+  const Input* input = nullptr;
+  std::int64_t row = 0;  ///< From 0.
+};
+
+/// The subjects of a run, by input and then by row. None is loaded or kept here, and any thread may read it.
+class Batch {
+ public:
+  /// Reads the tables. `placeholders` are the variables and columns in the output's name. The loader outlives it.
+  Batch(std::vector<Input> inputs, const VariableSources& variables, Loader& loader,
+        std::span<const std::string> placeholders = {});
+
+  /// Holds the names that are given to those that are used, and returns the warnings. One that is unknown is bad input.
+  std::vector<Diagnostic> check_names() const;
+
+  std::int64_t size() const { return starts_.back(); }
+  Subject operator[](std::int64_t index) const;
+  std::span<const Input> inputs() const { return inputs_; }
+  /// How many subjects an input has.
+  std::int64_t count_of(const Input& input) const { return input.kind == InputKind::scene ? rows_ : 1; }
+  /// Whether a table's row tells the subject from others.
+  bool has_row(const Subject& subject) const;
+
+  /// Not for a picture.
+  scene::Scene load(const Subject& subject) const;
+  /// What each of the placeholders stands for.
+  std::vector<std::string> placeholders_of(const Subject& subject) const;
+
+  /// `posts.csv:3`
+  std::string describe_row(const Subject& subject) const;
+  /// `"card.json"`, or `"card.json" with posts.csv:3`.
+  std::string describe(const Subject& subject) const;
+  bool is_in_table(const Place& place) const;
+  /// The same, starting with the line of the subject's row if it has one.
+  Diagnostic under_row(const Subject& subject, const Diagnostic& diagnostic) const;
+
+ private:
+  void gather_variable_names();
+  void read_sources(const VariableSources& variables);
+  std::vector<std::string_view> used_names() const;
+
+  std::vector<Input> inputs_;
+  Loader* loader_;
+  std::vector<std::string> placeholders_;
+  std::vector<std::string> variable_names_;  ///< Of all the scenes, sorted.
+  bool knows_all_variables_ = true;          ///< False if a scene cannot be read.
+  data::Sources sources_;
+  std::int64_t rows_ = 1;
+  std::vector<std::int64_t> starts_{0};  ///< Each input's first subject, and then their number.
+};
+
+}  // namespace offstage::jobs

@@ -1,0 +1,33 @@
+#include "jobs/check.hpp"
+
+#include <utility>
+
+#include "jobs/survey.hpp"
+#include "scene/evaluate.hpp"
+
+namespace offstage::jobs {
+
+CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& workers) {
+  CheckReport report;
+  FoundInputs found = find_inputs({.operands = request.inputs, .not_inputs = request.variables.files()}, loader);
+  for (InputFailure& failure : found.failures) report.errors.push_back(std::move(failure.error));
+
+  const Batch batch(std::move(found.inputs), request.variables, loader);
+  Findings findings(batch, request.is_strict);
+  try {
+    findings.warn_of_run(batch.check_names());
+  } catch (const Error& error) {
+    report.errors.push_back(error);
+  }
+  for_each_subject(batch, workers, findings, [&](std::int64_t index) {
+    const scene::Scene scene = batch.load(batch[index]);
+    findings.warn(index, scene.warnings);
+    // Some limits are met only once values are worked out.
+    scene::rehearse(scene, 0, {.scale = 1});
+  });
+  if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
+  report.warnings = findings.warnings();
+  return report;
+}
+
+}  // namespace offstage::jobs

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "jobs/batch.hpp"
+#include "jobs/loader.hpp"
+#include "jobs/workers.hpp"
+
+namespace offstage::jobs {
+
+struct CheckRequest {
+  std::vector<std::filesystem::path> inputs;
+  VariableSources variables;
+  bool is_strict = false;
+};
+
+struct CheckReport {
+  std::vector<Error> errors;
+  std::vector<Diagnostic> warnings;
+};
+
+/// Loads every input with every row and works out its first frame. It starts no GL.
+CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& workers);
+
+}  // namespace offstage::jobs

@@ -1,0 +1,175 @@
+#include "jobs/input.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <set>
+#include <string_view>
+
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/spelling.hpp"
+#include "image/thumbnail.hpp"
+#include "jobs/file_identity.hpp"
+#include "jobs/loader.hpp"
+
+namespace offstage::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view golden_folder = "golden";
+
+std::string ending_of(const fs::path& path) { return lower_case(path.extension().native()); }
+
+/// Reading a pipe would use up its bytes, so only a file is looked into.
+bool starts_as_picture(const fs::path& path) {
+  std::error_code absent;
+  if (!fs::is_regular_file(path, absent)) return false;
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<std::uint8_t, 32> head{};
+  const ssize_t count = file.is_open() ? read(file.number(), head.data(), head.size()) : 0;
+  return count > 0 && image::is_picture(ByteView(head).first(static_cast<std::size_t>(count)));
+}
+
+std::vector<fs::directory_entry> sorted_entries(const fs::path& folder, std::error_code& error) {
+  std::vector<fs::directory_entry> entries;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error))
+    entries.push_back(*entry);
+  std::ranges::sort(entries, {}, [](const auto& entry) -> const std::string& { return entry.path().native(); });
+  return entries;
+}
+
+/// The names of the inputs that have goldens beside them: `NAME.png`, `NAME@FRAME.png` or `NAME/`.
+std::set<std::string> names_with_goldens(const fs::path& folder) {
+  std::set<std::string> names;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : sorted_entries(folder / golden_folder, absent)) {
+    const std::string stem = entry.path().stem().string();
+    if (entry.is_directory(absent)) names.insert(entry.path().filename().string());
+    if (entry.path().extension() == ".png") names.insert({stem, stem.substr(0, stem.rfind('@'))});
+  }
+  return names;
+}
+
+class Finder {
+ public:
+  Finder(const InputSearch& search, Loader& loader)
+      : search_(search), loader_(loader), output_folder_(identity_of(search.output_folder)) {
+    for (const fs::path& path : search.not_inputs) {
+      if (const auto identity = identity_of(path)) not_inputs_.insert(*identity);
+    }
+  }
+
+  FoundInputs find() && {
+    for (const fs::path& operand : search_.operands) {
+      std::error_code absent;
+      fs::is_directory(operand, absent) ? add_folder(operand) : add_file(operand);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void fail(const fs::path& path, const Error& error) {
+    found_.failures.push_back({path, error.at({.file = path.string()})});
+  }
+
+  void add(Input input) {
+    if (std::ssize(found_.inputs) == limits::results) {
+      throw bad_input("{} inputs in one run is over the limit of {}", limits::results + 1, limits::results);
+    }
+    found_.inputs.push_back(std::move(input));
+  }
+
+  void add_file(const fs::path& path) {
+    const bool is_picture = image::is_picture_name(path) || (ending_of(path) != ".json" && starts_as_picture(path));
+    if (!is_picture) return add({path});
+    std::error_code error;
+    if (!fs::exists(fs::status(path, error))) return fail(path, bad_input("cannot read: {}", error.message()));
+    if (search_.takes_pictures) return add({path, InputKind::picture});
+    fail(path, bad_input("this is a picture, not a scene; \"offstage thumbnail\" takes pictures"));
+  }
+
+  void add_folder(const fs::path& folder) {
+    // A link to a folder above this one is a loop too.
+    entered_.clear();
+    std::error_code error;
+    for (fs::path above = fs::canonical(folder, error); above.has_relative_path();) {
+      above = above.parent_path();
+      if (const auto identity = identity_of(above)) entered_.insert(*identity);
+    }
+    const std::size_t before = found_.inputs.size() + found_.failures.size();
+    walk(folder, "", false);
+    if (found_.inputs.size() + found_.failures.size() > before) return;
+    fail(folder, bad_input("the folder holds no {}; a scene there is a .json with \"size\" or \"nodes\"",
+                           search_.takes_pictures ? "picture or scene" : "scene"));
+  }
+
+  void walk(const fs::path& folder, const fs::path& below, bool among_outputs) {
+    const std::optional<FileIdentity> identity = identity_of(folder);
+    if (identity && !entered_.insert(*identity).second) return;
+    among_outputs = among_outputs || (!below.empty() && identity && identity == output_folder_);
+
+    std::error_code error;
+    const std::vector<fs::directory_entry> entries = sorted_entries(folder, error);
+    if (error) fail(folder, bad_input("cannot read the folder: {}", error.message()));
+    const std::set<std::string> with_goldens = names_with_goldens(folder);
+    for (const fs::directory_entry& entry : entries) {
+      const fs::path name = entry.path().filename();
+      if (name.native().starts_with('.') || entry.is_other(error)) continue;
+      if (entry.is_directory(error)) {
+        if (name != golden_folder) walk(entry.path(), below / name, among_outputs);
+      } else if (!among_outputs || ending_of(name) != search_.output_ending) {
+        consider({.path = entry.path(), .is_named = false, .folder = below.string()}, with_goldens);
+      }
+    }
+    if (identity) entered_.erase(*identity);
+  }
+
+  void consider(Input input, const std::set<std::string>& with_goldens) {
+    const std::string ending = ending_of(input.path);
+    if (ending == ".json") {
+      if (is_scene(input.path, with_goldens.contains(input.name()))) add(std::move(input));
+    } else if (search_.takes_pictures &&
+               (image::is_picture_name(input.path) || (ending.empty() && starts_as_picture(input.path)))) {
+      input.kind = InputKind::picture;
+      add(std::move(input));
+    }
+  }
+
+  bool is_scene(const fs::path& path, bool has_golden) const {
+    if (const auto identity = identity_of(path); identity && not_inputs_.contains(*identity)) return false;
+    try {
+      const std::shared_ptr<const spec::Document> document = loader_.document(path);
+      const spec::Value& root = document->root;
+      if (root.find("frames") != nullptr && root.find("nodes") == nullptr) return false;
+      return root.find("size") != nullptr || root.find("nodes") != nullptr || has_golden;
+    } catch (const Error&) {
+      return true;
+    }
+  }
+
+  const InputSearch& search_;
+  Loader& loader_;
+  std::optional<FileIdentity> output_folder_;
+  std::set<FileIdentity> not_inputs_;
+  std::set<FileIdentity> entered_;  ///< The folder being searched and those above it.
+  FoundInputs found_;
+};
+
+}  // namespace
+
+std::string Input::name() const {
+  constexpr std::array<std::string_view, 15> known{".json", ".plist", ".png",  ".jpg", ".jpeg", ".webp", ".bmp", ".tga",
+                                                   ".gif",  ".tif",   ".tiff", ".pvr", ".pkm",  ".ccz",  ".gz"};
+  fs::path stem = path.stem();
+  while (std::find(known.begin(), known.end(), ending_of(stem)) != known.end()) stem = stem.stem();
+  return stem.string();
+}
+
+FoundInputs find_inputs(const InputSearch& search, Loader& loader) { return Finder(search, loader).find(); }
+
+}  // namespace offstage::jobs

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace offstage::jobs {
+
+class Loader;
+
+enum class InputKind : std::uint8_t { scene, picture };
+
+/// A file that the user named, or that lies in a folder that they named.
+struct Input {
+  std::filesystem::path path;
+  InputKind kind = InputKind::scene;
+  bool is_named = true;
+  std::string folder;  ///< Below the one that was named.
+
+  /// The file's name without its ending, and without the endings of known formats before that.
+  std::string name() const;
+  Place place() const { return {.file = path.string()}; }
+};
+
+struct InputSearch {
+  std::vector<std::filesystem::path> operands;
+  bool takes_pictures = false;
+  /// Files that the run reads for another purpose, such as its tables.
+  std::vector<std::filesystem::path> not_inputs;
+  /// If this folder lies below one that is searched, its files with that ending are taken for earlier outputs.
+  std::filesystem::path output_folder;
+  std::string output_ending;
+};
+
+/// Something that failed, with as much as is known of which.
+struct InputFailure {
+  std::filesystem::path path;
+  Error error;
+};
+
+struct FoundInputs {
+  std::vector<Input> inputs;  ///< In the operands' order, and within a folder by name.
+  std::vector<InputFailure> failures;
+};
+
+/// A file that cannot be parsed is kept as a scene, so that loading it says why.
+FoundInputs find_inputs(const InputSearch& search, Loader& loader);
+
+}  // namespace offstage::jobs

@@ -1,0 +1,189 @@
+#include "jobs/production.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "jobs/failure.hpp"
+#include "jobs/movie_maker.hpp"
+#include "jobs/painter.hpp"
+
+namespace offstage::jobs {
+namespace {
+
+void add_options(Hasher& recipe, const RenderRequest& request, const image::EncodeOptions& encoding) {
+  recipe.add(request.maker).add(encoding.format).add(encoding.quality).add(encoding.compression);
+  recipe.add(encoding.matte.has_value());
+  if (const auto matte = encoding.matte) recipe.add(matte->red).add(matte->green).add(matte->blue).add(matte->alpha);
+  const ThumbnailBox box = request.thumbnail.value_or(ThumbnailBox{});
+  recipe.add(box.size.width).add(box.size.height).add(box.fit);
+
+  const scene::View& view = request.view;
+  recipe.add(view.scale).add(view.texture.has_value()).add(view.texture.value_or(""));
+  for (const std::vector<std::string>* ids : {&view.only, &view.excluded}) {
+    recipe.add(ids->size());
+    for (const std::string& id : *ids) recipe.add(id);
+  }
+}
+
+/// A pipe cannot be read back, nor a file over the limit.
+bool can_be_read_back(const std::filesystem::path& path) {
+  std::error_code not_a_file;
+  return std::filesystem::file_size(path, not_a_file) <= limits::file_bytes && !not_a_file;
+}
+
+}  // namespace
+
+Production::Production(const Plan& plan, const RenderRequest& request, Survey survey, Workers& workers,
+                       Findings& findings)
+    : plan_(plan),
+      request_(request),
+      encoding_(request.encoding),
+      sources_(std::move(survey.sources)),
+      workers_(workers),
+      findings_(findings),
+      outcomes_(static_cast<std::size_t>(plan.file_count())) {
+  encoding_.format = request.output.format();
+  for (auto& [subject, scene] : survey.first_scenes) {
+    (shelf_[subject] = std::make_shared<Shelved>())->scene = std::move(scene);
+  }
+}
+
+std::shared_ptr<const scene::Scene> Production::scene_of(std::int64_t subject) {
+  std::shared_ptr<Shelved> shelved;
+  std::shared_ptr<Shelved> oldest;  // Freed once the lock is.
+  {
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<Shelved>& place = shelf_[subject];
+    if (!place) place = std::make_shared<Shelved>();
+    shelved = place;
+    if (std::ssize(shelf_) > workers_.most()) oldest = std::move(shelf_.extract(shelf_.begin()).mapped());
+  }
+  const std::lock_guard lock(shelved->loading);
+  if (!shelved->scene) {
+    shelved->scene = std::make_shared<const scene::Scene>(plan_.batch().load(plan_.batch()[subject]));
+  }
+  return shelved->scene;
+}
+
+const image::Bitmap& Production::picture_of(const Task& task, Painter& painter, image::Bitmap& thumbnail) {
+  // An input that was saved again since the survey must not be recorded as what it was before.
+  const auto expect = [&](const Digest& source) {
+    if (source == sources_[static_cast<std::size_t>(task.subject)]) return;
+    throw bad_input("it or one of its files changed during the run");
+  };
+  const Input& input = *plan_.batch()[task.subject].input;
+  if (input.kind == InputKind::picture && request_.thumbnail) {
+    const Bytes file = read_file(input.path);
+    if (ledger_) expect(Digest::of(file));
+    return thumbnail = image::thumbnail(file, request_.thumbnail->size, request_.thumbnail->fit);
+  }
+  const std::shared_ptr<const scene::Scene> scene = scene_of(task.subject);
+  if (ledger_) expect(scene->digest);
+  return painter.paint(*scene, task.frame, view_of(*scene, request_));
+}
+
+Digest Production::recipe_of(std::int64_t file) const {
+  const Task task = plan_.task(file);
+  Hasher recipe;
+  recipe.add(sources_[static_cast<std::size_t>(task.subject)]).add(task.frame).add(task.slot.count);
+  if (image::is_animated(encoding_.format)) recipe.add(task.slot.seconds);
+  add_options(recipe, request_, encoding_);
+  return recipe.digest();
+}
+
+void Production::skip_what_is_up_to_date(std::vector<std::int64_t>& files) {
+  const Ledger& ledger = ledger_.emplace(request_.output.folder());
+  const auto failure = workers_.run(std::ssize(files), [&](Painter&, std::int64_t index) {
+    const std::int64_t file = files[static_cast<std::size_t>(index)];
+    if (!ledger.is_up_to_date(plan_.task(file).output, recipe_of(file))) return;
+    outcomes_[static_cast<std::size_t>(file)] = Outcome::skipped;
+  });
+  if (failure) throw Error(failure->error);
+  std::erase_if(files, [&](std::int64_t file) { return outcome_of(file) == Outcome::skipped; });
+}
+
+void Production::count_picture() {
+  if (!progress_) return;
+  const std::lock_guard lock(mutex_);
+  done_ = std::min(done_ + 1, total_);
+  progress_(done_, total_);
+}
+
+/// A fault of the machine that names no file, such as having no GL, would fail all the rest.
+bool Production::goes_on_after(const Error& error) const {
+  return request_.keeps_going && (error.fault() == Fault::input || !error.diagnostics().front().place.file.empty());
+}
+
+void Production::fail(std::int64_t file, const Task& task, const Error& error) {
+  std::vector<Diagnostic> diagnostics = error.diagnostics();
+  if (error.fault() == Fault::input && task.frame > 0) {
+    for (Diagnostic& each : diagnostics) each.message = fmt::format("in frame {}: {}", task.frame, each.message);
+  }
+  findings_.fail(task.subject, {error.fault(), std::move(diagnostics)});
+  outcomes_[static_cast<std::size_t>(file)] = Outcome::failed;
+  const std::lock_guard lock(mutex_);
+  failed_frames_[file] = task.frame;
+}
+
+void Production::make_stills(const Schedule& schedule) {
+  const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+    const std::int64_t file = schedule.file_of(index);
+    const Task task = schedule[index];
+    try {
+      image::Bitmap thumbnail;
+      const ByteView content = painter.encoder().encode(picture_of(task, painter, thumbnail), encoding_);
+      write_file(task.output, content);
+      outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
+      if (ledger_) ledger_->record(task.output, recipe_of(file), content);
+    } catch (...) {
+      const Error error = current_error();
+      if (!goes_on_after(error)) throw;
+      fail(file, task, error);
+    }
+    count_picture();
+  });
+  if (failure) fail(schedule.file_of(failure->index), schedule[failure->index], failure->error);
+}
+
+/// A failure ends the stream of frames, so a new one is begun for the files after it.
+void Production::make_movies(std::vector<std::int64_t> files) {
+  while (!files.empty()) {
+    const Schedule schedule(plan_, files);
+    MovieMaker movies(schedule, encoding_, workers_.most(), [&](std::int64_t index) {
+      count_picture();
+      const Task task = schedule[index];
+      if (!task.slot.is_last()) return;
+      const std::int64_t file = schedule.file_of(index);
+      if (ledger_ && can_be_read_back(task.output))
+        ledger_->record(task.output, recipe_of(file), read_file(task.output));
+      outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
+    });
+    const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+      image::Bitmap thumbnail;
+      movies.add(index, painter.encoder(),
+                 [&]() -> const image::Bitmap& { return picture_of(schedule[index], painter, thumbnail); });
+    });
+    if (!failure) return;
+
+    // Any worker may be the one that writes a frame, so a failed write is the first unfinished file's.
+    std::erase_if(files, [&](std::int64_t file) { return outcome_of(file) == Outcome::written; });
+    const bool is_own = failure->error.fault() == Fault::input || files.empty();
+    const std::int64_t failed = is_own ? schedule.file_of(failure->index) : files.front();
+    fail(failed, is_own ? schedule[failure->index] : plan_.task(failed), failure->error);
+    if (!goes_on_after(failure->error)) return;
+    std::erase(files, failed);
+  }
+}
+
+void Production::make(std::vector<std::int64_t> files, const Progress& progress) {
+  if (files.empty()) return;
+  if (request_.is_incremental) skip_what_is_up_to_date(files);
+  const Schedule schedule(plan_, files);
+  progress_ = progress;
+  total_ = schedule.size();
+  image::is_animated(encoding_.format) ? make_movies(std::move(files)) : make_stills(schedule);
+}
+
+}  // namespace offstage::jobs

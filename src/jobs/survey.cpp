@@ -1,0 +1,114 @@
+#include "jobs/survey.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "base/files.hpp"
+#include "jobs/failure.hpp"
+#include "scene/evaluate.hpp"
+
+namespace offstage::jobs {
+namespace {
+
+std::vector<Diagnostic> slow_gif_warnings(const Input& input, const image::FrameSlot& slot) {
+  constexpr double shortest = image::shortest_gif_delay / 100.0;
+  if (slot.count == 1 || slot.seconds >= shortest) return {};
+  return {{input.place(),
+           fmt::format("GIF players show at most {0:g} frames a second, so these {1:g} will play slower, at {0:g}; "
+                       "to keep the speed, lower \"fps\", give --frames a step, or write .apng",
+                       1 / shortest, 1 / slot.seconds)}};
+}
+
+class Surveyor {
+ public:
+  Surveyor(const Batch& batch, const RenderRequest& request, int workers, Findings& findings)
+      : batch_(batch), request_(request), workers_(workers), findings_(findings) {
+    survey_.outlines.resize(static_cast<std::size_t>(batch.size()));
+    survey_.sources.resize(survey_.outlines.size());
+    for (const Input& input : batch.inputs()) survey_.files_read.insert(input.path.string());
+    for (const std::filesystem::path& path : request.variables.files()) survey_.files_read.insert(path.string());
+  }
+
+  void visit(std::int64_t index) {
+    const Subject subject = batch_[index];
+    Outline outline = subject.input->kind == InputKind::picture ? visit_picture(index) : visit_scene(index);
+    outline.variables = batch_.placeholders_of(subject);
+    survey_.outlines[static_cast<std::size_t>(index)] = std::move(outline);
+  }
+
+  Survey result() && { return std::move(survey_); }
+
+ private:
+  /// Decoding is nearly all of a picture's cost, so a damaged one is found only when its turn comes.
+  Outline visit_picture(std::int64_t index) {
+    if (request_.is_incremental) {
+      survey_.sources[static_cast<std::size_t>(index)] = Digest::of(read_file(batch_[index].input->path));
+    }
+    return {};
+  }
+
+  Outline visit_scene(std::int64_t index) {
+    const Subject subject = batch_[index];
+    const auto scene = std::make_shared<const scene::Scene>(batch_.load(subject));
+    {
+      const std::lock_guard lock(mutex_);
+      for (const assets::File& file : scene->files) survey_.files_read.insert(file.path.native());
+      if (index < workers_) survey_.first_scenes.emplace(index, scene);
+    }
+    survey_.sources[static_cast<std::size_t>(index)] = scene->digest;
+    findings_.warn(index, scene->warnings);
+
+    const scene::View view = view_of(*scene, request_);
+    scene::check_view(*scene, view);
+    Outline outline{chosen_frames(request_.frames, scene->fps, scene->frame_count()), scene->fps};
+    const image::Format format = request_.output.format();
+    const image::FrameSlot slot = slot_of(request_.output, outline, 0);
+    image::check_encodable(format, scene::output_size(*scene, view), slot);
+    if (format == image::Format::gif) findings_.warn(index, slow_gif_warnings(*subject.input, slot));
+    return outline;
+  }
+
+  const Batch& batch_;
+  const RenderRequest& request_;
+  int workers_;
+  Findings& findings_;
+  std::mutex mutex_;  ///< Guards the survey's files and scenes.
+  Survey survey_;
+};
+
+}  // namespace
+
+scene::View view_of(const scene::Scene& scene, const RenderRequest& request) {
+  scene::View view = request.view;
+  if (!request.thumbnail) return view;
+  const auto [box, fit] = *request.thumbnail;
+  const double across = static_cast<double>(box.width) / scene.size.width;
+  const double down = static_cast<double>(box.height) / scene.size.height;
+  view.scale = fit == image::Fit::cover ? std::max(across, down) : std::min({across, down, 1.0});
+  view.size = image::thumbnail_size(scene.size, box, fit);
+  return view;
+}
+
+void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,
+                      const std::function<void(std::int64_t index)>& work) {
+  const auto attempt = [&](std::int64_t index) {
+    try {
+      work(index);
+    } catch (...) {
+      findings.fail(index, current_error());
+    }
+  };
+  // A lone scene loads here while the worker starts GL.
+  if (batch.size() == 1) return attempt(0);
+  const auto failure = workers.run(batch.size(), [&](Painter&, std::int64_t index) { attempt(index); });
+  if (failure) throw Error(failure->error);
+}
+
+Survey survey(const Batch& batch, const RenderRequest& request, Workers& workers, Findings& findings) {
+  Surveyor surveyor(batch, request, workers.most(), findings);
+  for_each_subject(batch, workers, findings, [&](std::int64_t index) { surveyor.visit(index); });
+  return std::move(surveyor).result();
+}
+
+}  // namespace offstage::jobs

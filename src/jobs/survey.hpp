@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "jobs/findings.hpp"
+#include "jobs/plan.hpp"
+#include "jobs/render.hpp"
+
+namespace offstage::jobs {
+
+using SharedScenes = std::map<std::int64_t, std::shared_ptr<const scene::Scene>>;
+
+/// What is learnt by loading every subject once, before anything is drawn.
+struct Survey {
+  std::vector<std::optional<Outline>> outlines;  ///< For each subject that loads.
+  std::vector<Digest> sources;                   ///< Of what each is made from. For a picture, only if incremental.
+  std::set<std::string> files_read;
+  SharedScenes first_scenes;  ///< Those that the workers will start on. The rest are let go.
+};
+
+Survey survey(const Batch& batch, const RenderRequest& request, Workers& workers, Findings& findings);
+
+/// The request's view, made to fit its thumbnail's box.
+scene::View view_of(const scene::Scene& scene, const RenderRequest& request);
+
+/// Does `work` for each subject, on the workers if there are several. What it throws fails that subject.
+void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,
+                      const std::function<void(std::int64_t index)>& work);
+
+}  // namespace offstage::jobs
