@@ -1,0 +1,150 @@
+#include "data/table.hpp"
+
+#include <gtest/gtest.h>
+
+#include <array>
+
+#include "data/variables.hpp"
+#include "spec/json.hpp"
+#include "support/failure.hpp"
+
+namespace offstage::data {
+namespace {
+
+using namespace std::string_literals;
+using test::failure_of;
+using test::mentions;
+
+spec::Document parsed(const std::string& json, const std::string& name = "s.json") {
+  return spec::parse_json(as_bytes(json), name);
+}
+
+Variables declaring(const std::string& json) { return Variables(parsed(R"({"variables": )" + json + "}")); }
+
+Sources with_table(const std::string& text, const Variables& variables, const std::string& name = "t.csv") {
+  return {.tables = {read_table(as_bytes(text), name, variables.names())}};
+}
+
+/// The values of each row, as `[a,b][c,d]`, or the error.
+std::string rows_of(const std::string& text, const std::string& name = "t.csv",
+                    const std::string& declared = R"({"slug": null, "width": 9})") {
+  try {
+    const Variables variables = declaring(declared);
+    const Sources sources = with_table(text, variables, name);
+    std::string all;
+    for (std::size_t row = 0; row < sources.combinations(); ++row) {
+      const Values values = variables.values(sources, row);
+      spec::Value list = spec::Value::array();
+      for (const std::string_view each : values.names()) list.push(values.find(each)->to_value(0));
+      all += spec::write_json(list);
+    }
+    return all;
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+std::string utf16(std::u16string_view text) { return {reinterpret_cast<const char*>(text.data()), 2 * text.size()}; }
+
+TEST(Table, UntidyFilesGiveTheCleanResult) {
+  for (const std::string& text : {
+           "slug,width\n007,1.5\né€,\n"s,
+           "\xEF\xBB\xBFSlug;WIDTH\r\n\"007\";1,5\r\n;\r\né€;\r\n"s,
+           "slug,width\r007,1.5\r\xE9\x80,"s,
+           utf16(u"\uFEFFslug\twidth\r\n007\t1.5\r\né€\t\r\n"),
+           utf16(u"slug,width\n007,1.5\né€,\n"),
+           "sep=|\nslug|width\n007|1.5\né€|\n"s,
+           "Posts, \"May\n\n slug ; width ;;\n007; 1,5;;\né€;\n"s,
+           "Posts,,\nExported,today,\n,slug,width\n0,=\"007\",\"1,5\"\n1,é€,\n\n,,\n"s,
+           "note,width,slug\n\"a,\n\"\"b\"\"\",1.5,007\n,,é€,,"s,
+           R"([{"slug": "007", "width": 1.5}, {"Slug": "é€", "width": null},])"s,
+           "{\"width\": \"1.5\", \"slug\": \"007\"}\r\n\r\n{\"slug\": \"é€\"}"s,
+       }) {
+    EXPECT_EQ(rows_of(text), R"(["007",1.5]["é€",9])") << text;
+  }
+  EXPECT_EQ(rows_of("slug\nHello, world\n\"a\r\nb\""), R"(["Hello, world",9]["a\nb",9])");
+  EXPECT_EQ(rows_of("Posts\n\nslug\nx\n"), R"(["x",9])");
+  EXPECT_EQ(rows_of("slug\twidth\n\"a\" b\t1\n"), R"(["\"a\" b",1])");
+  EXPECT_EQ(rows_of("Full Name,GRÖßE\na,b", "t.csv", R"({"full_name": "", "größe": ""})"), R"(["a","b"])");
+  EXPECT_EQ(rows_of(R"([{"slug": 19.90}, {"slug": 12345678901234567890}])"),
+            R"(["19.90",9]["12345678901234567890",9])");
+}
+
+TEST(Table, WhatIsAmbiguousIsNamedWithItsLine) {
+  EXPECT_TRUE(mentions(rows_of("slug,width,Slug\na,1,b"), {"t.csv:1:12", "repeated", "1 and 3"}));
+  EXPECT_TRUE(
+      mentions(rows_of("slug,width\n\"a\nb\",1\nc,1,5\nd\n"), {"t.csv:4:5", "3 cells", "t.csv:5:1", "1 cell,"}));
+  EXPECT_TRUE(mentions(rows_of("slug,width\na,1\nslug,width\n"), {"t.csv:3", "repeats the header"}));
+  EXPECT_TRUE(mentions(rows_of("slug,width\na,1\n\"b,2\nc,3\n"), {"t.csv:3:1", "never closed"}));
+  EXPECT_TRUE(mentions(rows_of("slug,width\n\"b,2\n\"c\",3\n"), {"t.csv:2:1", "quote"}));
+  EXPECT_TRUE(mentions(rows_of("PK\3\4...", "t.xlsx"), {"t.xlsx", "workbook"}));
+  EXPECT_TRUE(mentions(rows_of("slug\né\n\xE9\n"), {"t.csv:3", "mixes"}));
+  EXPECT_TRUE(mentions(rows_of("slug\n\xCF\xF0\xE8\xE2\xE5\xF2\n"), {"t.csv:2", "encoding"}));
+  EXPECT_TRUE(mentions(rows_of("slug,width\n"), {"no rows"}));
+  EXPECT_TRUE(mentions(rows_of(";;\n"), {"empty"}));
+  EXPECT_TRUE(mentions(rows_of("{\"slug\": \"a\"}\n\n{\"slug\" 1}\n7", "t.jsonl"), {"t.jsonl:3:9", "t.jsonl:4:1"}));
+  EXPECT_TRUE(mentions(rows_of("{\n\"rows\": []}", "t.json"), {"t.json:1:1", "list of objects"}));
+}
+
+TEST(Table, NumbersAreReadOnlyWhereTheirMarksAreClear) {
+  EXPECT_EQ(rows_of("slug,width\na,1.234\nb,\"1,234.5\"\nc,\"-1,234,567\""),
+            R"(["a",1.234]["b",1234.5]["c",-1234567])");
+  EXPECT_EQ(rows_of("slug;width\na;1,234\nb;1.234,5\nc;0.125e1"), R"(["a",1.234]["b",1234.5]["c",1.25])");
+  EXPECT_EQ(rows_of("slug;width\na;1.234\nb;2.5"), R"(["a",1.234]["b",2.5])");
+  for (const char* text : {"slug,width\na,\"1,234\"", "slug;width\na;1.234", "slug\twidth\na\t1.234\nb\t2,5"}) {
+    EXPECT_TRUE(mentions(rows_of(text), {"t.csv:2:3", "\"width\"", "ambiguous", "1234 or 1.2340"})) << text;
+  }
+  for (const std::string cell : {"wide", "nan", "inf", "1e999", "0x10", "1.2.3", "--1", "5%", "."}) {
+    EXPECT_TRUE(mentions(rows_of("slug,width\na," + cell), {"t.csv:2:3", "expected a number", cell}));
+  }
+}
+
+TEST(Variables, TextBecomesTheTypeOfTheDefault) {
+  const std::string declared = R"({"on": true, "tags": ["a"], "sizes": [1], "bars": [{"w": 1}]})";
+  EXPECT_EQ(rows_of("on,tags,sizes,bars\nFALSCH, 1 | b|,2|3.5,\"[{\"\"w\"\": 4}]\"\nYes,,,", "t.csv", declared),
+            R"([false,["1","b"],[2,3.5],[{"w":4}]][true,["a"],[1],[{"w":1}]])");
+  EXPECT_EQ(rows_of(R"([{"on": 0, "tags": "x|y", "sizes": ["2"], "bars": [{"w": "\""}]}])", "t.json", declared),
+            R"([false,["x","y"],[2],[{"w":"\""}]])");
+  EXPECT_TRUE(mentions(rows_of("on,sizes\nmaybe,1|x", "t.csv", declared), {"2:1", "\"maybe\"", "2:7", "\"x\""}));
+  EXPECT_TRUE(mentions(rows_of("slug,width\n,1"), {"t.csv:2", "\"slug\"", "required"}));
+  EXPECT_TRUE(mentions(rows_of("width\n1"), {"s.json:1:16: /variables/slug", "required"}));
+}
+
+TEST(Variables, SettingsBeatRowsWhichBeatFiles) {
+  const Variables variables = declaring(R"({"a": "", "b": "", "c": "", "d": 1.50})");
+  Sources sources = with_table("a,b,Extra\nrow,row,1\nrow,,2\n", variables);
+  sources.tables.push_back(read_table(as_bytes("lang\nen\nde\nfr"), "l.csv"));
+  sources.files.push_back(parsed(R"({"a": "file", "b": "file", "c": "file"})"));
+  sources.settings = {Setting::parse("a=first"), Setting::parse("a=x=y")};
+  const auto texts = [&](std::size_t combination) {
+    std::string all;
+    for (const char* name : {"a", "b", "c", "d", "extra", "lang", "gone"}) {
+      all += variables.text_of(name, sources, combination).value_or("?") + ' ';
+    }
+    return all;
+  };
+  EXPECT_EQ(sources.combinations(), 6U);
+  EXPECT_EQ(texts(1), "x=y row file 1.50 1 de ? ");
+  EXPECT_EQ(texts(5), "x=y file file 1.50 2 fr ? ");
+  EXPECT_EQ(sources.describe(5), "t.csv:3, l.csv:4");
+  EXPECT_EQ(variables.values(sources, 0).digest(), variables.values(sources, 1).digest());
+  EXPECT_NE(variables.values(sources, 0).digest(), variables.values(sources, 3).digest());
+}
+
+TEST(Variables, MisspeltNamesAreTold) {
+  const Variables variables = declaring(R"({"title": "", "color": ""})");
+  Sources sources = with_table("title,colour,title_de,date\na,b,c,d", variables);
+  const std::vector<Diagnostic> warnings = sources.check_names(variables.names());
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_EQ(warnings[0].text(), R"(t.csv:1: the column "colour" is not used; did you mean "color"?)");
+
+  sources.settings = {{"titel", "x"}};
+  sources.files.push_back(parsed(R"({"colr": 1})", "v.json"));
+  sources.tables.push_back(read_table(as_bytes("Title\nx"), "u.csv"));
+  EXPECT_TRUE(
+      mentions(failure_of([&] { sources.check_names(variables.names()); }),
+               {"v.json:1:2", "mean \"color\"", "\"titel\"; did you mean \"title\"", "u.csv:1", "in t.csv too"}));
+}
+
+}  // namespace
+}  // namespace offstage::data
