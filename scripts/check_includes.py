@@ -15,7 +15,7 @@ USERS = {
     r"xxhash": {"base"},
     r"(stb/)?stb_|isa-l|igzip|libdeflate|turbojpeg|jpeglib|webp/|lcms2|png\.h|zlib|tiff": {"image"},
     r"cairo": {"raster", "text"},
-    r"pango|fontconfig/|glib|hb[-.]|harfbuzz/|ft2build|freetype/": {"text"},
+    r"pango|fribidi|fontconfig/|glib|hb[-.]|harfbuzz/|ft2build|freetype/": {"text"},
     r"nlohmann/|pugixml": {"spec"},
     r"glad/|gl/api\.hpp|gl/objects\.hpp": {"gl", "render"},
     r"EGL/|GL/": {"gl"},

@@ -1,1 +1,1 @@
-offstage_part(assets SOURCES library.cpp USES base image)
+offstage_part(assets SOURCES fonts.cpp library.cpp USES base image text)

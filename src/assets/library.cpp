@@ -14,6 +14,7 @@
 #include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "image/decode.hpp"
+#include "text/typesetter.hpp"
 
 namespace offstage::assets {
 namespace {
@@ -117,7 +118,7 @@ class Library::Cache {
 };
 
 Library::Library(std::size_t capacity, Options options)
-    : options_(options), cache_(std::make_unique<Cache>(capacity)) {}
+    : options_(options), cache_(std::make_unique<Cache>(capacity)), typesetter_(std::make_shared<text::Typesetter>()) {}
 Library::~Library() = default;
 
 std::int64_t Library::reads() const { return cache_->reads; }

@@ -9,6 +9,10 @@
 #include "base/digest.hpp"
 #include "image/bitmap.hpp"
 
+namespace offstage::text {
+class Typesetter;
+}
+
 namespace offstage::assets {
 
 /// A file as it was when it was read.
@@ -48,6 +52,9 @@ class Library {
 
   const Options& options() const { return options_; }
 
+  /// Scenes keep it, as they may outlive the library.
+  const std::shared_ptr<text::Typesetter>& typesetter() const { return typesetter_; }
+
   Loaded<image::Picture> picture(const std::filesystem::path& path);
 
   /// `recipe` names the decoder and its options: one recipe always gives one type.
@@ -66,6 +73,7 @@ class Library {
   Options options_;
   class Cache;
   std::unique_ptr<Cache> cache_;
+  std::shared_ptr<text::Typesetter> typesetter_;
 };
 
 }  // namespace offstage::assets

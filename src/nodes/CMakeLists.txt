@@ -1,4 +1,4 @@
 offstage_part(nodes
   SOURCES brush.cpp catalogue.cpp circle.cpp ellipse.cpp group.cpp mesh.cpp paint.cpp path.cpp points.cpp polyline.cpp rect.cpp
-          source.cpp spline.cpp sprite.cpp style.cpp
+          source.cpp spline.cpp sprite.cpp style.cpp text.cpp text_style.cpp
   USES scene)

@@ -16,5 +16,6 @@ scene::NodeKind polyline_kind();
 scene::NodeKind rect_kind();
 scene::NodeKind spline_kind();
 scene::NodeKind sprite_kind();
+scene::NodeKind text_kind();
 
 }  // namespace offstage::nodes

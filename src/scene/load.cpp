@@ -74,6 +74,7 @@ const spec::Table<SceneFile>& SceneFile::table() {
       "Scene", "The object at the top of a file.",
       {spec::fields_of<&SceneFile::scene>(), field<&SceneFile::defs>("defs", "Nodes that are drawn only by `use`"),
        variables_field(),
+       field<&SceneFile::fonts>("fonts", "Font files or installed families for all text, in fallback order"),
        field<&SceneFile::version>("version", "Of the scene format").between(1, Scene::format_version),
        field<&SceneFile::schema>("$schema", "For editors; ignored")});
   return table;

@@ -28,7 +28,8 @@ Loader::Loader(const spec::Document& document, std::filesystem::path folder, con
       catalogue_(catalogue),
       library_(library),
       definitions_(*this, document.root, catalogue),
-      textures_(*this, document.root) {
+      textures_(*this, document.root),
+      fonts_(*this, document.root, folder_, library, files_) {
   // Nodes need it, and may stand before it in the file.
   if (const Value* coordinates = document.root.find("coordinates")) spec::read(*this, *coordinates, coordinates_);
 }

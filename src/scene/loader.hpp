@@ -11,6 +11,7 @@
 #include "scene/catalogue.hpp"
 #include "scene/coordinates.hpp"
 #include "scene/definitions.hpp"
+#include "scene/font_book.hpp"
 #include "scene/node.hpp"
 #include "scene/texture_graph.hpp"
 
@@ -27,6 +28,8 @@ class Loader final : public spec::Reader {
   static Loader& of(spec::Reader& reader) { return dynamic_cast<Loader&>(reader); }
 
   const Catalogue& catalogue() const { return catalogue_; }
+  assets::Library& library() { return library_; }
+  FontBook& fonts() { return fonts_; }
   TextureGraph& textures() { return textures_; }
   const std::vector<assets::File>& files() const { return files_; }
 
@@ -64,6 +67,7 @@ class Loader final : public spec::Reader {
   std::uint32_t nodes_read_ = 0;
   std::unordered_map<std::string, std::shared_ptr<const image::Picture>> pictures_;
   std::vector<assets::File> files_;
+  FontBook fonts_;
 };
 
 }  // namespace offstage::scene

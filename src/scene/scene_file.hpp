@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "scene/definitions.hpp"
 #include "scene/scene.hpp"
@@ -13,6 +14,7 @@ struct SceneFile {
   int version = Scene::format_version;
   std::string schema;
   CheckedDefinitions defs;
+  std::vector<std::string> fonts;  ///< The loader's FontBook reads them before the nodes.
 
   static const spec::Table<SceneFile>& table();
 };

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "assets/library.hpp"
+#include "text/font.hpp"
+
+namespace offstage::assets {
+
+/// Whether the name of a font is a file's, not a family's.
+bool is_font_file(std::string_view name);
+
+/// All the fonts in a file.
+Loaded<text::Fonts> load_fonts(Library& library, const std::filesystem::path& path);
+
+/// The members of an installed family that are nearest to each of `looks`. None if there is no such family.
+std::vector<Loaded<text::Font>> load_installed_family(Library& library, std::string_view family,
+                                                      std::span<const text::Look> looks);
+
+}  // namespace offstage::assets

@@ -1,0 +1,207 @@
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "base/unicode.hpp"
+#include "nodes/kinds.hpp"
+#include "nodes/text_style.hpp"
+#include "scene/loader.hpp"
+#include "text/typesetter.hpp"
+
+namespace offstage::nodes {
+
+enum class VerticalAlign : std::uint8_t { start, center, end, top, bottom };
+
+}  // namespace offstage::nodes
+
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::nodes::VerticalAlign> =
+    names("start", "center", "end", "top", "bottom");
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::text::Align> =
+    names("start", "center", "end", "left", "right");
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::text::Direction> = names("auto", "ltr", "rtl");
+
+namespace offstage::nodes {
+namespace {
+
+/// A text that shrinks takes a font size that is a whole number of these below its own.
+constexpr double shrinking_step = 0.25;
+
+double share_above(VerticalAlign align) {
+  if (align == VerticalAlign::center) return 0.5;
+  return align == VerticalAlign::end || align == VerticalAlign::bottom ? 1 : 0;
+}
+
+/// `"漢" (U+6F22), "字" (U+5B57)`
+std::string list_characters(std::u32string_view characters) {
+  constexpr std::size_t most_named = 8;
+  std::u32string named;
+  std::string list;
+  for (const char32_t character : characters) {
+    if (named.find(character) != std::u32string::npos) continue;
+    if (named.size() == most_named) return list + " and others";
+    std::string utf8;
+    append_utf8(utf8, character);
+    list += fmt::format("{}{} (U+{:04X})", named.empty() ? "" : ", ", in_quotes(utf8), std::uint32_t{character});
+    named += character;
+  }
+  return list;
+}
+
+struct TextNode final : scene::Content {
+  Wording wording;
+  std::vector<WrittenSpan> written_spans;
+  TextStyle style;
+  text::Align align = text::Align::start;
+  VerticalAlign valign = VerticalAlign::start;
+  std::optional<Animated<double>> line_height;
+  text::Direction direction = text::Direction::automatic;
+  std::optional<Animated<spec::Length>> width;
+  std::optional<Animated<spec::Lengths>> size;
+  std::optional<Animated<double>> min_font_size;
+  std::optional<Animated<double>> max_lines;
+
+  std::vector<StyledSpan> spans;
+  std::shared_ptr<text::Typesetter> typesetter;
+  std::string name;  ///< For messages.
+
+  static const spec::Table<TextNode>& table() {
+    using spec::field;
+    static const spec::Table<TextNode> table(
+        "Text node", "Lines of text. Without `width` or `size`, its box fits them. [Text](text.md) tells more.",
+        {field<&TextNode::wording>("text", "What it shows; never markup"),
+         field<&TextNode::written_spans>("spans", "Parts with their own styles, in place of `text`"),
+         spec::fields_of<&TextNode::style>(),
+         field<&TextNode::align>("align", "Of each line. `start` and `end` follow its direction"),
+         field<&TextNode::valign>("valign", "Of the lines in a box that is taller. `start` is the top"),
+         field<&TextNode::line_height>("line_height", "Times `font_size`; without it, the font's own").at_least(0),
+         field<&TextNode::direction>("direction", "`auto` follows each paragraph's first strong letter"),
+         field<&TextNode::width>("width", "Its box's width, at which it wraps").at_least(0),
+         field<&TextNode::size>("size", "Its box, in which it wraps and must fit").at_least(0),
+         field<&TextNode::min_font_size>("min_font_size", "It shrinks as far as this to fit")
+             .above(0)
+             .up_to_limit(limits::font_size),
+         field<&TextNode::max_lines>("max_lines", "The last ends with an ellipsis if there is more").at_least(1)});
+    return table;
+  }
+
+  void finish(spec::Reader& reader, const spec::Value& value) override {
+    const spec::Value* id = value.find("id");
+    name = id != nullptr && id->is_string() ? "the text " + in_quotes(id->string()) : "this text";
+    check_keys(reader, value);
+    typesetter = scene::Loader::of(reader).library().typesetter();
+    if (written_spans.empty()) written_spans.push_back({std::move(wording)});
+    std::size_t bytes = 0;
+    for (WrittenSpan& span : written_spans) {
+      bytes += span.text.text.size();
+      spans.emplace_back(reader, std::move(span.text.text), span.over(style));
+    }
+    // These point into the document.
+    written_spans.clear();
+    style.font = {};
+    if (bytes > limits::text_bytes) {
+      reader.fail(value, "{} bytes of text is over the limit of {}", bytes, limits::text_bytes);
+    } else if (std::ranges::all_of(spans, &StyledSpan::has_fonts)) {
+      check_characters(reader, value);
+    }
+  }
+
+  void check_keys(spec::Reader& reader, const spec::Value& value) const {
+    const bool has_spans = value.find("spans") != nullptr;
+    if (has_spans == (value.find("text") != nullptr)) {
+      reader.fail(value.place_of("spans"), R"(a text needs "text" or "spans"{})", has_spans ? ", not both" : "");
+    }
+    if (width && size) reader.fail(value.place_of("width"), R"(a text has a "width" or a "size", not both)");
+    if (const spec::Value& most = value.place_of("max_lines"); most.is_number() && std::fmod(most.number(), 1) != 0) {
+      reader.fail_expecting(most, "a whole number");
+    }
+    if (min_font_size && min_font_size->is_constant() && style.font_size.is_constant() &&
+        min_font_size->initial() > style.font_size.initial()) {
+      reader.fail(value.place_of("min_font_size"), R"({} is more than the "font_size", {})", min_font_size->initial(),
+                  style.font_size.initial());
+    }
+  }
+
+  void check_characters(spec::Reader& reader, const spec::Value& value) const {
+    std::vector<std::u32string> missing(spans.size());
+    for (const text::MissingCharacter each : text::find_missing(text_at({}))) missing[each.span] += each.character;
+    const std::span<const spec::Value> written = value.place_of("spans").items();
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+      if (missing[i].empty()) continue;
+      const spec::Value& place = (i < written.size() ? written[i] : value).place_of("text");
+      const std::string message = fmt::format("no font has {} for {}", list_characters(missing[i]), name);
+      if (scene::Loader::of(reader).library().options().allows_missing_glyphs) {
+        reader.warn(place, message + "; a box is drawn");
+      } else {
+        reader.fail(place, R"({}; add one to the scene's "fonts", or draw a box with --missing-glyphs warn)", message);
+      }
+    }
+  }
+
+  bool is_picture() const override { return true; }
+  bool can_narrow() const override { return !width && !size; }
+  bool keeps_width() const override { return width.has_value(); }
+
+  text::Text text_at(const Instant& when) const {
+    text::Text now{.direction = direction};
+    for (const StyledSpan& span : spans) now.spans.push_back(span.at(when));
+    if (line_height) now.line_height = line_height->at(when);
+    return now;
+  }
+
+  text::Frame frame_in(const scene::Room& room) const {
+    text::Frame frame{room.width, room.height, room.widest, align, share_above(valign)};
+    if (size) {
+      const Vec2 sides = room.size(room.resolve(*size));
+      frame.width = sides.x;
+      frame.height = sides.y;
+    }
+    if (width && !room.width) frame.width = width->at(room.when).of(room.parent.x);
+    if (max_lines) frame.max_lines = static_cast<std::size_t>(max_lines->at(room.when));
+    if (const double font_size = style.font_size.at(room.when); min_font_size && font_size > 0) {
+      frame.least_scale = std::clamp(min_font_size->at(room.when) / font_size, 1e-9, 1.0);
+      frame.scale_step = shrinking_step / font_size;
+    }
+    return frame;
+  }
+
+  scene::Box box(const scene::Room& room) const override {
+    const text::Frame frame = frame_in(room);
+    if (frame.width && frame.height) return scene::Box::of_size({*frame.width, *frame.height});
+    return scene::Box::of_size(typesetter->set(text_at(room.when), frame)->size);
+  }
+
+  std::optional<std::string> audit(const scene::Room& room) const override {
+    if (!size) return std::nullopt;
+    const auto block = typesetter->set(text_at(room.when), frame_in(room));
+    if (!block->overflows) return std::nullopt;
+    return fmt::format(R"({} overflows its "size": it needs {} x {} and has {:.6g} x {:.6g}; )"
+                       R"(a lower "min_font_size" shrinks it, and "max_lines" cuts it)",
+                       name, std::ceil(block->needed.x), std::ceil(block->needed.y), block->size.x, block->size.y);
+  }
+
+  void paint(scene::Painter& painter) const override {
+    text::Frame frame = frame_in(painter.room());
+    // Outlines are made in local space, where a gradient's points are.
+    frame.y_is_up = painter.upright({}).determinant() < 0;
+    const auto block = typesetter->set(text_at(painter.when()), frame);
+    for (const text::Block::Shape& shape : block->shapes) {
+      if (const auto& stroke = spans[shape.span].style().stroke) stroke->paint(painter, shape.path);
+    }
+    for (const text::Block::Shape& shape : block->shapes) {
+      const draw::Paint paint = shape.color ? *shape.color : spans[shape.span].style().color.at(painter.when());
+      painter.draw(draw::Outline{shape.path, FillRule::nonzero, paint});
+    }
+    for (const text::Block::Picture& each : block->pictures) {
+      if (!each.box.empty())
+        painter.draw(draw::Sprite{{each.picture, each.region}, {each.box}}, painter.upright(each.box));
+    }
+  }
+};
+
+}  // namespace
+
+scene::NodeKind text_kind() { return scene::NodeKind::of<TextNode>("text"); }
+
+}  // namespace offstage::nodes

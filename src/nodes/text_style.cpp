@@ -1,0 +1,101 @@
+#include "nodes/text_style.hpp"
+
+#include "scene/loader.hpp"
+
+namespace offstage {
+namespace nodes {
+namespace {
+
+/// CSS's weights from 100 to 900.
+constexpr auto weight_names =
+    spec::names("thin", "extra_light", "light", "normal", "medium", "semi_bold", "bold", "extra_bold", "black");
+
+std::vector<text::Look> every_look() {
+  std::vector<text::Look> looks;
+  for (int weight = 100; weight <= 900; weight += 100) looks.insert(looks.end(), {{weight, false}, {weight, true}});
+  return looks;
+}
+
+}  // namespace
+
+const spec::Table<TextStyle>& TextStyle::table() {
+  using spec::field;
+  static const spec::Table<TextStyle> table(
+      "Text style", "",
+      {field<&TextStyle::font>("font", "Tried before the scene's `fonts` and DejaVu Sans"),
+       field<&TextStyle::font_size>("font_size", "Pixels to the em").at_least(0).up_to_limit(limits::font_size),
+       field<&TextStyle::weight>("weight", "As in CSS: 400 is normal and 700 bold").between(1, 1000),
+       field<&TextStyle::italic>("italic", "A font with no italic is slanted"),
+       field<&TextStyle::color>("color", "Paints the letters"),
+       field<&TextStyle::stroke>("stroke", "Paints their outlines, under the fill"),
+       field<&TextStyle::letter_spacing>("letter_spacing", "Pixels added between letters"),
+       field<&TextStyle::lang>("lang", "A language tag such as `ja`, which picks a font's local forms")});
+  return table;
+}
+
+const spec::Table<WrittenSpan>& WrittenSpan::table() {
+  using spec::field;
+  constexpr std::string_view replaces = "Replaces the node's";
+  static const spec::Table<WrittenSpan> table(
+      "Span", "A part of a text, with a style of its own.",
+      {field<&WrittenSpan::text>("text", "What it shows").required(), field<&WrittenSpan::font>("font", replaces),
+       field<&WrittenSpan::font_size>("font_size", replaces).at_least(0).up_to_limit(limits::font_size),
+       field<&WrittenSpan::weight>("weight", replaces).between(1, 1000),
+       field<&WrittenSpan::italic>("italic", replaces), field<&WrittenSpan::color>("color", replaces),
+       field<&WrittenSpan::stroke>("stroke", replaces), field<&WrittenSpan::letter_spacing>("letter_spacing", replaces),
+       field<&WrittenSpan::lang>("lang", replaces)});
+  return table;
+}
+
+TextStyle WrittenSpan::over(const TextStyle& node) const {
+  return {font.value_or(node.font),
+          font_size.value_or(node.font_size),
+          weight.value_or(node.weight),
+          italic.value_or(node.italic),
+          color.value_or(node.color),
+          stroke ? stroke : node.stroke,
+          letter_spacing.value_or(node.letter_spacing),
+          lang.value_or(node.lang)};
+}
+
+StyledSpan::StyledSpan(spec::Reader& reader, std::string text, TextStyle style)
+    : text_(std::move(text)), style_(std::move(style)) {
+  const spec::Value* name = std::exchange(style_.font.value, nullptr);
+  families_ =
+      scene::Loader::of(reader).fonts().families(name, has_one_look() ? std::vector{look_at({})} : every_look());
+  if (!families_.empty()) faces_ = std::make_shared<const text::FaceList>(families_, look_at({}));
+}
+
+text::Look StyledSpan::look_at(const Instant& when) const {
+  return {static_cast<int>(std::lround(style_.weight.number.at(when))), style_.italic.at(when)};
+}
+
+text::Span StyledSpan::at(const Instant& when) const {
+  return {text_, has_one_look() ? faces_ : std::make_shared<const text::FaceList>(families_, look_at(when)),
+          style_.font_size.at(when), style_.letter_spacing.at(when), style_.lang};
+}
+
+}  // namespace nodes
+
+void spec::Codec<nodes::Wording>::read(Reader& reader, const Value& value, const Range& range, nodes::Wording& result) {
+  if (value.is_number()) {
+    result.text = fmt::format("{}", value.number());
+  } else if (value.is_boolean() && value.is_data()) {
+    result.text = fmt::format("{}", value.boolean());
+  } else {
+    spec::read(reader, value, result.text, range);
+  }
+}
+
+void spec::Codec<nodes::Weight>::read(Reader& reader, const Value& value, const Range& range, nodes::Weight& result) {
+  if (!value.is_string()) return spec::read(reader, value, result.number, range);
+  if (const auto index = read_choice(reader, value, nodes::weight_names)) {
+    result.number = 100 * static_cast<double>(*index + 1);
+  }
+}
+
+spec::Form spec::Codec<nodes::Weight>::form(Schema& schema, const Range& range) {
+  return either(Codec<Animated<double>>::form(schema, range), choice_form(nodes::weight_names));
+}
+
+}  // namespace offstage

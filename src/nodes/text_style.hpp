@@ -1,0 +1,99 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nodes/style.hpp"
+#include "text/text.hpp"
+
+namespace offstage::nodes {
+
+/// What a text shows. A variable may give a number or a boolean in its place.
+struct Wording {
+  std::string text;
+};
+
+/// A family or a file, which is looked up once the rest of the style is known.
+struct FontName : spec::Unread {};
+
+/// A number, or a name such as "bold".
+struct Weight {
+  Animated<double> number = 400;
+};
+
+struct TextStyle {
+  FontName font;
+  Animated<double> font_size = 16;
+  Weight weight;
+  Animated<bool> italic;
+  Paint color{Color::black()};
+  std::optional<Stroke> stroke;
+  Animated<double> letter_spacing;
+  std::string lang;
+
+  static const spec::Table<TextStyle>& table();
+};
+
+/// A span as it is written. What it leaves out is the node's.
+struct WrittenSpan {
+  Wording text;
+  std::optional<FontName> font;
+  std::optional<Animated<double>> font_size;
+  std::optional<Weight> weight;
+  std::optional<Animated<bool>> italic;
+  std::optional<Paint> color;
+  std::optional<Stroke> stroke;
+  std::optional<Animated<double>> letter_spacing;
+  std::optional<std::string> lang;
+
+  TextStyle over(const TextStyle& node) const;
+
+  static const spec::Table<WrittenSpan>& table();
+};
+
+/// Characters with their whole style and their fonts.
+class StyledSpan {
+ public:
+  StyledSpan(spec::Reader& reader, std::string text, TextStyle style);
+
+  /// False if a font has failed.
+  bool has_fonts() const { return faces_ != nullptr; }
+  const TextStyle& style() const { return style_; }
+  text::Span at(const Instant& when) const;
+
+ private:
+  bool has_one_look() const { return style_.weight.number.is_constant() && style_.italic.is_constant(); }
+  text::Look look_at(const Instant& when) const;
+
+  std::string text_;
+  TextStyle style_;
+  std::vector<text::Fonts> families_;
+  std::shared_ptr<const text::FaceList> faces_;  ///< At the start.
+};
+
+}  // namespace offstage::nodes
+
+namespace offstage::spec {
+
+template <>
+struct Codec<nodes::Wording> {
+  static void read(Reader& reader, const Value& value, const Range& range, nodes::Wording& result);
+  static Form form(Schema& schema, const Range& range) { return Codec<std::string>::form(schema, range); }
+};
+
+template <>
+struct Codec<nodes::FontName> : Codec<Unread> {
+  static Form form(Schema& schema, const Range& range) {
+    return {Codec<std::string>::form(schema, range).schema, "family or file"};
+  }
+};
+
+template <>
+struct Codec<nodes::Weight> {
+  static void read(Reader& reader, const Value& value, const Range& range, nodes::Weight& result);
+  static Form form(Schema& schema, const Range& range);
+  static Value write(const nodes::Weight& weight) { return spec::write(weight.number); }
+};
+
+}  // namespace offstage::spec

@@ -1,0 +1,99 @@
+#include "scene/font_book.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "assets/fonts.hpp"
+#include "base/spelling.hpp"
+#include "text/typesetter.hpp"
+
+namespace offstage::scene {
+namespace {
+
+const std::string& family_of(const text::Font& font) { return font.traits().names.front(); }
+
+void add_members(const text::Fonts& fonts, std::string_view family, text::Fonts& members) {
+  const auto is_it = [&](const std::string& name) { return text::is_same_family(name, family); };
+  for (const auto& font : fonts) {
+    if (std::ranges::any_of(font->traits().names, is_it)) members.push_back(font);
+  }
+}
+
+}  // namespace
+
+FontBook::FontBook(spec::Reader& reader, const spec::Value& root, std::filesystem::path folder,
+                   assets::Library& library, std::vector<assets::File>& files)
+    : reader_(reader), folder_(std::move(folder)), library_(library), files_(files) {
+  const spec::Value* names = root.find("fonts");
+  if (names == nullptr) return;
+  constexpr std::array<text::Look, 4> usual_looks{{{400, false}, {700, false}, {400, true}, {700, true}}};
+  for (const spec::Value& name : names->items()) {
+    // The scene's table of fields tells of what is not a string.
+    const text::Fonts fonts = name.is_string() ? find(name, usual_looks) : text::Fonts();
+    lacks_a_fallback_ = lacks_a_fallback_ || fonts.empty();
+    for (const auto& font : fonts) add_fallback(font);
+  }
+}
+
+std::vector<text::Fonts> FontBook::families(const spec::Value* name, std::span<const text::Look> looks) {
+  std::vector<text::Fonts> families;
+  if (name != nullptr && families.emplace_back(find(*name, looks)).empty()) return {};
+  if (lacks_a_fallback_) return {};
+  families.insert(families.end(), fallbacks_.begin(), fallbacks_.end());
+  families.push_back(library_.typesetter()->built_in_fonts());
+  return families;
+}
+
+text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> looks) {
+  if (!name.is_string() || trimmed(name.string()).empty()) {
+    reader_.fail_expecting(name, "a font's family or file");
+    return {};
+  }
+  try {
+    if (!assets::is_font_file(name.string())) return find_family(name.string(), looks);
+    assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, folder_ / name.string());
+    record(std::move(loaded.file));
+    return *loaded.content;
+  } catch (const Error& error) {
+    reader_.fail(name, error);
+    return {};
+  }
+}
+
+text::Fonts FontBook::find_family(std::string_view name, std::span<const text::Look> looks) {
+  text::Fonts members;
+  for (const text::Fonts& family : fallbacks_) add_members(family, name, members);
+  if (members.empty()) add_members(library_.typesetter()->built_in_fonts(), name, members);
+  if (!members.empty()) return members;
+  for (assets::Loaded<text::Font>& loaded : assets::load_installed_family(library_, name, looks)) {
+    record(std::move(loaded.file));
+    members.push_back(std::move(loaded.content));
+  }
+  if (members.empty()) refuse_family(name);
+  return members;
+}
+
+void FontBook::refuse_family(std::string_view name) const {
+  text::Typesetter& typesetter = *library_.typesetter();
+  std::vector<std::string_view> known{family_of(*typesetter.built_in_fonts().front())};
+  for (const text::Fonts& family : fallbacks_) known.emplace_back(family_of(*family.front()));
+  for (const text::InstalledFont& font : typesetter.installed_fonts()) known.emplace_back(font.family);
+  std::ranges::sort(known);
+  known.erase(std::unique(known.begin(), known.end()), known.end());
+  const std::string hint = spelling_hint(name, known);
+  throw bad_input(R"(no font of the family {} is installed or among the scene's "fonts"{})", in_quotes(name),
+                  hint.empty() ? R"(; give a font's file, or "DejaVu Sans", which is built in)" : hint);
+}
+
+void FontBook::add_fallback(const std::shared_ptr<const text::Font>& font) {
+  auto family = std::ranges::find_if(
+      fallbacks_, [&](const text::Fonts& each) { return family_of(*each.front()) == family_of(*font); });
+  if (family == fallbacks_.end()) family = fallbacks_.emplace(family);
+  family->push_back(font);
+}
+
+void FontBook::record(assets::File file) {
+  if (std::ranges::count(files_, file.path, &assets::File::path) == 0) files_.push_back(std::move(file));
+}
+
+}  // namespace offstage::scene

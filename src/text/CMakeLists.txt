@@ -1,0 +1,12 @@
+# Only their headers: these are opened on first use.
+pkg_check_modules(TEXT REQUIRED harfbuzz fribidi pango fontconfig)
+find_path(DEJAVU_FOLDER DejaVuSans-BoldOblique.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)
+
+offstage_part(text
+  SOURCES block.cpp embolden.cpp font.cpp font_file.cpp harfbuzz.cpp installed_fonts.cpp lines.cpp open_type_face.cpp
+          paragraph.cpp segments.cpp typesetter.cpp
+  USES base geometry image)
+target_include_directories(offstage_text SYSTEM PRIVATE ${TEXT_INCLUDE_DIRS})
+offstage_embed(offstage_text HEADER text/dejavu.hpp NAMESPACE offstage::text::dejavu
+  FILES ${DEJAVU_FOLDER}/DejaVuSans.ttf ${DEJAVU_FOLDER}/DejaVuSans-Bold.ttf
+        ${DEJAVU_FOLDER}/DejaVuSans-Oblique.ttf ${DEJAVU_FOLDER}/DejaVuSans-BoldOblique.ttf)

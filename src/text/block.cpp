@@ -1,0 +1,129 @@
+#include "text/block.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/unicode.hpp"
+#include "text/lines.hpp"
+
+namespace offstage::text {
+namespace {
+
+/// In the outlines of one text: about 300,000 letters.
+constexpr std::size_t most_points = 10'000'000;
+
+GlyphRow glyphs_of(const Line& line) {
+  GlyphRow left = line.paragraph->shape(line.begin, line.end);
+  if (line.ending == 0) return left;
+  GlyphRow right = line.paragraph->shape_ending(line.ending, line.end);
+  if (line.paragraph->right_to_left()) std::swap(left, right);
+  for (PlacedGlyph glyph : right.glyphs) {
+    glyph.at.x += left.width;
+    left.glyphs.push_back(glyph);
+  }
+  left.width += right.width;
+  return left;
+}
+
+/// Of a line's spare width.
+double share_at_left(Align align, bool right_to_left) {
+  if (align == Align::center) return 0.5;
+  return align == Align::right || align == (right_to_left ? Align::start : Align::end) ? 1 : 0;
+}
+
+/// Adds glyphs to a block. A line's outlines are joined, so that letters that touch have no seam.
+class Inker {
+ public:
+  Inker(const Text& text, Block& block) : text_(text), block_(block) {}
+
+  void add_line(const GlyphRow& row, const Affine& to_box) {
+    for (const PlacedGlyph& glyph : row.glyphs) {
+      if (glyph.span != span_) finish_shape();
+      span_ = glyph.span;
+      const double size = text_.spans[span_].size;
+      add_glyph(*glyph.face->artwork(glyph.id), to_box * Affine{{size, 0}, {0, size}, glyph.at});
+    }
+    finish_shape();
+  }
+
+ private:
+  void add_glyph(const Artwork& artwork, const Affine& to_box) {
+    if (artwork.picture)
+      block_.pictures.push_back({artwork.picture, artwork.region, to_box.bounds(artwork.picture_box)});
+    append(artwork.outline, to_box);
+    for (const Artwork::Layer& layer : artwork.layers) {
+      finish_shape();
+      append(layer.outline, to_box);
+      finish_shape(layer.color);
+    }
+  }
+
+  void append(const Path& outline, const Affine& to_box) {
+    points_ += outline.points().size();
+    if (points_ > most_points) throw bad_input("the text's letters have more points than the limit of {}", most_points);
+    path_.append(outline, to_box);
+  }
+
+  void finish_shape(const std::optional<Color>& color = std::nullopt) {
+    if (!path_.empty()) block_.shapes.push_back({std::make_shared<const Path>(std::exchange(path_, {})), span_, color});
+  }
+
+  const Text& text_;
+  Block& block_;
+  Path path_;
+  std::size_t span_ = 0;
+  std::size_t points_ = 0;
+};
+
+bool has_every_character(const Span& span) {
+  for (std::string_view rest = span.text; !rest.empty();) {
+    const char32_t character = take_code_point(rest);
+    const auto has_it = [&](const auto& face) { return face->has(character); };
+    if (character != '\n' && std::ranges::none_of(span.faces->faces, has_it)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::size_t Block::bytes() const {
+  // A path's lists may be twice as long as what they hold.
+  std::size_t sum = 0;
+  for (const Shape& shape : shapes) sum += sizeof(Shape) + sizeof(Path) + 2 * shape.path->points().size_bytes();
+  for (const Picture& each : pictures)
+    sum += static_cast<std::size_t>(each.region.size().area()) * sizeof(image::Rgba8);
+  return sum;
+}
+
+Block set_block(const Text& text, const Frame& frame) {
+  const std::vector<Paragraph> paragraphs = split_paragraphs(text, std::isfinite(frame.wrap_width()));
+  const Lines lines = fit_lines(paragraphs, frame);
+  const Vec2 needed = lines.size * lines.scale;
+  Block block{{frame.width.value_or(needed.x), frame.height.value_or(needed.y)}, needed, lines.overflows(frame)};
+
+  const Affine upright = frame.y_is_up ? Affine{{1, 0}, {0, -1}, {0, block.size.y}} : Affine{};
+  Inker inker(text, block);
+  double top = (block.size.y - needed.y) * frame.share_above;
+  for (const Line& line : lines.lines) {
+    const GlyphRow row = glyphs_of(line);
+    const double spare = block.size.x - row.width * lines.scale;
+    const double baseline = top + line.extent.above * lines.scale;
+    const Vec2 start{spare * share_at_left(frame.align, line.paragraph->right_to_left()), baseline};
+    inker.add_line(row, upright * Affine{{lines.scale, 0}, {0, lines.scale}, start});
+    top = baseline + line.extent.below * lines.scale;
+  }
+  return block;
+}
+
+std::vector<MissingCharacter> find_missing(const Text& text) {
+  std::vector<MissingCharacter> missing;
+  if (std::ranges::all_of(text.spans, has_every_character)) return missing;
+  // Shaping may still make a character from others.
+  for (const Paragraph& paragraph : split_paragraphs(text, false)) {
+    missing.insert(missing.end(), paragraph.missing().begin(), paragraph.missing().end());
+  }
+  return missing;
+}
+
+}  // namespace offstage::text

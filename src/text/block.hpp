@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "text/paragraph.hpp"
+
+namespace offstage::text {
+
+/// A text as it is drawn, in the space of its box.
+struct Block {
+  /// The glyphs of one span on one line, or one layer of a colour glyph.
+  struct Shape {
+    std::shared_ptr<const Path> path;
+    std::size_t span = 0;
+    std::optional<Color> color;  ///< Without it, the span's.
+  };
+  struct Picture {
+    std::shared_ptr<const image::Picture> picture;
+    PixelRect region;
+    Rect box;
+  };
+
+  Vec2 size;    ///< Of the box.
+  Vec2 needed;  ///< By the lines.
+  bool overflows = false;
+  std::vector<Shape> shapes;
+  std::vector<Picture> pictures;
+
+  /// About how much memory it holds.
+  std::size_t bytes() const;
+};
+
+Block set_block(const Text& text, const Frame& frame);
+
+/// The characters that no face of their span has, in order.
+std::vector<MissingCharacter> find_missing(const Text& text);
+
+}  // namespace offstage::text

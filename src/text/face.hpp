@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "geometry/color.hpp"
+#include "geometry/path.hpp"
+#include "image/bitmap.hpp"
+
+// All that wrapping and alignment know of a font. Lengths are in ems, from a point on the baseline, with y down.
+namespace offstage::text {
+
+/// Characters of one script, direction and face.
+struct Run {
+  std::u32string_view paragraph;  ///< Letters join to their neighbours outside the run.
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  bool right_to_left = false;
+  std::uint32_t script = 0;  ///< An ISO 15924 tag.
+  std::string_view language;
+  bool has_ligatures = true;
+  std::span<const std::size_t> seams;  ///< Characters that start a new span, which no ligature may cross.
+};
+
+struct Glyph {
+  static constexpr std::uint32_t missing = 0;
+
+  std::uint32_t id = missing;
+  std::size_t character = 0;  ///< The first in the paragraph of those that it stands for.
+  double advance = 0;
+  Vec2 offset;
+};
+
+/// What a glyph looks like: an outline in the text's colour, or layers, or a picture.
+struct Artwork {
+  struct Layer {
+    Path outline;
+    std::optional<Color> color;  ///< Without it, the text's.
+  };
+
+  Path outline;
+  std::vector<Layer> layers;
+  std::shared_ptr<const image::Picture> picture;
+  PixelRect region;  ///< Of the picture.
+  Rect picture_box;
+};
+
+/// A font at one weight and slant. Any number of threads may use it at once.
+class Face {
+ public:
+  struct Traits {
+    Digest digest;       ///< Equal digests mean equal glyphs.
+    double ascent = 0;   ///< From the top of a line to its baseline.
+    double descent = 0;  ///< From there to its bottom.
+    bool is_emoji = false;
+  };
+
+  Face() = default;
+  Face(const Face&) = delete;
+  Face& operator=(const Face&) = delete;
+  virtual ~Face() = default;
+
+  virtual const Traits& traits() const = 0;
+  virtual bool has(char32_t character) const = 0;
+  /// From left to right.
+  virtual std::vector<Glyph> shape(const Run& run) const = 0;
+  virtual std::shared_ptr<const Artwork> artwork(std::uint32_t glyph) const = 0;
+};
+
+}  // namespace offstage::text

@@ -1,0 +1,145 @@
+#include "text/font_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <unordered_map>
+
+#include "base/error.hpp"
+#include "text/dejavu.hpp"
+#include "text/open_type_face.hpp"
+
+namespace offstage::text {
+namespace {
+
+constexpr unsigned most_fonts_in_a_file = 1'000;
+
+std::size_t big_endian(ByteView file, std::size_t at, std::size_t bytes) {
+  if (at + bytes > file.size()) throw bad_input("the font is cut off");
+  std::size_t number = 0;
+  for (const std::uint8_t byte : file.subspan(at, bytes)) number = number << 8U | byte;
+  return number;
+}
+
+/// HarfBuzz takes what is missing or unknown for empty, and would draw nothing.
+void check_tables(ByteView file, std::size_t directory) {
+  constexpr std::size_t header_bytes = 12;
+  constexpr std::size_t entry_bytes = 16;
+  std::unordered_map<std::string_view, std::size_t> starts;
+  for (std::size_t i = 0, count = big_endian(file, directory + 4, 2); i < count; ++i) {
+    const std::size_t entry = directory + header_bytes + i * entry_bytes;
+    const std::size_t start = big_endian(file, entry + 8, 4);
+    if (start + big_endian(file, entry + 12, 4) > file.size()) throw bad_input("the font is cut off");
+    starts[as_text(file.subspan(entry, 4))] = start;
+  }
+  for (const std::string_view table : {"cmap", "head", "hhea", "hmtx", "maxp"}) {
+    if (!starts.contains(table)) throw bad_input("the font is damaged: it has no {} table", table);
+  }
+  if (starts.contains("CBDT") || starts.contains("sbix")) return;
+  if (starts.contains("COLR") && big_endian(file, starts["COLR"] + 2, 2) == 0) {
+    throw bad_input("the font's colours are COLR version 1, which cannot be drawn; use its bitmap or COLR 0 edition");
+  }
+  if (!starts.contains("glyf") && !starts.contains("CFF ") && !starts.contains("CFF2")) {
+    throw bad_input("the font has neither outlines nor colour pictures");
+  }
+}
+
+void check_file(ByteView file) {
+  const std::string_view tag = as_text(file).substr(0, 4);
+  if (tag == "wOFF" || tag == "wOF2") throw bad_input("it is a web font (WOFF); use its .ttf or .otf file");
+  if (tag == "OTTO" || tag == "true" || tag == std::string_view("\0\1\0\0", 4)) return check_tables(file, 0);
+  if (tag != "ttcf") throw bad_input("it is not a TrueType or OpenType font");
+  const std::size_t count = big_endian(file, 8, 4);
+  if (count > most_fonts_in_a_file) throw bad_input("{} fonts is over the limit of {}", count, most_fonts_in_a_file);
+  for (std::size_t i = 0; i < count; ++i) check_tables(file, big_endian(file, 12 + 4 * i, 4));
+}
+
+std::vector<std::string> family_names(hb_face_t* face) {
+  std::vector<std::string> names;
+  for (const hb_ot_name_id_t id : {HB_OT_NAME_ID_TYPOGRAPHIC_FAMILY, HB_OT_NAME_ID_FONT_FAMILY}) {
+    std::array<char, 256> name{};
+    unsigned length = name.size();
+    harfbuzz().hb_ot_name_get_utf8(face, id, HB_LANGUAGE_INVALID, &length, name.data());
+    if (length > 0) names.emplace_back(name.data(), length);
+  }
+  if (names.empty()) names.emplace_back();
+  return names;
+}
+
+Design design_of(hb_face_t* face) {
+  const HarfBuzz& hb = harfbuzz();
+  const Owned<hb_font_t> font(hb.hb_font_create(face), hb.hb_font_destroy);
+  const auto style = [&](hb_style_tag_t tag) { return hb.hb_style_get_value(font.get(), tag); };
+  const auto weight = static_cast<int>(style(HB_STYLE_TAG_WEIGHT));
+  Design design{weight, weight, style(HB_STYLE_TAG_ITALIC) != 0 || style(HB_STYLE_TAG_SLANT_ANGLE) != 0,
+                style(HB_STYLE_TAG_WIDTH)};
+  if (hb_ot_var_axis_info_t axis{}; hb.hb_ot_var_find_axis_info(face, HB_OT_TAG_VAR_AXIS_WEIGHT, &axis) != 0) {
+    design.lightest = static_cast<int>(axis.min_value);
+    design.heaviest = static_cast<int>(axis.max_value);
+  }
+  return design;
+}
+
+class OpenTypeFont final : public Font {
+ public:
+  OpenTypeFont(Owned<hb_face_t> tables, const Digest& digest)
+      : tables_(std::move(tables)), digest_(digest), traits_{family_names(tables_.get()), design_of(tables_.get())} {}
+
+  const Traits& traits() const override { return traits_; }
+
+  std::shared_ptr<const Face> face(Look look) const override {
+    // An animated weight would otherwise keep hundreds.
+    constexpr std::size_t most_faces = 16;
+    const Design& design = traits_.design;
+    const Variation variation{.weight = std::clamp(look.weight, design.lightest, design.heaviest),
+                              .thickened = look.weight >= 600 && design.heaviest < 600,
+                              .slanted = look.italic && !design.italic};
+    const Digest key =
+        Hasher().add(digest_).add(variation.weight).add(variation.thickened).add(variation.slanted).digest();
+    const std::lock_guard lock(mutex_);
+    if (const auto found = faces_.find(key); found != faces_.end()) return found->second;
+    if (faces_.size() == most_faces) faces_.clear();
+    return faces_[key] = make_open_type_face(tables_.get(), variation, key);
+  }
+
+ private:
+  Owned<hb_face_t> tables_;
+  Digest digest_;
+  Traits traits_;
+  mutable std::mutex mutex_;
+  mutable std::unordered_map<Digest, std::shared_ptr<const Face>> faces_;
+};
+
+void add_fonts(ByteView file, hb_memory_mode_t mode, const Digest& digest, Fonts& fonts) {
+  const HarfBuzz& hb = harfbuzz();
+  const Owned<hb_blob_t> blob(
+      hb.hb_blob_create(as_text(file).data(), static_cast<unsigned>(file.size()), mode, nullptr, nullptr),
+      hb.hb_blob_destroy);
+  for (unsigned i = 0, count = hb.hb_face_count(blob.get()); i < count; ++i) {
+    fonts.push_back(std::make_shared<const OpenTypeFont>(
+        Owned<hb_face_t>(hb.hb_face_create(blob.get(), i), hb.hb_face_destroy), Hasher().add(digest).add(i).digest()));
+  }
+}
+
+}  // namespace
+
+Fonts read_fonts(ByteView file, const Digest& digest) {
+  check_file(file);
+  Fonts fonts;
+  add_fonts(file, HB_MEMORY_MODE_DUPLICATE, digest, fonts);
+  if (fonts.empty()) throw bad_input("the font is damaged");
+  return fonts;
+}
+
+Fonts read_built_in_fonts() {
+  // The directory holds each table's checksum, so the rest need not be read from disk.
+  constexpr std::size_t directory_bytes = 512;
+  Fonts fonts;
+  for (const std::string_view file : {dejavu::DejaVuSans_ttf, dejavu::DejaVuSans_Bold_ttf,
+                                      dejavu::DejaVuSans_Oblique_ttf, dejavu::DejaVuSans_BoldOblique_ttf}) {
+    add_fonts(as_bytes(file), HB_MEMORY_MODE_READONLY, Digest::of(as_bytes(file.substr(0, directory_bytes))), fonts);
+  }
+  return fonts;
+}
+
+}  // namespace offstage::text

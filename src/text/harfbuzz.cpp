@@ -1,0 +1,10 @@
+#include "text/harfbuzz.hpp"
+
+namespace offstage::text {
+
+const HarfBuzz& harfbuzz() {
+  static const HarfBuzz functions;
+  return functions;
+}
+
+}  // namespace offstage::text

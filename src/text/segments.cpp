@@ -1,0 +1,141 @@
+#include "text/segments.hpp"
+
+#include <fribidi.h>
+#include <pango/pango.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+#include <string>
+
+#include "base/unicode.hpp"
+#include "text/harfbuzz.hpp"
+
+namespace offstage::text {
+namespace {
+
+constexpr char32_t first_combining_mark = 0x300;
+constexpr char32_t first_right_to_left = 0x590;
+
+struct Pango {
+  SharedLibrary library{"libpango-1.0.so.0", "libpango-1.0-0"};
+  OFFSTAGE_IMPORT(g_unichar_iswide);
+  OFFSTAGE_IMPORT(pango_get_log_attrs);
+  OFFSTAGE_IMPORT(pango_language_from_string);
+};
+
+const Pango& pango() {
+  static const Pango functions;
+  return functions;
+}
+
+struct FriBidi {
+  SharedLibrary library{"libfribidi.so.0", "libfribidi0"};
+  OFFSTAGE_IMPORT(fribidi_get_bidi_types);
+  OFFSTAGE_IMPORT(fribidi_get_bracket_types);
+  OFFSTAGE_IMPORT(fribidi_get_par_embedding_levels_ex);
+};
+
+bool is_all_below(std::u32string_view text, char32_t bound) {
+  return std::ranges::all_of(text, [&](char32_t character) { return character < bound; });
+}
+
+}  // namespace
+
+std::vector<Boundary> find_boundaries(std::u32string_view paragraph, bool wraps) {
+  std::vector<Boundary> boundaries(paragraph.size(), Boundary::grapheme);
+  if (!wraps && is_all_below(paragraph, first_combining_mark)) return boundaries;
+
+  std::string utf8;
+  // Pango stops at a zero.
+  for (const char32_t character : paragraph) append_utf8(utf8, character == 0 ? replacement_character : character);
+  std::vector<PangoLogAttr> attributes(paragraph.size() + 1);
+  pango().pango_get_log_attrs(utf8.c_str(), static_cast<int>(utf8.size()), -1,
+                              pango().pango_language_from_string("und"), attributes.data(),
+                              static_cast<int>(attributes.size()));
+  for (std::size_t i = 1; i < boundaries.size(); ++i) {
+    if (attributes[i].is_line_break != 0) boundaries[i] = Boundary::line;
+    if (attributes[i].is_cursor_position == 0) boundaries[i] = Boundary::none;
+  }
+  return boundaries;
+}
+
+Levels find_levels(std::u32string_view paragraph, Direction direction, bool usually_right_to_left) {
+  Levels levels{std::vector<std::int8_t>(paragraph.size())};
+  if (direction != Direction::rtl && !usually_right_to_left && is_all_below(paragraph, first_right_to_left))
+    return levels;
+
+  static const FriBidi bidi;
+  const auto* characters = reinterpret_cast<const FriBidiChar*>(paragraph.data());
+  const auto count = static_cast<FriBidiStrIndex>(paragraph.size());
+  std::vector<FriBidiCharType> types(paragraph.size());
+  std::vector<FriBidiBracketType> brackets(paragraph.size());
+  bidi.fribidi_get_bidi_types(characters, count, types.data());
+  bidi.fribidi_get_bracket_types(characters, count, types.data(), brackets.data());
+  FriBidiParType base = usually_right_to_left ? FRIBIDI_PAR_WRTL : FRIBIDI_PAR_WLTR;
+  if (direction != Direction::automatic) base = direction == Direction::rtl ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
+  if (count > 0 && bidi.fribidi_get_par_embedding_levels_ex(types.data(), brackets.data(), count, &base,
+                                                            levels.of_characters.data()) == 0) {
+    throw std::bad_alloc();
+  }
+  levels.right_to_left = FRIBIDI_IS_RTL(base) != 0;
+  return levels;
+}
+
+std::vector<std::uint32_t> find_scripts(std::u32string_view paragraph) {
+  const HarfBuzz& hb = harfbuzz();
+  hb_unicode_funcs_t* unicode = hb.hb_unicode_funcs_get_default();
+  std::vector<std::uint32_t> scripts;
+  hb_script_t current = HB_SCRIPT_COMMON;
+  for (const char32_t character : paragraph) {
+    const hb_script_t own = hb.hb_unicode_script(unicode, character);
+    if (own != HB_SCRIPT_COMMON && own != HB_SCRIPT_INHERITED && own != HB_SCRIPT_UNKNOWN) {
+      if (current == HB_SCRIPT_COMMON) std::ranges::fill(scripts, own);
+      current = own;
+    }
+    scripts.push_back(current);
+  }
+  return scripts;
+}
+
+bool is_cursive(std::uint32_t script) {
+  constexpr std::array<std::uint32_t, 6> cursive{HB_SCRIPT_ARABIC,    HB_SCRIPT_SYRIAC,  HB_SCRIPT_NKO,
+                                                 HB_SCRIPT_MONGOLIAN, HB_SCRIPT_MANDAIC, HB_SCRIPT_ADLAM};
+  return std::ranges::count(cursive, script) > 0;
+}
+
+bool is_invisible(char32_t character) {
+  // Unicode's default ignorable code points.
+  constexpr std::array<std::array<char32_t, 2>, 10> ranges{{{0xAD, 0xAD},
+                                                            {0x34F, 0x34F},
+                                                            {0x61C, 0x61C},
+                                                            {0x180B, 0x180E},
+                                                            {0x200B, 0x200F},
+                                                            {0x202A, 0x202E},
+                                                            {0x2060, 0x206F},
+                                                            {0xFE00, 0xFE0F},
+                                                            {0xFEFF, 0xFEFF},
+                                                            {0xE0000, 0xE0FFF}}};
+  return character >= ranges[0][0] &&
+         std::ranges::any_of(ranges, [&](const auto& range) { return character >= range[0] && character <= range[1]; });
+}
+
+Presentation presentation_of(std::u32string_view grapheme) {
+  constexpr char32_t as_text = 0xFE0E;
+  constexpr char32_t as_emoji = 0xFE0F;
+  constexpr char32_t keycap = 0x20E3;
+  for (const char32_t character : grapheme) {
+    if (character == as_text) return Presentation::text;
+  }
+  for (const char32_t character : grapheme) {
+    const bool is_pictograph = character >= 0x1F000 && character <= 0x1FAFF;
+    if (character == as_emoji || character == keycap || is_pictograph) return Presentation::emoji;
+  }
+  // Among the older symbols, those that are emoji unless told otherwise are the wide ones.
+  const char32_t first = grapheme.front();
+  if (first < 0x231A || first > 0x2B55) return Presentation::text;
+  if (pango().g_unichar_iswide(first) != 0) return Presentation::emoji;
+  return first >= 0x2600 ? Presentation::either : Presentation::text;
+}
+
+}  // namespace offstage::text

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "text/block.hpp"
+#include "text/installed_fonts.hpp"
+#include "text/shared_cache.hpp"
+
+namespace offstage::text {
+
+/// What stays warm from one scene to the next, for any number of threads. It does no work until it is asked.
+class Typesetter {
+ public:
+  static constexpr std::size_t default_budget = std::size_t{32} << 20U;
+
+  explicit Typesetter(std::size_t budget_bytes = default_budget) : blocks_(budget_bytes) {}
+
+  std::shared_ptr<const Block> set(const Text& text, const Frame& frame);
+
+  const Fonts& built_in_fonts();
+  const std::vector<InstalledFont>& installed_fonts();
+
+ private:
+  SharedCache<Block> blocks_;
+  std::mutex mutex_;
+  std::optional<Fonts> built_in_;
+  std::optional<std::vector<InstalledFont>> installed_;
+};
+
+}  // namespace offstage::text
