@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "base/spelling.hpp"
+#include "base/unicode.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::data {
@@ -27,6 +28,18 @@ bool is_grouped_by(std::string_view digits, char mark) {
     if (digits[at] != mark || at + 4 > digits.size() || !all_digits(digits.substr(at + 1, 3))) return false;
   }
   return true;
+}
+
+/// With ASCII for full-width characters and the minus sign, and a space for what only ever parts thousands.
+std::string in_plain_characters(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    char32_t letter = take_code_point(text);
+    if (letter >= U'！' && letter <= U'～') letter -= U'！' - U'!';
+    if (letter == U'\u2212') letter = U'-';
+    append_utf8(plain, std::u32string_view(U"\u00A0\u202F\u2009'’").find(letter) != nowhere ? U' ' : letter);
+  }
+  return std::string(trimmed(plain));
 }
 
 /// With no marks between thousands, and a point for the decimal mark.
@@ -54,9 +67,9 @@ std::string with_plain_marks(std::string text, DecimalMarks marks) {
 }
 
 Datum number_from(std::string_view written, DecimalMarks marks) {
-  constexpr std::string_view minus_sign = "\u2212";
-  std::string text(trimmed(written));
-  if (text.starts_with(minus_sign)) text.replace(0, minus_sign.size(), "-");
+  std::string text = in_plain_characters(written);
+  const std::string_view magnitude = unsigned_part(text);
+  if (is_grouped_by(magnitude.substr(0, magnitude.find_first_of(".,")), ' ')) std::erase(text, ' ');
   Datum datum{Kind::number, with_plain_marks(std::move(text), marks)};
   const std::string_view digits = unsigned_part(datum.text);
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), datum.number);

@@ -15,6 +15,7 @@ void refuse_other_kinds(std::string_view text) {
   if (text.starts_with("PK\3\4") || text.starts_with("\xD0\xCF\x11\xE0")) {
     throw bad_input("this is a workbook or an archive, not a table in text; save the sheet as CSV");
   }
+  if (text.starts_with("```")) throw bad_input("the table is inside a Markdown fence; remove the lines of ```");
   if (text.starts_with("\x1F\x8B")) throw bad_input("the file is compressed with gzip; unpack it first");
   for (const std::string_view start : {"<?xml", "<!DOCTYPE", "<!doctype", "<html", "<table", "{\\rtf", "%PDF-"}) {
     if (text.starts_with(start)) throw bad_input("this is a document or a web page, not a table; save it as CSV");

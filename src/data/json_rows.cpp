@@ -56,7 +56,7 @@ class JsonRowReader {
   void read_lines() {
     for (std::size_t start = 0; start < text_.size();) {
       const std::string_view line = text_.substr(start, text_.find('\n', start) - start);
-      if (!trimmed(line).empty()) read_line(line, start);
+      if (!trimmed(line).empty() && !trimmed(line).starts_with("//")) read_line(line, start);
       start += line.size() + 1;
     }
   }

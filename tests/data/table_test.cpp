@@ -58,7 +58,7 @@ TEST(Table, UntidyFilesGiveTheCleanResult) {
            "Posts,,\nExported,today,\n,slug,width\n0,=\"007\",\"1,5\"\n1,é€,\n\n,,\n"s,
            "note,width,slug\n\"a,\n\"\"b\"\"\",1.5,007\n,,é€,,"s,
            R"([{"slug": "007", "width": 1.5}, {"Slug": "é€", "width": null},])"s,
-           "{\"width\": \"1.5\", \"slug\": \"007\"}\r\n\r\n{\"slug\": \"é€\"}"s,
+           "{\"width\": \"1.5\", \"slug\": \"007\"}\r\n\r\n// note\n{\"slug\": \"é€\"}"s,
        }) {
     EXPECT_EQ(rows_of(text), R"(["007",1.5]["é€",9])") << text;
   }
@@ -80,6 +80,7 @@ TEST(Table, WhatIsAmbiguousIsNamedWithItsLine) {
   EXPECT_TRUE(mentions(rows_of("PK\3\4...", "t.xlsx"), {"t.xlsx", "workbook"}));
   EXPECT_TRUE(mentions(rows_of("slug\né\n\xE9\n"), {"t.csv:3", "mixes"}));
   EXPECT_TRUE(mentions(rows_of("slug\n\xCF\xF0\xE8\xE2\xE5\xF2\n"), {"t.csv:2", "encoding"}));
+  EXPECT_TRUE(mentions(rows_of("```csv\nslug\na\n```"), {"Markdown"}));
   EXPECT_TRUE(mentions(rows_of("slug,width\n"), {"no rows"}));
   EXPECT_TRUE(mentions(rows_of(";;\n"), {"empty"}));
   EXPECT_TRUE(mentions(rows_of("{\"slug\": \"a\"}\n\n{\"slug\" 1}\n7", "t.jsonl"), {"t.jsonl:3:9", "t.jsonl:4:1"}));
@@ -91,10 +92,11 @@ TEST(Table, NumbersAreReadOnlyWhereTheirMarksAreClear) {
             R"(["a",1.234]["b",1234.5]["c",-1234567])");
   EXPECT_EQ(rows_of("slug;width\na;1,234\nb;1.234,5\nc;0.125e1"), R"(["a",1.234]["b",1234.5]["c",1.25])");
   EXPECT_EQ(rows_of("slug;width\na;1.234\nb;2.5"), R"(["a",1.234]["b",2.5])");
+  EXPECT_EQ(rows_of("slug;width\na;1\u00A0234,25\nb;\u22121'000\nc;１．５"), R"(["a",1234.25]["b",-1000]["c",1.5])");
   for (const char* text : {"slug,width\na,\"1,234\"", "slug;width\na;1.234", "slug\twidth\na\t1.234\nb\t2,5"}) {
     EXPECT_TRUE(mentions(rows_of(text), {"t.csv:2:3", "\"width\"", "ambiguous", "1234 or 1.2340"})) << text;
   }
-  for (const std::string cell : {"wide", "nan", "inf", "1e999", "0x10", "1.2.3", "--1", "5%", "."}) {
+  for (const std::string cell : {"wide", "nan", "inf", "1e999", "0x10", "1.2.3", "--1", "5%", ".", "1 2"}) {
     EXPECT_TRUE(mentions(rows_of("slug,width\na," + cell), {"t.csv:2:3", "expected a number", cell}));
   }
 }
