@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
+#include "draw/item_error.hpp"
 #include "render/blending.hpp"
 #include "render/effects.hpp"
 #include "render/pixels.hpp"
@@ -94,6 +95,19 @@ Surface average(Painter& painter, const draw::Mean& mean, const Affine& view, co
   return sum;
 }
 
+/// Runs `work`, and lays what it throws on the innermost item that has a node.
+template <class Work>
+auto on_behalf_of(const draw::Item& item, const Work& work) {
+  try {
+    return work();
+  } catch (const draw::ItemError&) {
+    throw;
+  } catch (const Error& error) {
+    if (item.node == draw::NodeIndex::none) throw;
+    throw draw::ItemError(error, item.node);
+  }
+}
+
 }  // namespace
 
 Surface Compositor::flatten(const draw::Items& items, const Affine& view, const PixelRect& area,
@@ -104,7 +118,9 @@ Surface Compositor::flatten(const draw::Items& items, const Affine& view, const 
     const draw::Item& only = items.front();
     const auto* layer = std::get_if<draw::Layer>(&only.what);
     if (layer != nullptr && only.blend == Blend::normal() && only.tint == Color::white()) {
-      return tools_.painter.fitted(finish(only, *layer, view, pixels_marked(bounds_of(only, view), area)), area);
+      return on_behalf_of(only, [&] {
+        return tools_.painter.fitted(finish(only, *layer, view, pixels_marked(bounds_of(only, view), area)), area);
+      });
     }
   }
   Surface surface = tools_.painter.cleared(area, background);
@@ -114,7 +130,7 @@ Surface Compositor::flatten(const draw::Items& items, const Affine& view, const 
 
 void Compositor::draw(std::span<const draw::Item> items, const Canvas& canvas) {
   if (canvas.clip.empty()) return;
-  for (const draw::Item& item : items) draw(item, canvas);
+  for (const draw::Item& item : items) on_behalf_of(item, [&] { draw(item, canvas); });
 }
 
 void Compositor::draw(const draw::Item& item, const Canvas& canvas) {

@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "base/spelling.hpp"
+#include "scene/blame.hpp"
 #include "scene/scene.hpp"
 
 namespace offstage::scene {
@@ -56,8 +57,7 @@ class Echoes {
       const Texture* texture = inherited_.stage->texture;
       return texture != nullptr ? "the texture " + in_quotes(texture->name) : "the scene";
     }
-    const Node& node = *placement_.node;
-    return node.id.empty() ? fmt::format("a {} with no id", node.type) : "the node " + in_quotes(node.id);
+    return name_of(*placement_.node);
   }
 
   void add_instant(const Instant& when, draw::Items& items) const {

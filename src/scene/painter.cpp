@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "scene/blame.hpp"
 #include "scene/canvas.hpp"
 #include "scene/flatten.hpp"
 
@@ -33,7 +34,7 @@ std::vector<Ranked> in_drawing_order(std::span<const Node> nodes, const Placemen
   return ranked;
 }
 
-void paint_node(const Node& node, const Placement& parent, Inherited inherited, draw::Items& items,
+void paint_node(const Node& node, const Placement& parent, const Inherited& inherited, draw::Items& items,
                 draw::Blend usual_blend = {});
 
 /// The node's content among its children. `inherited` has the node's own tint in it.
@@ -80,16 +81,14 @@ void paint_backdrop(const Placement& placement, double opacity, draw::Items& ite
       {std::move(backdrop), placement.upright_world(), Color::white().faded(opacity), {}, placement.node->index});
 }
 
-/// `usual_blend` is for a node that has none of its own.
-void paint_node(const Node& node, const Placement& parent, Inherited inherited, draw::Items& items,
-                draw::Blend usual_blend) {
+void place_and_paint(const Node& node, const Placement& parent, Inherited inherited, draw::Items& items,
+                     draw::Blend usual_blend) {
   Stage& stage = *inherited.stage;
   const Instant& when = parent.when;
   if (++stage.nodes_painted > limits::nodes_painted) {
     throw bad_input(
         "with the instants of its passes and the stamps of its brushes, a picture has more nodes than the limit of {}",
-        limits::nodes_painted)
-        .at({.file = stage.scene.name});
+        limits::nodes_painted);
   }
   if (!node.visible.at(when) || is_listed(node, stage.view.excluded)) return;
   inherited.chosen = inherited.chosen || is_listed(node, stage.view.only);
@@ -103,6 +102,16 @@ void paint_node(const Node& node, const Placement& parent, Inherited inherited, 
     paint_flattened(placement, inherited, blend, items);
   } else {
     paint_clipped(placement, inherited, blend, items);
+  }
+}
+
+/// `usual_blend` is for a node that has none of its own.
+void paint_node(const Node& node, const Placement& parent, const Inherited& inherited, draw::Items& items,
+                draw::Blend usual_blend) {
+  try {
+    place_and_paint(node, parent, inherited, items, usual_blend);
+  } catch (const Error& error) {
+    throw blame(error, inherited.stage->scene, &node);
   }
 }
 

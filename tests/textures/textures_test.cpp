@@ -117,6 +117,27 @@ TEST(Textures, RefuseCyclesAndUnknownNames) {
                        {"\"a\"", "limit"}));
 }
 
+TEST(Textures, NameTheNodeThatMeetsALimitWhileItIsDrawn) {
+  const Studio studio;
+  const auto failure_in_texture = [&](std::string_view node) {
+    return studio.failure(strip(shows("t"), texture("t", fmt::format("{}, {}", walker(), node))));
+  };
+  const std::string dashed =
+      R"("type": "polyline", "points": [[0, 0], [8, 1]], "stroke": {"color": "red", "dash": [1e-7, 1e-7]})";
+  EXPECT_TRUE(
+      mentions(failure_in_texture(R"({"type": "group", "id": "outer", "isolate": true, "children": [{"id": "fine", )" +
+                                  dashed + "}]}"),
+               {R"(scene.json: the node "fine": the stroke has)", "limit"}));
+  EXPECT_TRUE(
+      mentions(failure_in_texture(R"({"type": "brush", "id": "pen", "points": [[0, 0]], "steps": 1, "stamp": {)" +
+                                  dashed + "}}"),
+               {R"(scene.json: the node "pen": the stroke has)"}));
+  const std::string growing = R"({"type": "brush", "id": "pen", "points": [[0, 0], [8, 0]], "stamp": {"type": "group"},
+      "spacing": {"keys": [{"time": 0, "value": 1}, {"time": 1, "value": 1e-6}]}})";
+  EXPECT_TRUE(
+      mentions(failure_of([&] { studio.draw(strip(growing), 10); }), {R"(the node "pen": )", "stamps", "limit"}));
+}
+
 TEST(Trail, FollowsAncestorsAndLeavesTheBackgroundOut) {
   const Studio studio;
   const std::string rider =
