@@ -56,12 +56,16 @@ void TextureStore::end_frame() {
   for (auto& [series, moments] : by_time_)
     std::erase_if(moments, [](const auto& moment) { return moment.second.expired(); });
   std::erase_if(by_time_, [](const auto& series) { return series.second.empty(); });
+  std::erase_if(looks_back_, [&](const auto& series) { return !by_time_.contains(series.first); });
 }
 
 draw::TextureId TextureStore::recall(const scene::Series& series, const animation::Instant& when) {
+  const auto own = std::ranges::find(drafts_.rbegin(), drafts_.rend(), series.key, &Draft::series);
+  const bool is_own_past = own != drafts_.rend();
+  if (is_own_past) looks_back_[series.key] = std::max(looks_back_[series.key], own->frame - when.frame);
   Held moment = find_or_draw(series, when);
   // What looks at its own past must not hold all that this past looked at, or nothing would ever be let go.
-  if (!moment->shown.empty() && std::ranges::count(drafts_, series.key, &Draft::series) > 0) {
+  if (!moment->shown.empty() && is_own_past) {
     moment = std::make_shared<const Moment>(Moment{moment->frame, moment->pixels});
   }
   drafts_.back().shown[series.key][when.seconds] = moment;
@@ -69,10 +73,12 @@ draw::TextureId TextureStore::recall(const scene::Series& series, const animatio
 }
 
 TextureStore::Held TextureStore::find_or_draw(const scene::Series& series, const animation::Instant& when) {
-  const Draft& asker = drafts_.back();
-  for (const Shown* shown : {&asker.shown, asker.before ? &asker.before->shown : &asker.shown}) {
-    const auto moments = shown->find(series.key);
-    if (moments != shown->end() && moments->second.contains(when.seconds)) return moments->second.at(when.seconds);
+  for (const Draft& asker : drafts_) {
+    if (&asker != &drafts_.back() && asker.series != series.key) continue;
+    for (const Shown* shown : {&asker.shown, asker.before ? &asker.before->shown : &asker.shown}) {
+      const auto moments = shown->find(series.key);
+      if (moments != shown->end() && moments->second.contains(when.seconds)) return moments->second.at(when.seconds);
+    }
   }
   Held held = latest_until(series.key, when.seconds);
   if (held && by_time_[series.key].contains(when.seconds)) return held;
@@ -103,12 +109,13 @@ TextureStore::Held TextureStore::latest_until(const Digest& series, double secon
 
 TextureStore::Held TextureStore::step(const scene::Series& series, const animation::Instant& when, const Held& before,
                                       bool continues) {
-  drafts_.push_back({series.key, before});
+  drafts_.push_back({.series = series.key, .before = before, .frame = when.frame});
   const scene::TextureDrawing drawing =
       series.draw(when, continues ? std::optional(before->pixels->id()) : std::nullopt);
   ++counts_.evaluated;
   const bool unchanged = continues && only_copies(drawing.list, before->pixels->id());
   std::shared_ptr<const Pixels> pixels = unchanged ? before->pixels : pixels_of(drawing, series.name);
+  keep_own_past(when);
   Held moment = std::make_shared<const Moment>(Moment{when.frame, std::move(pixels), close_draft()});
 
   auto& moments = by_time_[series.key];
@@ -131,6 +138,21 @@ std::shared_ptr<const TextureStore::Pixels> TextureStore::pixels_of(const scene:
   auto pixels = std::make_shared<const Pixels>(*this, draw::TextureId{content}, drawing, bytes);
   by_content_[content] = pixels;
   return pixels;
+}
+
+/// Holds every frame that the next steps can look back at. Else each step would replay the series to reach them, and
+/// each step of that replay would too.
+void TextureStore::keep_own_past(const animation::Instant& when) {
+  Draft& draft = drafts_.back();
+  const auto reach = looks_back_.find(draft.series);
+  if (reach == looks_back_.end() || !draft.before) return;
+  const Moment& before = *draft.before;
+  std::map<double, Held>& past = draft.shown[draft.series];
+  past.emplace(when.at_frame(before.frame).seconds,
+               std::make_shared<const Moment>(Moment{before.frame, before.pixels}));
+  if (const auto earlier = before.shown.find(draft.series); earlier != before.shown.end()) {
+    past.insert(earlier->second.lower_bound(when.at_frame(when.frame - reach->second).seconds), earlier->second.end());
+  }
 }
 
 TextureStore::Shown TextureStore::close_draft() {

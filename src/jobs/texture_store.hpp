@@ -52,18 +52,22 @@ class TextureStore final : public scene::Memory {
     Digest series;
     Held before;  ///< An earlier picture of the same series.
     Shown shown;
+    std::int64_t frame = 0;
   };
 
   Held find_or_draw(const scene::Series& series, const animation::Instant& when);
   Held latest_until(const Digest& series, double seconds);
   Held step(const scene::Series& series, const animation::Instant& when, const Held& before, bool continues);
   std::shared_ptr<const Pixels> pixels_of(const scene::TextureDrawing& drawing, const std::string& name);
+  void keep_own_past(const animation::Instant& when);
   Shown close_draft();
 
   render::Renderer& renderer_;
   Counts counts_;
   std::unordered_map<Digest, std::weak_ptr<const Pixels>> by_content_;
   std::unordered_map<Digest, std::map<double, std::weak_ptr<const Moment>>> by_time_;
+  /// For each series that shows its own past, the most frames that it has looked back.
+  std::unordered_map<Digest, std::int64_t> looks_back_;
   Digest last_subject_;
   Held last_frame_;
   std::vector<Draft> drafts_;  ///< The frame's own first, and the innermost last.

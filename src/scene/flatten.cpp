@@ -37,6 +37,7 @@ class Echoes {
 
   void add_trail(const Trail& trail, draw::Items& items) const {
     const Instant& now = placement_.when;
+    if (trail.persist) check_room_for(std::min<std::int64_t>(trail.frames, now.frame + 1));
     for (int age = static_cast<int>(std::min<std::int64_t>(trail.frames - 1, now.frame)); age >= 0; --age) {
       const Color opacity = Color::white().faded(static_cast<double>(trail.frames - age) / trail.frames);
       if (!trail.persist) {
@@ -58,6 +59,14 @@ class Echoes {
       return texture != nullptr ? "the texture " + in_quotes(texture->name) : "the scene";
     }
     return name_of(*placement_.node);
+  }
+
+  void check_room_for(std::int64_t layers) const {
+    const std::int64_t bytes = layers * inherited_.stage->pixels.area() * bytes_per_pixel(draw::Storage{}.format);
+    if (bytes <= limits::texture_bytes) return;
+    throw bad_input("the trail of {} persists in {} layers, which take {} bytes, over the limit of {}", owner_name(),
+                    layers, bytes, limits::texture_bytes)
+        .at({.file = inherited_.stage->scene.name});
   }
 
   void add_instant(const Instant& when, draw::Items& items) const {

@@ -29,7 +29,7 @@ std::string texture(std::string_view name, std::string_view nodes, std::string_v
   return fmt::format(R"("{}": {{"size": [8, 1], {} "nodes": [{}]}},)", name, more, nodes);
 }
 
-Formula red_at(std::vector<double> opacities) {
+Formula red_at(const std::vector<double>& opacities) {
   return [opacities](int x, int) { return Levels{255 * opacities[x], 0, 0, 255 * opacities[x]}; };
 }
 
@@ -136,6 +136,24 @@ TEST(Textures, NameTheNodeThatMeetsALimitWhileItIsDrawn) {
       "spacing": {"keys": [{"time": 0, "value": 1}, {"time": 1, "value": 1e-6}]}})";
   EXPECT_TRUE(
       mentions(failure_of([&] { studio.draw(strip(growing), 10); }), {R"(the node "pen": )", "stamps", "limit"}));
+}
+
+TEST(TimePasses, OverATexturesOwnPastCostInProportionToTheFrames) {
+  for (const char* pass : {R"({"type": "trail", "frames": 3})", R"({"type": "trail", "frames": 3, "persist": true})",
+                           R"({"type": "motion_blur", "samples": 2, "shutter": 0.6})"}) {
+    const std::string echo = shows("t", fmt::format(R"("opacity": 0.5, "passes": [{}],)", pass));
+    const std::string json = strip(shows("t"), texture("t", echo + ", " + walker(), persists));
+    // Too few frames to hang the test if the cost doubles with each.
+    ASSERT_LE(counts_after(json, 2, 16).evaluated, 4 * 17) << pass;
+    const jobs::TextureStore::Counts counts = counts_after(json, 200);
+    EXPECT_LE(counts.evaluated, 3 * 200) << pass;
+    EXPECT_LE(counts.bytes_held, 16 * 8 * 4) << pass;
+  }
+}
+
+TEST(Trail, IsRefusedAtOnceIfItsLayersCannotBeHeld) {
+  const std::string json = R"({"size": [1024, 1024], "passes": [{"type": "trail", "frames": 2000, "persist": true}]})";
+  EXPECT_TRUE(mentions(failure_of([&] { Studio().draw(json, 5000); }), {"2000 layers", "8388608000", "limit"}));
 }
 
 TEST(Trail, FollowsAncestorsAndLeavesTheBackgroundOut) {
