@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "base/bytes.hpp"
@@ -30,6 +32,7 @@ struct Loaded {
 /// What the user has said about how files are read.
 struct Options {
   bool allows_missing_glyphs = false;  ///< A character that no font has is a box and a warning, not an error.
+  std::optional<std::array<std::uint32_t, 4>> ccz_key;  ///< Opens encrypted CCZ files.
 };
 
 /// Reads and decodes each file once, for any number of threads. A file that has changed on disk is read again, and

@@ -58,6 +58,10 @@ void Loader::check_definition(const Value& value) {
   names_ = std::move(scene_names);
 }
 
+void Loader::note_file(const assets::File& file) {
+  if (noted_.insert(file.path.native()).second) files_.push_back(file);
+}
+
 std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
   if (!name.is_string() || name.string().empty()) {
     fail_expecting(name, "a file's name");
@@ -66,8 +70,8 @@ std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
   std::shared_ptr<const image::Picture>& picture = pictures_[name.string()];
   if (picture) return picture;
   try {
-    assets::Loaded<image::Picture> loaded = library_.picture(folder_ / name.string());
-    files_.push_back(std::move(loaded.file));
+    assets::Loaded<image::Picture> loaded = library_.picture(path_of(name));
+    note_file(loaded.file);
     picture = std::move(loaded.content);
   } catch (const Error& error) {
     fail(name, error);

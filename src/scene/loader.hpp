@@ -33,6 +33,11 @@ class Loader final : public spec::Reader {
   TextureGraph& textures() { return textures_; }
   const std::vector<assets::File>& files() const { return files_; }
 
+  /// Where the string `name` leads from the scene's folder.
+  std::filesystem::path path_of(const spec::Value& name) const { return folder_ / name.string(); }
+  /// Counts a file among those that the scene was made from.
+  void note_file(const assets::File& file);
+
   void read_node(const spec::Value& value, Node& node);
   /// Reads a definition only for its mistakes.
   void check_definition(const spec::Value& value);
@@ -67,6 +72,7 @@ class Loader final : public spec::Reader {
   std::uint32_t nodes_read_ = 0;
   std::unordered_map<std::string, std::shared_ptr<const image::Picture>> pictures_;
   std::vector<assets::File> files_;
+  std::unordered_set<std::string> noted_;
   FontBook fonts_;
 };
 

@@ -19,6 +19,7 @@ class Painter {
       : placement_(placement), inherited_(inherited), blend_(blend), items_(items) {}
 
   const Instant& when() const { return placement_.when; }
+  const Placement& placement() const { return placement_; }
   const Room& room() const { return placement_.room; }
   const Box& box() const { return placement_.box; }
   /// From `rect` as a picture sees it, y down, to local space.
