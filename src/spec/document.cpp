@@ -51,7 +51,9 @@ std::vector<Diagnostic> Document::locate(std::vector<Remark> remarks) const {
   const Value& written = root.is_data() ? parsed : root;
 
   std::vector<Diagnostic> diagnostics;
-  Place place{.file = name, .line = 1, .column = 1};
+  // A binary file has values but no lines.
+  const int first = text.empty() && !root.is_null() ? 0 : 1;
+  Place place{.file = name, .line = first, .column = first};
   std::size_t at = 0;
   for (Remark& remark : remarks) {
     for (; at < remark.offset && at < text.size(); ++at) {
