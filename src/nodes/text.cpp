@@ -50,7 +50,7 @@ std::string list_characters(std::u32string_view characters) {
 }
 
 struct TextNode final : scene::Content {
-  Wording wording;
+  std::string wording;
   std::vector<WrittenSpan> written_spans;
   TextStyle style;
   text::Align align = text::Align::start;
@@ -88,14 +88,14 @@ struct TextNode final : scene::Content {
 
   void finish(spec::Reader& reader, const spec::Value& value) override {
     const spec::Value* id = value.find("id");
-    name = id != nullptr && id->is_string() ? "the text " + in_quotes(id->string()) : "this text";
+    name = id != nullptr && id->is_string() ? "the text " + in_quotes(id->string()) : "the text";
     check_keys(reader, value);
     typesetter = scene::Loader::of(reader).library().typesetter();
     if (written_spans.empty()) written_spans.push_back({std::move(wording)});
     std::size_t bytes = 0;
     for (WrittenSpan& span : written_spans) {
-      bytes += span.text.text.size();
-      spans.emplace_back(reader, std::move(span.text.text), span.over(style));
+      bytes += span.text.size();
+      spans.emplace_back(reader, std::move(span.text), span.over(style));
     }
     // These point into the document.
     written_spans.clear();
@@ -103,7 +103,11 @@ struct TextNode final : scene::Content {
     if (bytes > limits::text_bytes) {
       reader.fail(value, "{} bytes of text is over the limit of {}", bytes, limits::text_bytes);
     } else if (std::ranges::all_of(spans, &StyledSpan::has_fonts)) {
-      check_characters(reader, value);
+      try {
+        check_characters(reader, value);
+      } catch (const Error& error) {
+        reader.fail(value, error);
+      }
     }
   }
 
@@ -166,15 +170,23 @@ struct TextNode final : scene::Content {
     return frame;
   }
 
+  std::shared_ptr<const text::Block> set(const Instant& when, const text::Frame& frame) const {
+    try {
+      return typesetter->set(text_at(when), frame);
+    } catch (const Error& error) {
+      throw Error(error.fault(), fmt::format("cannot set {}: {}", name, error.what()));
+    }
+  }
+
   scene::Box box(const scene::Room& room) const override {
     const text::Frame frame = frame_in(room);
     if (frame.width && frame.height) return scene::Box::of_size({*frame.width, *frame.height});
-    return scene::Box::of_size(typesetter->set(text_at(room.when), frame)->size);
+    return scene::Box::of_size(set(room.when, frame)->size);
   }
 
   std::optional<std::string> audit(const scene::Room& room) const override {
     if (!size) return std::nullopt;
-    const auto block = typesetter->set(text_at(room.when), frame_in(room));
+    const auto block = set(room.when, frame_in(room));
     if (!block->overflows) return std::nullopt;
     return fmt::format(R"({} overflows its "size": it needs {} x {} and has {:.6g} x {:.6g}; )"
                        R"(a lower "min_font_size" shrinks it, and "max_lines" cuts it)",
@@ -185,7 +197,7 @@ struct TextNode final : scene::Content {
     text::Frame frame = frame_in(painter.room());
     // Outlines are made in local space, where a gradient's points are.
     frame.y_is_up = painter.upright({}).determinant() < 0;
-    const auto block = typesetter->set(text_at(painter.when()), frame);
+    const auto block = set(painter.when(), frame);
     for (const text::Block::Shape& shape : block->shapes) {
       if (const auto& stroke = spans[shape.span].style().stroke) stroke->paint(painter, shape.path);
     }

@@ -77,16 +77,6 @@ text::Span StyledSpan::at(const Instant& when) const {
 
 }  // namespace nodes
 
-void spec::Codec<nodes::Wording>::read(Reader& reader, const Value& value, const Range& range, nodes::Wording& result) {
-  if (value.is_number()) {
-    result.text = fmt::format("{}", value.number());
-  } else if (value.is_boolean() && value.is_data()) {
-    result.text = fmt::format("{}", value.boolean());
-  } else {
-    spec::read(reader, value, result.text, range);
-  }
-}
-
 void spec::Codec<nodes::Weight>::read(Reader& reader, const Value& value, const Range& range, nodes::Weight& result) {
   if (!value.is_string()) return spec::read(reader, value, result.number, range);
   if (const auto index = read_choice(reader, value, nodes::weight_names)) {

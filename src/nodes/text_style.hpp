@@ -9,11 +9,6 @@
 
 namespace offstage::nodes {
 
-/// What a text shows. A variable may give a number or a boolean in its place.
-struct Wording {
-  std::string text;
-};
-
 /// A family or a file, which is looked up once the rest of the style is known.
 struct FontName : spec::Unread {};
 
@@ -37,7 +32,7 @@ struct TextStyle {
 
 /// A span as it is written. What it leaves out is the node's.
 struct WrittenSpan {
-  Wording text;
+  std::string text;
   std::optional<FontName> font;
   std::optional<Animated<double>> font_size;
   std::optional<Weight> weight;
@@ -75,12 +70,6 @@ class StyledSpan {
 }  // namespace offstage::nodes
 
 namespace offstage::spec {
-
-template <>
-struct Codec<nodes::Wording> {
-  static void read(Reader& reader, const Value& value, const Range& range, nodes::Wording& result);
-  static Form form(Schema& schema, const Range& range) { return Codec<std::string>::form(schema, range); }
-};
 
 template <>
 struct Codec<nodes::FontName> : Codec<Unread> {

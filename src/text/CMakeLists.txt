@@ -1,6 +1,9 @@
 # Only their headers: these are opened on first use.
 pkg_check_modules(TEXT REQUIRED harfbuzz fribidi pango fontconfig)
 find_path(DEJAVU_FOLDER DejaVuSans-BoldOblique.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)
+find_file(DEJAVU_LICENCE copyright PATHS /usr/share/doc/fonts-dejavu-core NO_DEFAULT_PATH REQUIRED)
+# The fonts' licence must travel with the program.
+configure_file(${DEJAVU_LICENCE} ${PROJECT_BINARY_DIR}/DejaVu-licence.txt COPYONLY)
 
 offstage_part(text
   SOURCES block.cpp embolden.cpp font.cpp font_file.cpp harfbuzz.cpp installed_fonts.cpp lines.cpp open_type_face.cpp

@@ -61,7 +61,7 @@ class Inker {
 
   void append(const Path& outline, const Affine& to_box) {
     points_ += outline.points().size();
-    if (points_ > most_points) throw bad_input("the text's letters have more points than the limit of {}", most_points);
+    if (points_ > most_points) throw bad_input("its letters have more points than the limit of {}", most_points);
     path_.append(outline, to_box);
   }
 

@@ -1,6 +1,7 @@
 #include "text/lines.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace offstage::text {
 namespace {
@@ -40,11 +41,17 @@ class Wrapper {
   }
 
  private:
-  static Line line(const Paragraph& paragraph, std::size_t begin, std::size_t end, char32_t ending = 0) {
+  double width_of(char32_t ending, const Paragraph& paragraph, std::size_t end) {
+    const auto [known, is_new] = ending_widths_.try_emplace({ending, paragraph.span_before(end)});
+    if (is_new) known->second = paragraph.shape_ending(ending, end).width;
+    return known->second;
+  }
+
+  Line line(const Paragraph& paragraph, std::size_t begin, std::size_t end, char32_t ending = 0) {
     const bool wraps = end < paragraph.size();
     if (ending == 0 && wraps && paragraph.character(end - 1) == soft_hyphen) ending = '-';
     if (wraps || ending != 0) end = paragraph.trimmed(begin, end);
-    const double ending_width = ending != 0 ? paragraph.shape_ending(ending, end).width : 0;
+    const double ending_width = ending != 0 ? width_of(ending, paragraph, end) : 0;
     return {&paragraph, begin, end, ending, paragraph.width(begin, end) + ending_width};
   }
 
@@ -53,7 +60,7 @@ class Wrapper {
     return paragraph.width(begin, paragraph.trimmed(begin, end)) <= room_;
   }
 
-  std::size_t end_of_line(const Paragraph& paragraph, std::size_t begin) const {
+  std::size_t end_of_line(const Paragraph& paragraph, std::size_t begin) {
     std::size_t after_word = begin;
     std::size_t after_grapheme = begin;
     for (std::size_t end = begin + 1; end <= paragraph.size(); ++end) {
@@ -68,7 +75,7 @@ class Wrapper {
     return after_word > begin ? after_word : after_grapheme;
   }
 
-  Line ellipsised(const Paragraph& paragraph, std::size_t begin) const {
+  Line ellipsised(const Paragraph& paragraph, std::size_t begin) {
     std::size_t end = begin;
     while (end < paragraph.size() && paragraph.width(begin, end + 1) <= room_) ++end;
     for (;; end = paragraph.trimmed(begin, end - 1)) {
@@ -92,6 +99,7 @@ class Wrapper {
   std::size_t max_lines_;
   bool breaks_words_;
   Lines result_;
+  std::map<std::pair<char32_t, std::size_t>, double> ending_widths_;  ///< By character and span.
 };
 
 }  // namespace

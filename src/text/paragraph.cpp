@@ -4,12 +4,15 @@
 #include <numeric>
 #include <utility>
 
+#include "base/error.hpp"
 #include "base/unicode.hpp"
 
 namespace offstage::text {
 namespace {
 
 constexpr std::size_t spaces_in_a_tab = 4;
+/// The time to shape a letter grows with the square of its marks.
+constexpr std::size_t longest_grapheme = 1'000;
 
 bool ends_paragraph(char32_t character) {
   return (character >= '\n' && character <= '\r') || character == 0x85 || character == 0x2028 || character == 0x2029;
@@ -53,6 +56,9 @@ void Paragraph::choose_faces() {
   const std::u32string_view all = characters_;
   for (std::size_t begin = 0, end = 1; begin < size(); begin = end++) {
     while (boundary(end) == Boundary::none) ++end;
+    if (end - begin > longest_grapheme) {
+      throw bad_input("a letter made of {} characters is over the limit of {}", end - begin, longest_grapheme);
+    }
     const FaceList& list = *span_at(begin).faces;
     const Face* whole = face_for(all.substr(begin, end - begin), list);
     for (std::size_t i = begin; i < end; ++i) {
@@ -193,7 +199,7 @@ GlyphRow Paragraph::shape(std::size_t begin, std::size_t end) const {
 }
 
 GlyphRow Paragraph::shape_ending(char32_t ending, std::size_t end) const {
-  const std::size_t span = spans_[end > 0 ? end - 1 : 0];
+  const std::size_t span = span_before(end);
   return Paragraph(*text_, {{ending}, {span, span}}, false, false).shape(0, 1);
 }
 

@@ -45,6 +45,7 @@ class Paragraph {
   char32_t character(std::size_t place) const { return characters_[place]; }
   bool right_to_left() const { return levels_.right_to_left; }
   Boundary boundary(std::size_t place) const { return place < size() ? boundaries_[place] : Boundary::line; }
+  std::size_t span_before(std::size_t place) const { return spans_[place > 0 ? place - 1 : 0]; }
   const std::vector<MissingCharacter>& missing() const { return missing_; }
 
   /// `end` without the spaces before it.
