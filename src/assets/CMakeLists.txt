@@ -1,1 +1,1 @@
-offstage_part(assets SOURCES fonts.cpp library.cpp USES base image text)
+offstage_part(assets SOURCES fonts.cpp library.cpp picture.cpp USES base image text)

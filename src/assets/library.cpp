@@ -10,10 +10,10 @@
 #include <system_error>
 #include <unordered_map>
 
+#include "assets/picture.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/spelling.hpp"
-#include "image/decode.hpp"
 #include "text/typesetter.hpp"
 
 namespace offstage::assets {
@@ -124,10 +124,7 @@ Library::~Library() = default;
 std::int64_t Library::reads() const { return cache_->reads; }
 
 Loaded<image::Picture> Library::picture(const std::filesystem::path& path) {
-  return load<image::Picture>(path, "picture", [](ByteView bytes, const Digest& digest) {
-    const auto picture = std::make_shared<const image::Picture>(image::decode_picture(bytes, digest));
-    return Decoded{picture, picture->bitmap.pixels().size_bytes()};
-  });
+  return load_picture(*this, path, std::nullopt);
 }
 
 Loaded<void> Library::load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode) {

@@ -15,6 +15,7 @@
 #include "image/stb_formats.hpp"
 #include "image/thumbnail.hpp"
 #include "image/tiff_reader.hpp"
+#include "image/unwrap.hpp"
 #include "image/webp_reader.hpp"
 
 namespace offstage::image {
@@ -43,22 +44,7 @@ constexpr std::array readable_formats{
     ReadableFormat{"TGA", {".tga"}, is_tga, without_metadata<read_tga>},
 };
 
-}  // namespace
-
-bool is_picture_name(const std::filesystem::path& name) {
-  std::string ending = name.extension().string();
-  for (char& c : ending) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return !ending.empty() && std::any_of(readable_formats.begin(), readable_formats.end(), [&](const auto& format) {
-    return std::find(format.endings.begin(), format.endings.end(), ending) != format.endings.end();
-  });
-}
-
-bool is_picture(ByteView head) {
-  return std::any_of(readable_formats.begin(), readable_formats.end(),
-                     [&](const auto& format) { return format.matches(head); });
-}
-
-StoredPicture read_stored(ByteView file) {
+StoredPicture read_known_format(ByteView file) {
   if (file.empty()) throw bad_input("the picture file is empty");
   std::string names;
   for (const ReadableFormat& format : readable_formats) {
@@ -68,16 +54,89 @@ StoredPicture read_stored(ByteView file) {
   throw bad_input("not a picture in a known format ({})", names);
 }
 
-StraightBitmap decode(ByteView file) {
-  StoredPicture picture = read_stored(file);
+StoredPicture read_maybe_wrapped(ByteView file, const DecodeOptions& options) {
+  return is_wrapped(file) ? read_known_format(unwrap(file, options)) : read_known_format(file);
+}
+
+void take_alpha(StraightBitmap& bitmap, ByteView alpha_file, const DecodeOptions& options) {
+  StraightBitmap alpha;
+  try {
+    alpha = read_maybe_wrapped(alpha_file, options).bitmap;
+  } catch (const Error& error) {
+    throw Error(error.fault(), fmt::format("in its @alpha file: {}", error.what()));
+  }
+  if (alpha.size() != bitmap.size()) {
+    throw bad_input("its size is {} x {}, but its @alpha file's is {} x {}", bitmap.width(), bitmap.height(),
+                    alpha.width(), alpha.height());
+  }
+  for (std::size_t i = 0; i < bitmap.pixels().size(); ++i) bitmap.pixels()[i].alpha = alpha.pixels()[i].red;
+}
+
+void straighten_to_srgb(StoredPicture& picture) {
+  if (picture.alpha == Alpha::premultiplied) unpremultiply(picture.bitmap.pixels());
+  picture.alpha = Alpha::straight;
   convert_to_srgb(picture.bitmap.pixels(), picture.profile);
+}
+
+std::string lower_case_ending(const std::filesystem::path& name) {
+  std::string ending = name.extension().string();
+  for (char& c : ending) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return ending;
+}
+
+}  // namespace
+
+bool is_picture_name(const std::filesystem::path& name) {
+  std::string ending = lower_case_ending(name);
+  if (ending == ".ccz" && !name.stem().has_extension()) return true;
+  if (ending == ".ccz" || ending == ".gz") ending = lower_case_ending(name.stem());
+  return !ending.empty() && std::any_of(readable_formats.begin(), readable_formats.end(), [&](const auto& format) {
+    return std::find(format.endings.begin(), format.endings.end(), ending) != format.endings.end();
+  });
+}
+
+bool is_picture(ByteView head) {
+  return is_wrapped(head) || std::any_of(readable_formats.begin(), readable_formats.end(),
+                                         [&](const auto& format) { return format.matches(head); });
+}
+
+Digest DecodeOptions::digest_with(const Digest& file) const {
+  if (!premultiplied && !ccz_key && !alpha_file) return file;
+  Hasher hasher;
+  hasher.add(file).add(premultiplied.has_value()).add(premultiplied.value_or(false));
+  hasher.add(alpha_file ? Digest::of(*alpha_file) : Digest{});
+  if (ccz_key) {
+    for (const std::uint32_t word : *ccz_key) hasher.add(word);
+  }
+  return hasher.digest();
+}
+
+StoredPicture read_stored(ByteView file, const DecodeOptions& options) {
+  StoredPicture picture = read_maybe_wrapped(file, options);
+  if (options.alpha_file) take_alpha(picture.bitmap, *options.alpha_file, options);
+  if (options.premultiplied) picture.alpha = *options.premultiplied ? Alpha::premultiplied : Alpha::straight;
+  return picture;
+}
+
+Bitmap as_premultiplied(StraightBitmap stored, Alpha alpha) {
+  if (alpha == Alpha::straight) return premultiplied(std::move(stored));
+  Bitmap bitmap(stored.size());
+  std::ranges::copy(stored.pixels(), bitmap.pixels().begin());
+  return bitmap;
+}
+
+StraightBitmap decode(ByteView file, const DecodeOptions& options) {
+  StoredPicture picture = read_stored(file, options);
+  straighten_to_srgb(picture);
   return upright(std::move(picture.bitmap), picture.orientation);
 }
 
-Picture decode_picture(ByteView file, const Digest& digest) {
-  StraightBitmap bitmap = decode(file);
-  const bool opaque = is_opaque(bitmap.pixels());
-  return {premultiplied(std::move(bitmap)), digest, opaque};
+Picture decode_picture(ByteView file, const Digest& digest, const DecodeOptions& options) {
+  StoredPicture picture = read_stored(file, options);
+  if (!picture.profile.empty()) straighten_to_srgb(picture);
+  const bool opaque = is_opaque(picture.bitmap.pixels());
+  return {upright(as_premultiplied(std::move(picture.bitmap), picture.alpha), picture.orientation),
+          options.digest_with(digest), opaque};
 }
 
 }  // namespace offstage::image

@@ -2,14 +2,15 @@
 
 #include "base/bytes.hpp"
 #include "image/bitmap.hpp"
+#include "image/decode_options.hpp"
 
 namespace offstage::image {
 
 /// A picture file's pixels, upright and in sRGB, its format known by its bytes. A file that is unknown, damaged, cut
 /// off or over the limit is bad input; the caller adds the file's name.
-StraightBitmap decode(ByteView file);
+StraightBitmap decode(ByteView file, const DecodeOptions& options = {});
 
 /// The same, ready to draw. `digest` is the file's, which the caller has already worked out for its cache.
-Picture decode_picture(ByteView file, const Digest& digest);
+Picture decode_picture(ByteView file, const Digest& digest, const DecodeOptions& options = {});
 
 }  // namespace offstage::image

@@ -32,4 +32,8 @@ class SortedPalette {
 /// of colours with the most error is halved until there are enough, and rounds of k-means then settle their means.
 SortedPalette fitted_palette(std::span<const Rgba8> pixels, std::size_t count);
 
+/// The picture as a texture with so many bits of red, green, blue and alpha holds it, rounded or with ordered dither.
+/// With no bits of alpha it is opaque, over black.
+Bitmap quantize(const Bitmap& bitmap, std::array<int, 4> bits, bool dither);
+
 }  // namespace offstage::image

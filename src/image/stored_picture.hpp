@@ -4,6 +4,7 @@
 
 #include "base/bytes.hpp"
 #include "image/bitmap.hpp"
+#include "image/decode_options.hpp"
 #include "image/orientation.hpp"
 
 namespace offstage::image {
@@ -12,7 +13,8 @@ namespace offstage::image {
 struct StoredPicture {
   StraightBitmap bitmap{};
   Orientation orientation{};
-  Bytes profile{};  ///< ICC. Empty means sRGB.
+  Bytes profile{};                ///< ICC. Empty means sRGB.
+  Alpha alpha = Alpha::straight;  ///< What the bitmap's colours really are, whatever its type says.
 };
 
 /// Told a picture's stored size and orientation, it says how many times smaller the pixels may be read.
@@ -25,7 +27,10 @@ struct ReducedPicture {
   int reduction = 1;
 };
 
-/// Any format, known by its bytes.
-StoredPicture read_stored(ByteView file);
+/// Any format, known by its bytes, once any gzip or CCZ is taken off.
+StoredPicture read_stored(ByteView file, const DecodeOptions& options);
+
+/// A stored picture's pixels, multiplied by their alpha if they are not yet.
+Bitmap as_premultiplied(StraightBitmap stored, Alpha alpha);
 
 }  // namespace offstage::image

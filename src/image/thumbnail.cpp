@@ -11,6 +11,7 @@
 #include "image/jpeg.hpp"
 #include "image/resize.hpp"
 #include "image/stored_picture.hpp"
+#include "image/unwrap.hpp"
 
 namespace offstage::image {
 namespace {
@@ -43,15 +44,15 @@ Framing framing_of(PixelSize stored, Orientation orientation, PixelSize box, Fit
   return {Rect::of({(whole.width() - width) / 2, (whole.height() - height) / 2}, {width, height}), size};
 }
 
-ReducedPicture read_for_thumbnail(ByteView file, PixelSize box, Fit fit) {
-  if (is_jpeg(file)) {
+ReducedPicture read_for_thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options) {
+  if (is_jpeg(file) && !options.alpha_file) {
     return read_reduced_jpeg(file, [&](PixelSize stored, Orientation orientation) {
       const auto [window, size] = framing_of(stored, orientation, box, fit);
       const double step = std::min(window.width() / size.width, window.height() / size.height);
       return std::min(step / least_lanczos_step, std::sqrt(static_cast<double>(stored.area()) / cheap_pixels));
     });
   }
-  StoredPicture picture = read_stored(file);
+  StoredPicture picture = read_stored(file, options);
   const PixelSize size = picture.bitmap.size();
   if (std::max(size.width, size.height) > longest_thumbnail_source) {
     throw bad_input("the picture is {} x {}, over the limit of {} pixels a side for a thumbnail", size.width,
@@ -72,12 +73,13 @@ PixelSize thumbnail_size(PixelSize source, PixelSize box, Fit fit) {
   return {scaled_side(source.width, box.height, source.height), box.height};
 }
 
-Bitmap thumbnail(ByteView file, PixelSize box, Fit fit) {
-  auto [picture, full_size, reduction] = read_for_thumbnail(file, box, fit);
+Bitmap thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options) {
+  const Bytes inner = is_wrapped(file) ? unwrap(file, options) : Bytes{};
+  auto [picture, full_size, reduction] = read_for_thumbnail(is_wrapped(file) ? inner : file, box, fit, options);
   const auto [window, size] = framing_of(full_size, picture.orientation, box, fit);
   const Rect reduced{window.left / reduction, window.top / reduction, window.right / reduction,
                      window.bottom / reduction};
-  Bitmap small = resize_window(premultiplied(std::move(picture.bitmap)), reduced, size);
+  Bitmap small = resize_window(as_premultiplied(std::move(picture.bitmap), picture.alpha), reduced, size);
   if (!picture.profile.empty()) {
     StraightBitmap straight = unpremultiplied(std::move(small));
     convert_to_srgb(straight.pixels(), picture.profile);
