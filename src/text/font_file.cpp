@@ -112,9 +112,9 @@ class OpenTypeFont final : public Font {
 
 void add_fonts(ByteView file, hb_memory_mode_t mode, const Digest& digest, Fonts& fonts) {
   const HarfBuzz& hb = harfbuzz();
-  const Owned<hb_blob_t> blob(
-      hb.hb_blob_create(as_text(file).data(), static_cast<unsigned>(file.size()), mode, nullptr, nullptr),
-      hb.hb_blob_destroy);
+  const Owned<hb_blob_t> blob(hb.hb_blob_create(reinterpret_cast<const char*>(file.data()),
+                                                static_cast<unsigned>(file.size()), mode, nullptr, nullptr),
+                              hb.hb_blob_destroy);
   for (unsigned i = 0, count = hb.hb_face_count(blob.get()); i < count; ++i) {
     fonts.push_back(std::make_shared<const OpenTypeFont>(
         Owned<hb_face_t>(hb.hb_face_create(blob.get(), i), hb.hb_face_destroy), Hasher().add(digest).add(i).digest()));
