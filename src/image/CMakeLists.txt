@@ -10,7 +10,7 @@ offstage_part(image
     png_filter.cpp png_reader.cpp png_writer.cpp resample_rows.cpp resampler.cpp resize.cpp stb_formats.cpp
     apng_writer.cpp frame_time.cpp gif_writer.cpp jpeg_strays.cpp movie_frame.cpp palette.cpp quantize.cpp
     color_profile.cpp jpeg_metadata.cpp orientation.cpp thumbnail.cpp tiff_file.cpp tiff_reader.cpp webp_reader.cpp
-    quantize_bits.cpp unwrap.cpp webp_writer.cpp
+    etc1.cpp pvr_format.cpp pvrtc.cpp texture_files.cpp quantize_bits.cpp unwrap.cpp webp_writer.cpp
   USES base geometry
   LINKS PkgConfig::CODECS)
 target_include_directories(offstage_image SYSTEM PRIVATE ${OPENED_CODECS_INCLUDE_DIRS} ${GIF_HEADERS})

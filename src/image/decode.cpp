@@ -13,6 +13,7 @@
 #include "image/png_chunks.hpp"
 #include "image/png_reader.hpp"
 #include "image/stb_formats.hpp"
+#include "image/texture_files.hpp"
 #include "image/thumbnail.hpp"
 #include "image/tiff_reader.hpp"
 #include "image/unwrap.hpp"
@@ -41,6 +42,8 @@ constexpr std::array readable_formats{
     ReadableFormat{"GIF", {".gif"}, is_gif, without_metadata<read_gif>},
     ReadableFormat{"TIFF", {".tif", ".tiff"}, is_tiff, read_tiff},
     ReadableFormat{"BMP", {".bmp"}, is_bmp, without_metadata<read_bmp>},
+    ReadableFormat{"PVR", {".pvr"}, is_pvr, read_pvr},
+    ReadableFormat{"PKM", {".pkm"}, is_pkm, without_metadata<read_pkm>},
     ReadableFormat{"TGA", {".tga"}, is_tga, without_metadata<read_tga>},
 };
 

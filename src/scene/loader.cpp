@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "assets/picture.hpp"
 #include "base/spelling.hpp"
 
 namespace offstage::scene {
@@ -59,7 +60,9 @@ void Loader::check_definition(const Value& value) {
 }
 
 void Loader::note_file(const assets::File& file) {
-  if (noted_.insert(file.path.native()).second) files_.push_back(file);
+  if (!noted_.insert(file.path.native()).second) return;
+  files_.push_back(file);
+  if (const auto alpha = assets::load_alpha_file(library_, file.path); alpha.content) note_file(alpha.file);
 }
 
 std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
