@@ -1,1 +1,2 @@
-offstage_part(assets SOURCES fonts.cpp library.cpp picture.cpp USES base image text)
+offstage_part(assets SOURCES atlas.cpp atlas_reader.cpp frame_cache.cpp
+  fonts.cpp library.cpp picture.cpp USES base image text spec)

@@ -69,8 +69,9 @@ class Library::Cache {
  public:
   struct Entry {
     Digest key;
-    std::size_t counted_bytes = 0;  ///< Guarded by the cache's lock.
-    std::mutex filling;             ///< Guards the rest: a second thread waits for the first one's work.
+    std::size_t counted_bytes = 0;      ///< Guarded by the cache's lock.
+    std::weak_ptr<const void> watched;  ///< The content, for those that hold only the cache's lock.
+    std::mutex filling;                 ///< Guards the rest: a second thread waits for the first one's work.
     std::shared_ptr<const void> content;
     Digest digest;
   };
@@ -97,10 +98,12 @@ class Library::Cache {
     const auto place = places_.find(entry.key);
     if (place == places_.end() || place->second->get() != &entry) return;
     entry.counted_bytes = bytes + bytes_of_an_entry;
+    entry.watched = entry.content;
     held_ += entry.counted_bytes;
     for (auto oldest = by_use_.end(); held_ > capacity_ && oldest != by_use_.begin();) {
       --oldest;
-      if (oldest->get() == &entry) continue;
+      // Dropping what is still in use would free nothing, and it would be decoded again.
+      if (oldest->get() == &entry || (*oldest)->watched.use_count() > 1) continue;
       held_ -= (*oldest)->counted_bytes;
       places_.erase((*oldest)->key);
       oldest = by_use_.erase(oldest);

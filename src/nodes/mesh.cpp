@@ -24,7 +24,7 @@ struct Vertex {
   }
 };
 
-struct MeshNode final : scene::Content {
+struct MeshNode final : scene::FramedContent {
   std::vector<Vertex> vertices;
   std::vector<int> indices;
   Source source;
@@ -73,6 +73,9 @@ struct MeshNode final : scene::Content {
       }
     }
   }
+
+  scene::Flipbook& flipbook() override { return source.flipbook; }
+  const scene::Flipbook& flipbook() const override { return source.flipbook; }
 
   scene::Box box(const scene::Room& room) const override {
     Rect bounds = Rect::of(vertices.front().position.at(room.when), {});

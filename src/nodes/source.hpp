@@ -4,20 +4,41 @@
 #include <optional>
 
 #include "draw/source.hpp"
+#include "scene/flipbook.hpp"
 #include "scene/painter.hpp"
 #include "scene/picture_file.hpp"
 #include "scene/texture.hpp"
 #include "scene/uv.hpp"
 
+namespace offstage::assets {
+class FrameCache;
+}
+
+namespace offstage::scene {
+class Loader;
+}
+
 namespace offstage::nodes {
+
+/// A key that names a file, which is read once the keys that say how are known.
+struct AtlasName {
+  std::string text;
+};
 
 /// The keys that say which pixels a sprite or a mesh shows.
 struct Source {
   scene::PictureFile image;
   std::optional<scene::TextureName> texture;
+  AtlasName atlas;
+  std::optional<std::string> frame;
+  std::optional<Animated<bool>> premultiplied;
+  draw::PixelFormat format = draw::PixelFormat::rgba8888;
+  Animated<bool> dither = false;
   std::optional<Animated<std::array<double, 4>>> crop;
   draw::Filter filter = draw::Filter::linear;
   std::optional<scene::Uv> uv;
+
+  scene::Flipbook flipbook;
 
   /// What is shown at one instant.
   struct Shown {
@@ -27,20 +48,39 @@ struct Source {
 
   /// Whether the node `value` names any pixels, rightly or not.
   static bool is_named(const spec::Value& value);
-  void finish(spec::Reader& reader, const spec::Value& value) const;
+  void finish(spec::Reader& reader, const spec::Value& value);
 
-  bool exists() const { return !whole().empty(); }
+  bool exists() const { return !whole({}).empty(); }
   /// Its size in its own pixels, which for a texture are those before any scale.
-  PixelSize whole() const;
+  PixelSize whole(const Instant& when) const;
   /// The crop, or the whole, in the source's own pixels.
   Rect part(const Instant& when) const;
   /// `box` is the size that it is stretched to. Nothing if the crop is empty.
   std::optional<Shown> at(const scene::Painter& painter, Vec2 box) const;
 
   static const spec::Table<Source>& table();
+
+ private:
+  void check_keys(spec::Reader& reader, const spec::Value& value) const;
+  void check_crop(spec::Reader& reader, const spec::Value& value) const;
+  void read_image(scene::Loader& loader, const spec::Value& name, bool is_premultiplied);
+  void read_atlas(scene::Loader& loader, const spec::Value& name, bool is_premultiplied);
+  void choose_frame(spec::Reader& reader, const spec::Value& name);
+  scene::PictureFile picture(const Instant& when) const;
+
+  /// By `premultiplied` and then `dither`, for the values that they take. An atlas's sheet is not reduced: its frames
+  /// are.
+  std::array<std::array<scene::PictureFile, 2>, 2> pictures_;
+  std::shared_ptr<assets::FrameCache> frames_;
 };
 
 }  // namespace offstage::nodes
+
+template <>
+struct offstage::spec::Codec<offstage::nodes::AtlasName> {
+  static void read(Reader& reader, const Value& value, const Range& range, nodes::AtlasName& result);
+  static Form form(Schema& schema, const Range& range);
+};
 
 template <>
 inline constexpr auto offstage::spec::names_of<offstage::draw::Filter> = names("linear", "nearest");

@@ -31,7 +31,7 @@ Rect inside_margins(Vec2 size, std::array<double, 4> margins) {
   return {left * across, top * down, size.x - right * across, size.y - bottom * down};
 }
 
-struct SpriteNode final : scene::Content {
+struct SpriteNode final : scene::FramedContent {
   Source source;
   std::optional<Animated<spec::Lengths>> size;
   Fit fit = Fit::fill;
@@ -57,7 +57,8 @@ struct SpriteNode final : scene::Content {
   }
 
   void finish(spec::Reader& reader, const spec::Value& value) override {
-    if (!Source::is_named(value)) reader.fail(value, R"(a sprite needs an "image" or a "texture")");
+    if (!Source::is_named(value))
+      reader.fail(value, R"(a sprite needs an "image", a "texture", or an "atlas" and a "frame")");
     const std::size_t failures = reader.failures();
     source.finish(reader, value);
     if (!slice) return;
@@ -73,6 +74,9 @@ struct SpriteNode final : scene::Content {
   }
 
   bool is_picture() const override { return true; }
+
+  scene::Flipbook& flipbook() override { return source.flipbook; }
+  const scene::Flipbook& flipbook() const override { return source.flipbook; }
 
   scene::Box box(const scene::Room& room) const override {
     return scene::Box::of_size(room.size(size ? room.resolve(*size) : source.part(room.when).size()),

@@ -40,10 +40,10 @@ using animation::endless;
 using animation::Script;
 using spec::field;
 
-std::vector<Script> scripts_of(const Actions& actions, Property property, Coordinates coordinates) {
+std::vector<Script> scripts_of(const Actions& actions, Property property, const Actor& actor) {
   std::vector<Script> scripts;
   scripts.reserve(actions.size());
-  for (const auto& action : actions) scripts.push_back(action->script(property, coordinates));
+  for (const auto& action : actions) scripts.push_back(action->script(property, actor));
   return scripts;
 }
 
@@ -66,7 +66,7 @@ void derive_duration(spec::Reader& reader, const spec::Value& value, Action& act
 }
 
 struct DelayAction final : Action {
-  Script script(Property /*property*/, Coordinates /*coordinates*/) const override { return {duration, {}}; }
+  Script script(Property /*property*/, const Actor& /*actor*/) const override { return {duration, {}}; }
   const Action* first_on(Property /*property*/) const override { return nullptr; }
 
   static const spec::Table<DelayAction>& table() {
@@ -82,10 +82,13 @@ struct SequenceAction final : Action {
     refuse_unreachable(reader, actions);
     derive_duration(reader, value, *this, total_duration(actions));
   }
-  Script script(Property property, Coordinates coordinates) const override {
-    return eased(script_in_turn(actions, property, coordinates), ease, quantity_of(property));
+  Script script(Property property, const Actor& actor) const override {
+    return eased(script_in_turn(actions, property, actor), ease, quantity_of(property));
   }
   const Action* first_on(Property property) const override { return scene::first_on(actions, property); }
+  void check_frames(spec::Reader& reader, const assets::Atlas* atlas) const override {
+    for (const auto& action : actions) action->check_frames(reader, atlas);
+  }
 
   static const spec::Table<SequenceAction>& table() {
     static const spec::Table<SequenceAction> table(
@@ -103,10 +106,13 @@ struct SpawnAction final : Action {
     for (const auto& action : actions) longest = std::max(longest, action->duration);
     derive_duration(reader, value, *this, longest);
   }
-  Script script(Property property, Coordinates coordinates) const override {
-    return eased(animation::together(scripts_of(actions, property, coordinates)), ease, quantity_of(property));
+  Script script(Property property, const Actor& actor) const override {
+    return eased(animation::together(scripts_of(actions, property, actor)), ease, quantity_of(property));
   }
   const Action* first_on(Property property) const override { return scene::first_on(actions, property); }
+  void check_frames(spec::Reader& reader, const assets::Atlas* atlas) const override {
+    for (const auto& action : actions) action->check_frames(reader, atlas);
+  }
 
   static const spec::Table<SpawnAction>& table() {
     static const spec::Table<SpawnAction> table(
@@ -130,11 +136,14 @@ struct RepeatAction final : Action {
     }
     derive_duration(reader, value, *this, animation::repeated_duration(period, times.count));
   }
-  Script script(Property property, Coordinates coordinates) const override {
+  Script script(Property property, const Actor& actor) const override {
     const animation::Quantity quantity = quantity_of(property);
-    return eased(repeated(script_in_turn(actions, property, coordinates), times.count, quantity), ease, quantity);
+    return eased(repeated(script_in_turn(actions, property, actor), times.count, quantity), ease, quantity);
   }
   const Action* first_on(Property property) const override { return scene::first_on(actions, property); }
+  void check_frames(spec::Reader& reader, const assets::Atlas* atlas) const override {
+    for (const auto& action : actions) action->check_frames(reader, atlas);
+  }
 
   static const spec::Table<RepeatAction>& table() {
     static const spec::Table<RepeatAction> table(
@@ -148,8 +157,9 @@ struct RepeatAction final : Action {
 std::span<const ActionKind> action_kinds() {
   static const std::vector<ActionKind> kinds = [] {
     std::vector<ActionKind> all = simple_action_kinds();
-    all.insert(all.end(), {ActionKind::of<DelayAction>("delay"), ActionKind::of<SequenceAction>("sequence"),
-                           ActionKind::of<SpawnAction>("spawn"), ActionKind::of<RepeatAction>("repeat")});
+    all.insert(all.end(),
+               {animate_action_kind(), ActionKind::of<DelayAction>("delay"), ActionKind::of<SequenceAction>("sequence"),
+                ActionKind::of<SpawnAction>("spawn"), ActionKind::of<RepeatAction>("repeat")});
     return all;
   }();
   return kinds;
@@ -191,8 +201,8 @@ void refuse_unreachable(spec::Reader& reader, const Actions& actions) {
   }
 }
 
-Script script_in_turn(const Actions& actions, Property property, Coordinates coordinates) {
-  return animation::in_turn(scripts_of(actions, property, coordinates));
+Script script_in_turn(const Actions& actions, Property property, const Actor& actor) {
+  return animation::in_turn(scripts_of(actions, property, actor));
 }
 
 const Action* first_on(const Actions& actions, Property property) {

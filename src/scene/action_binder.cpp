@@ -47,7 +47,7 @@ std::shared_ptr<const animation::Track> ActionBinder::track(Property property, c
                                 first->type, name, rival));
     return nullptr;
   }
-  auto change = compile(script_in_turn(actions_, property, coordinates_), quantity_of(property));
+  auto change = compile(script_in_turn(actions_, property, actor_), quantity_of(property));
   if (change->cost() > limits::summed_steps) {
     reader_.fail_at(first->offset,
                     fmt::format("the actions on \"{}\" take {:.0f} steps in a frame, which is over the limit of {}",

@@ -12,8 +12,8 @@ class ActionBinder {
  public:
   /// `layers` are the objects that the node is read from, the one that overrides first.
   ActionBinder(spec::Reader& reader, const Actions& actions, std::span<const spec::Value* const> layers,
-               Coordinates coordinates)
-      : reader_(reader), actions_(actions), layers_(layers), coordinates_(coordinates) {}
+               const Actor& actor)
+      : reader_(reader), actions_(actions), layers_(layers), actor_(actor) {}
 
   /// If any action changes `property`, what `member` holds becomes the value that they start from.
   template <class T>
@@ -35,7 +35,7 @@ class ActionBinder {
   spec::Reader& reader_;
   const Actions& actions_;
   std::span<const spec::Value* const> layers_;
-  Coordinates coordinates_;
+  Actor actor_;
 };
 
 }  // namespace offstage::scene

@@ -5,6 +5,7 @@
 
 #include "assets/picture.hpp"
 #include "base/spelling.hpp"
+#include "scene/flipbook.hpp"
 
 namespace offstage::scene {
 namespace {
@@ -126,6 +127,7 @@ void Loader::read_layers(const Layers& layers, Node& node) {
       spec::read_object(*this, *layer, std::array{made.target, spec::Target(node)}, settled);
       made.object->finish(*this, *layer);
       node.type = kind->name;
+      if (!node.actions.empty()) bind_frames(*this, node.actions, layers, coordinates_, *made.object);
       node.content = std::move(made.object);
       if (!node.content->has_box() && !only_checking_) warn_of_empty_box(*layer, node);
     } else {

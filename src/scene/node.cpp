@@ -2,6 +2,7 @@
 
 #include "scene/action_binder.hpp"
 #include "scene/describe.hpp"
+#include "scene/flipbook.hpp"
 #include "scene/loader.hpp"
 
 namespace offstage {
@@ -46,7 +47,7 @@ void scene::Node::finish(spec::Reader& reader, std::span<const spec::Value* cons
   }
   if (actions.empty()) return;
   refuse_unreachable(reader, actions);
-  const ActionBinder binder(reader, actions, layers, coordinates);
+  const ActionBinder binder(reader, actions, layers, {coordinates, atlas_of(content.get())});
   binder.bind(Property::position, position);
   binder.bind(Property::rotation, rotation);
   binder.bind(Property::scale, scale);

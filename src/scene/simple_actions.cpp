@@ -34,8 +34,8 @@ template <Property changed>
 struct ActionOn : Action {
   virtual Formula formula(Coordinates coordinates) const = 0;
 
-  animation::Script script(Property property, Coordinates coordinates) const final {
-    return property == changed ? simple(duration, ease, formula(coordinates)) : animation::Script{duration, {}};
+  animation::Script script(Property property, const Actor& actor) const final {
+    return property == changed ? simple(duration, ease, formula(actor.coordinates)) : animation::Script{duration, {}};
   }
   const Action* first_on(Property property) const final { return property == changed ? this : nullptr; }
 };

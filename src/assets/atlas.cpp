@@ -1,0 +1,193 @@
+#include "assets/atlas.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <system_error>
+#include <utility>
+
+#include "assets/atlas_reader.hpp"
+#include "assets/frame_cache.hpp"
+#include "assets/picture.hpp"
+#include "base/spelling.hpp"
+#include "spec/json.hpp"
+#include "spec/plist.hpp"
+
+namespace offstage::assets {
+namespace {
+
+PixelSize extent_of(const AtlasFrame& frame) {
+  if (frame.mesh.empty())
+    return frame.stored.empty() ? PixelSize{} : PixelSize{frame.stored.right(), frame.stored.bottom()};
+  Rect bounds;
+  for (const MeshCorner& corner : frame.mesh) bounds = bounds.including(corner.stored);
+  return {static_cast<int>(std::ceil(bounds.right)), static_cast<int>(std::ceil(bounds.bottom))};
+}
+
+bool fits_in(PixelSize size, PixelSize room) { return size.width <= room.width && size.height <= room.height; }
+
+bool fits_pattern(std::string_view name, std::string_view pattern) {
+  std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return name == pattern;
+  if (!name.starts_with(pattern.substr(0, star))) return false;
+  name.remove_prefix(star);
+  pattern.remove_prefix(star + 1);
+  for (; (star = pattern.find('*')) != std::string_view::npos; pattern.remove_prefix(star + 1)) {
+    const std::size_t found = name.find(pattern.substr(0, star));
+    if (found == std::string_view::npos) return false;
+    name.remove_prefix(found + star);
+  }
+  return name.ends_with(pattern);
+}
+
+/// Removes the digits that `text` starts with, and gives them without their leading zeros.
+std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  text.remove_prefix(digits.size());
+  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
+}
+
+/// By bytes, except that runs of digits go by their values.
+std::strong_ordering natural_order(std::string_view a, std::string_view b) {
+  const auto starts_number = [](std::string_view text) { return text[0] >= '0' && text[0] <= '9'; };
+  while (!a.empty() && !b.empty()) {
+    if (starts_number(a) && starts_number(b)) {
+      const std::string_view first = take_digits(a);
+      const std::string_view second = take_digits(b);
+      if (first != second) return std::pair(first.size(), first) <=> std::pair(second.size(), second);
+    } else if (a[0] != b[0]) {
+      break;
+    } else {
+      a.remove_prefix(1);
+      b.remove_prefix(1);
+    }
+  }
+  return a <=> b;
+}
+
+/// What the library keeps of an atlas's file.
+struct KeptAtlas {
+  explicit KeptAtlas(AtlasListing listing)
+      : atlas(std::move(listing.frames), std::move(listing.picture_name), listing.premultiplied) {}
+
+  std::size_t bytes() const {
+    std::size_t listed = 0;
+    std::size_t unpacked = 0;
+    for (const AtlasFrame& frame : atlas.frames()) {
+      listed += sizeof frame + frame.name.size() + frame.mesh.size() * sizeof(MeshCorner);
+      unpacked += static_cast<std::size_t>(frame.size.area()) * sizeof(image::Rgba8);
+    }
+    return listed + std::min(unpacked, FrameCache::capacity);
+  }
+
+  Atlas atlas;
+  mutable FrameCache cache;
+};
+
+bool has_file_at(const std::filesystem::path& path) {
+  std::error_code absent;
+  return std::filesystem::exists(path, absent) && !std::filesystem::is_directory(path, absent);
+}
+
+/// The picture that the atlas names, or else the one with the atlas's own name.
+std::filesystem::path sheet_path(const std::filesystem::path& path, const std::string& named) {
+  constexpr std::array<std::string_view, 16> endings{".png",  ".pvr.ccz", ".pvr.gz",  ".pvr", ".webp", ".jpg",
+                                                     ".jpeg", ".pkm",     ".tga",     ".bmp", ".tiff", ".tif",
+                                                     ".gif",  ".pkm.gz",  ".pkm.ccz", ".ccz"};
+  if (!named.empty() && has_file_at(path.parent_path() / named)) return path.parent_path() / named;
+  const std::string own = (path.parent_path() / path.stem()).native();
+  // Where the sheet is kept in several encodings, the named one's ending tells which is meant.
+  std::vector<std::string> tried;
+  for (const std::string_view ending : endings) {
+    tried.insert(lower_case(named).ends_with(ending) && ending != ".ccz" ? tried.begin() : tried.end(),
+                 std::string(ending));
+  }
+  for (const bool capitals : {false, true}) {
+    for (std::string ending : tried) {
+      for (char& letter : ending) letter = capitals && letter != '.' ? static_cast<char>(letter - 'a' + 'A') : letter;
+      if (has_file_at(own + ending)) return own + ending;
+    }
+  }
+  throw bad_input(
+      "{}, and no picture beside it has its own name, as {} would",
+      named.empty() ? "the atlas names no picture" : "the atlas's picture " + in_quotes(named) + " is missing",
+      in_quotes(path.stem().native() + ".png"))
+      .at({.file = path.string()});
+}
+
+[[noreturn]] void refuse_frames_outside(const LoadedAtlas& loaded) {
+  constexpr std::size_t most_listed = 20;
+  const PixelSize sheet = loaded.sheet->bitmap.size();
+  const Place place{.file = loaded.files[0].path.string()};
+  std::vector<Diagnostic> errors;
+  std::size_t count = 0;
+  for (const AtlasFrame& frame : loaded.atlas->frames()) {
+    const PixelSize reach = extent_of(frame);
+    if (fits_in(reach, sheet) || ++count > most_listed) continue;
+    errors.push_back(
+        {place, fmt::format("the frame {} lies outside its sheet: it reaches to {}, {}, and {} is {} x {}",
+                            in_quotes(frame.name), reach.width, reach.height,
+                            in_quotes(loaded.files[1].path.filename().native()), sheet.width, sheet.height)});
+  }
+  if (count > most_listed) errors.push_back({place, fmt::format("{} frames in all lie outside the sheet", count)});
+  throw Error(Fault::input, std::move(errors));
+}
+
+}  // namespace
+
+Atlas::Atlas(std::vector<AtlasFrame> frames, std::string picture_name, bool premultiplied)
+    : frames_(std::move(frames)), picture_name_(std::move(picture_name)), premultiplied_(premultiplied) {
+  for (const AtlasFrame& frame : frames_) {
+    by_name_.emplace(frame.name, &frame);
+    const PixelSize reach = extent_of(frame);
+    extent_ = {std::max(extent_.width, reach.width), std::max(extent_.height, reach.height)};
+  }
+}
+
+const AtlasFrame* Atlas::find(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found != by_name_.end() ? found->second : nullptr;
+}
+
+std::vector<const AtlasFrame*> Atlas::matching(std::string_view pattern) const {
+  std::vector<const AtlasFrame*> found;
+  for (const AtlasFrame& frame : frames_) {
+    if (fits_pattern(frame.name, pattern)) found.push_back(&frame);
+  }
+  std::ranges::sort(found, [](const AtlasFrame* a, const AtlasFrame* b) {
+    const std::strong_ordering order = natural_order(a->name, b->name);
+    return std::is_eq(order) ? a->name < b->name : std::is_lt(order);
+  });
+  return found;
+}
+
+std::string Atlas::hint_for(std::string_view name) const {
+  constexpr std::size_t most_examples = 3;
+  std::vector<std::string_view> names;
+  names.reserve(frames_.size());
+  for (const AtlasFrame& frame : frames_) names.emplace_back(frame.name);
+  if (std::string hint = spelling_hint(name, names); !hint.empty()) return hint;
+  names.resize(std::min(names.size(), most_examples));
+  return "; try a name such as " + alternatives(names);
+}
+
+bool is_atlas(const spec::Document& document) { return document.root.find("frames") != nullptr; }
+
+LoadedAtlas load_atlas(Library& library, const std::filesystem::path& path, std::optional<bool> premultiplied) {
+  const Loaded<KeptAtlas> kept = library.load<KeptAtlas>(path, "atlas", [&](ByteView bytes, const Digest& /*digest*/) {
+    const auto parse = spec::looks_like_plist(bytes) ? spec::parse_plist : spec::parse_json;
+    const auto made = std::make_shared<const KeptAtlas>(read_atlas(parse(bytes, path.string())));
+    return Library::Decoded{made, made->bytes()};
+  });
+  const Atlas& atlas = kept.content->atlas;
+  if (!premultiplied && atlas.is_premultiplied()) premultiplied = true;
+  const Loaded<image::Picture> sheet = load_picture(library, sheet_path(path, atlas.picture_name()), premultiplied);
+  LoadedAtlas loaded{
+      {kept.content, &atlas}, sheet.content, {kept.file, sheet.file}, {kept.content, &kept.content->cache}};
+  if (const Loaded<Bytes> alpha = load_alpha_file(library, sheet.file.path); alpha.content)
+    loaded.files.push_back(alpha.file);
+  if (!fits_in(atlas.extent(), sheet.content->bitmap.size())) refuse_frames_outside(loaded);
+  return loaded;
+}
+
+}  // namespace offstage::assets
