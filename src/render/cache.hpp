@@ -20,13 +20,22 @@ class Cache {
   const Value& get(const Digest& key, std::size_t bytes, const Make& make) {
     if (const auto found = places_.find(key); found != places_.end()) {
       entries_.splice(entries_.begin(), entries_, found->second);
+      found->second->frame = frame_;
       return found->second->value;
     }
-    entries_.push_front({key, bytes + overhead, make()});
+    entries_.push_front({key, bytes + overhead, frame_, make()});
     places_.emplace(key, entries_.begin());
     held_ += entries_.front().bytes;
     while (held_ > budget_ && entries_.size() > 1) forget(entries_.back().key);
     return entries_.front().value;
+  }
+
+  /// Keeps only a little of what no recent frame has used, so that a batch does not fill the whole budget.
+  void begin_frame() {
+    constexpr std::size_t idle_bytes = std::size_t{8} << 20;
+    constexpr std::size_t recent_frames = 16;
+    ++frame_;
+    while (held_ > idle_bytes && entries_.back().frame + recent_frames < frame_) forget(entries_.back().key);
   }
 
   void forget(const Digest& key) {
@@ -41,6 +50,7 @@ class Cache {
   struct Entry {
     Digest key;
     std::size_t bytes;
+    std::size_t frame;  ///< In which it was last used.
     Value value;
   };
 
@@ -48,6 +58,7 @@ class Cache {
   static constexpr std::size_t overhead = 1024;
 
   std::size_t budget_;
+  std::size_t frame_ = 0;
   std::size_t held_ = 0;
   std::list<Entry> entries_;
   std::unordered_map<Digest, typename std::list<Entry>::iterator> places_;

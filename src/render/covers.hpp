@@ -27,7 +27,10 @@ class Covers {
  public:
   Covers(const gl::Context& context, Painter& painter, Counts& counts);
 
-  void begin_frame() { atlas_.clear(); }
+  void begin_frame() {
+    masks_.begin_frame();
+    atlas_.clear();
+  }
 
   Cover shape(const RoundRect& shape, const Placement& placement, const PixelRect& within);
   /// As `shape`, by the rule for a sprite's edges.

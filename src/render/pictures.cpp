@@ -70,6 +70,8 @@ Pictures::Pictures(const gl::Context& context, Painter& painter, Counts& counts)
       atlas_(context, painter, counts, Format::rgba8, level_atlas_side) {}
 
 void Pictures::begin_frame() {
+  textures_.begin_frame();
+  small_levels_.begin_frame();
   atlas_.clear();
   float_levels_.clear();
 }
