@@ -105,15 +105,23 @@ class Arrangement {
     for (Child& child : line) {
       if (child.node->content->can_narrow() && child.size.x > 0) yielding.push_back(&child);
     }
+    // With no room at all, a text is as wide as its longest word. Words are broken only if that is not enough.
+    double slack = 0;
+    for (Child* child : yielding) {
+      child->slot->room.widest = 0;
+      slack += child->size.x - flex_.measure(*child->node, child->slot->room).size().x;
+    }
+    const bool keeps_words = slack >= excess;
     while (!yielding.empty()) {
       double widths = 0;
       for (const Child* child : yielding) widths += child->size.x;
       const double share = std::max(0.0, 1 - excess / widths);
       // One that cannot give up its part keeps what it needs, and the others share the rest.
       const auto is_stuck = [&](Child* child) {
-        child->slot->room.widest = child->size.x * share;
+        const double offered = child->size.x * share;
+        child->slot->room.widest = keeps_words ? 0 : offered;
         const double needed = flex_.measure(*child->node, child->slot->room).size().x;
-        if (needed <= child->slot->room.widest + fit_tolerance) return false;
+        if (needed <= offered + fit_tolerance) return false;
         excess = std::max(0.0, excess - (child->size.x - needed));
         resize(*child, needed);
         return true;

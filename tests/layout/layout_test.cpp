@@ -80,6 +80,12 @@ TEST(Layout, StartsFromTheTopInCocosCoordinates) {
             "0,60 5x10; 0,67 5x20");
 }
 
+TEST(Layout, WrapsLongTextInACrowdedRowAndKeepsShortWordsWhole) {
+  const std::string label = R"({"type": "text", "id": "a", "text": "Price:"},)";
+  const std::string words = R"({"type": "text", "text": "a b c d e f g h i j k l m n o p q r s t u v w x y z"},)";
+  EXPECT_EQ(boxes(flex("", label + words, wide)), boxes(label));
+}
+
 TEST(Layout, NestsDeeply) {
   std::string nest = tile("a", 300, 10);
   for (int i = 0; i < 60; ++i)
