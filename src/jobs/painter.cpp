@@ -1,5 +1,7 @@
 #include "jobs/painter.hpp"
 
+#include "scene/blame.hpp"
+
 namespace offstage::jobs {
 
 void Painter::warm_up() noexcept {
@@ -29,7 +31,7 @@ const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t fram
     renderer().draw(scene::evaluate(scene, frame, view, store), bitmap_);
     store.end_frame();
   } catch (const Error& error) {
-    throw error.at({.file = scene.name});
+    throw scene::blame(error, scene);
   }
   return bitmap_;
 }

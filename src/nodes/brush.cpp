@@ -184,7 +184,7 @@ struct BrushNode final : scene::Content {
     const Instant& when = painter.when();
     const std::shared_ptr<const Course> course = course_at(when);
     // Its points or its spacing may have changed since the start.
-    if (const auto excess = over_limit(*course, when)) throw bad_input("in frame {}, {}", when.frame, *excess);
+    if (const auto excess = over_limit(*course, when)) throw bad_input("{}", *excess);
 
     const double gap = gap_at(when);
     const auto stop = [&](std::uint64_t index) { return course->at(static_cast<double>(index) * gap); };

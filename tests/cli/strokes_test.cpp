@@ -71,7 +71,7 @@ TEST(Strokes, MistakesAreRefusedByName) {
       {brush_with(R"("steps": 1, "points": [[0, 0, 2], [1, 0]])"), "/points/1: other points have a time"},
       {brush_with(R"("steps": 1, "points": [[0, 0, 2, 3]])"), "/points/0"},
       {brush_with(line + R"(, "spacing": {"keys": [{"time": 0, "value": 1}, {"time": 1, "value": 0.001}]})"),
-       "in frame 60, a brush of 2000001 stamps is over the limit"},
+       "a brush of 2000001 stamps is over the limit"},
       {R"({"type": "spline", "fill": "red", "widths": [1, 2, 3], )" + line + "}", "expected 2 widths"},
       {R"({"type": "spline", "stroke": {"color": "red"}, "widths": [1, 2], )" + line + "}", R"(not "stroke")"},
       {R"({"type": "spline", "widths": [1, 2], )" + line + "}", R"(needs a "fill")"}};
