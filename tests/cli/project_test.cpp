@@ -91,6 +91,32 @@ TEST(Scenes, EachHasGoldensAndMatchesThem) {
   EXPECT_EQ(without_golden, std::vector<std::string>());
 }
 
+/// A command line of the docs as arguments, without the program's name, quotes and a comment.
+std::vector<std::string> arguments_of(std::string_view text) {
+  std::istringstream line{std::string(text)};
+  std::vector<std::string> words;
+  for (std::string word; line >> word && word != "#"; words.push_back(word)) std::erase(word, '\'');
+  return {words.begin() + 1, words.end()};
+}
+
+TEST(Docs, TheCommandsOfTheJobsRun) {
+  const Program program;
+  fs::create_directory_symlink(project_folder() / "scenes", program / "scenes");
+  for (const char* const name : {"docs/cards.md", "docs/thumbnails.md"}) {
+    std::istringstream page(program.read(project_folder() / name));
+    for (std::string line; std::getline(page, line);) {
+      if (!line.starts_with("build/offstage ")) continue;
+      const Outcome outcome = program.run(arguments_of(line));
+      EXPECT_EQ(outcome.status, 0) << line;
+      EXPECT_EQ(outcome.err, "") << line;
+    }
+  }
+  EXPECT_EQ(program.files("store").size(), 15);
+  EXPECT_EQ(program.picture("store/ar/tablet.png").size(), (PixelSize{768, 1024}));
+  EXPECT_EQ(program.picture("cards/long.png").size(), (PixelSize{1200, 630}));
+  EXPECT_EQ(program.picture("thumbs/card.png").size(), (PixelSize{64, 34}));
+}
+
 TEST(Docs, TheSceneReferenceIsCurrent) {
   const Program program;
   EXPECT_TRUE(program.run({"schema", "--format", "markdown"}).out ==
@@ -119,10 +145,7 @@ TEST(Docs, EveryFlagIsDescribedAndEveryExampleOfHelpRuns) {
     EXPECT_NE(page.find(fmt::format("## {}\n", command.name)), std::string::npos) << command.name;
     for (const cli::Flag& flag : command.flags) EXPECT_NE(page.find(flag.name), std::string::npos) << flag.name;
     for (const cli::Example& example : command.examples) {
-      std::istringstream line{std::string(example.line)};
-      std::vector<std::string> words;
-      for (std::string word; line >> word; words.push_back(word)) std::erase(word, '\'');
-      EXPECT_EQ(program.run({words.begin() + 1, words.end()}).status, 0) << example.line;
+      EXPECT_EQ(program.run(arguments_of(example.line)).status, 0) << example.line;
     }
   }
 }
