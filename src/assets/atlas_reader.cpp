@@ -143,8 +143,9 @@ class FrameReader {
   }
 
   Packed from_json(const Value& frame) {
-    if (last_member(frame, "w") == nullptr || last_member(frame, "h") == nullptr)
-      reader_.fail(frame, R"(a frame's rectangle needs "w" and "h")");
+    for (const std::string_view key : {"x", "y", "w", "h"}) {
+      if (last_member(frame, key) == nullptr) reader_.fail(frame, R"(a frame's rectangle needs a number as "{}")", key);
+    }
     const Vec2 stored{number(frame, "w"), number(frame, "h")};
     const Vec2 corner = json_pair("spriteSourceSize", "x", "y");
     const Vec2 size = json_pair("sourceSize", "w", "h");
@@ -235,6 +236,8 @@ class FrameReader {
   std::vector<double> numbers(std::string_view key) { return numbers(last_member(entry_, key), 0, "numbers"); }
 
   double number(const Value& object, std::string_view key) {
+    if (const Value* written = object.find(key); written != nullptr && written->is_null())
+      reader_.fail_expecting(*written, "a number");
     return numbers(last_member(object, key), 1, "a number")[0];
   }
 

@@ -41,6 +41,10 @@ class XmlPlistReader {
   Value read() {
     const std::string& text = document_.text;
     if (trimmed(text).empty()) refuse(0, "the file is empty");
+    // The parser would take it for the end of the file.
+    if (const std::size_t zero = text.find('\0');
+        zero != std::string::npos && text.rfind("</plist>", zero) == std::string::npos)
+      refuse(static_cast<Offset>(zero), "a zero byte: this is not a property list");
     pugi::xml_document xml;
     const pugi::xml_parse_result result = xml.load_buffer(
         text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);

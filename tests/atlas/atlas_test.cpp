@@ -117,8 +117,9 @@ TEST_F(Atlases, AFrameIsDrawnAsItsOwnPictureIs) {
 TEST_F(Atlases, AlphaAndFormatFollowTheKeys) {
   // The file holds (100, 0, 0, 128). The atlas names another picture, so its own name counts.
   write_png("half.png", {1, 1}, [](int, int) { return test::Levels{50, 0, 0, 128}; });
-  write("half.json",
-        R"({"frames": {"f": {"frame": {"w": 1, "h": 1}}}, "meta": {"image": "no.png", "premultiplyAlpha": true}})");
+  write(
+      "half.json",
+      R"({"frames": {"f": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "no.png", "premultiplyAlpha": true}})");
   EXPECT_TRUE(draw(scene(R"("atlas": "half.json", "frame": "f")")).has(0, 0, {100, 0, 0, 128}));
   EXPECT_TRUE(draw(scene(R"("atlas": "half.json", "frame": "f", "premultiplied": false)")).has(0, 0, {50, 0, 0, 128}));
   EXPECT_TRUE(draw(scene(R"("image": "half.png", "premultiplied": true)")).has(0, 0, {100, 0, 0, 128}));
@@ -140,12 +141,16 @@ TEST_F(Atlases, MistakesNameTheFrameAndTheCause) {
   EXPECT_TRUE(mentions(failure_with(plist_atlas(2, {{"frame", "{{1,1},{3}}"}})), {"/frames/f/frame", "rectangle"}));
   EXPECT_TRUE(
       mentions(failure_with(plist_atlas(2, {{"frame", "{{1,1},{1,1}}"}, {"sourceSize", "{99999,99999}"}})), {"limit"}));
+  EXPECT_TRUE(mentions(failure_with(R"({"frames": {"f": {"frame": {"x": null, "y": 0, "w": 1, "h": 1}}}})"),
+                       {"/frames/f/frame/x", "a number"}));
   EXPECT_TRUE(mentions(failure_with(plist_atlas(4, {})), {"format", "not supported"}));
-  EXPECT_TRUE(mentions(failure_with(R"({"frames": {"f": {"frame": {"w": 1, "h": 1}}}, "meta": {"image": "no.png"}})"),
-                       {"no.png", "missing"}));
-  EXPECT_TRUE(
-      mentions(failure_with(R"({"frames": {"ff": {"frame": {"w": 1, "h": 1}}}, "meta": {"image": "sheet.png"}})"),
-               {R"(did you mean "ff"?)"}));
+  EXPECT_TRUE(mentions(
+      failure_with(R"({"frames": {"f": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "no.png"}})"),
+      {"no.png", "missing"}));
+  EXPECT_TRUE(mentions(
+      failure_with(
+          R"({"frames": {"ff": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "sheet.png"}})"),
+      {R"(did you mean "ff"?)"}));
   EXPECT_TRUE(mentions(failure(scene(R"("atlas": "a")")), {R"(needs a "frame")"}));
   EXPECT_TRUE(mentions(failure(scene(R"("image": "plain.png", "frame": "f")")), {R"(needs an "atlas")"}));
 }

@@ -56,6 +56,7 @@ TEST(Plist, XmlAndBinaryGiveOneTree) {
 TEST(Plist, MistakesInXmlHaveLines) {
   EXPECT_TRUE(mentions(plist_failure("<plist><dict>\n <key>a</key></dict></plist>"), {"p.plist:2:2", "has no value"}));
   EXPECT_TRUE(mentions(plist_failure("<plist><dict>\n<key>a</key><str"), {"p.plist:2", "cut off"}));
+  EXPECT_TRUE(mentions(plist_failure(std::string("<plist>\n<true/>") + '\0' + "</plist>"), {"p.plist:2", "zero byte"}));
   std::string deep;
   for (int i = 0; i < 300; ++i) deep = fmt::format("<array>{}</array>", deep);
   EXPECT_TRUE(mentions(plist_failure(deep), {"limit of 256"}));
