@@ -18,6 +18,8 @@ struct Emitter {
 
   /// 0 for a key that is absent.
   double number(std::string_view key) const;
+  /// Empty for a key that is absent.
+  std::string_view text(std::string_view key) const;
   /// In seconds.
   double longest_life() const;
 };

@@ -1,0 +1,117 @@
+#include "assets/emitter.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "image/decode.hpp"
+#include "spec/plist.hpp"
+
+namespace offstage::assets {
+namespace {
+
+/// Like the engine, it takes a blank string for 0.
+std::optional<double> emitter_number(const spec::Value& value) {
+  if (value.is_number()) return value.number();
+  if (value.is_boolean()) return value.boolean() ? 1 : 0;
+  if (!value.is_string()) return std::nullopt;
+  std::string_view text = value.string();
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n+")));
+  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+  if (text.empty() || text == "false") return 0;
+  if (text == "true") return 1;
+  double number = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
+  return failure == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+Emitter read_emitter(const spec::Document& document) {
+  if (!is_emitter(document)) throw bad_input(R"(not a particle plist: it has no "maxParticles")");
+  Emitter emitter;
+  for (const auto& [key, value, offset] : document.root.members()) {
+    const bool is_text = key == "textureFileName" || key == "textureImageData" || key == "configName";
+    if (const std::optional<double> number = is_text ? std::nullopt : emitter_number(value)) {
+      emitter.numbers[key] = *number;
+    } else {
+      emitter.others[key] = value.is_string() ? value.string() : value.describe();
+    }
+  }
+  if (!emitter.text("configName").empty()) {
+    for (const char* key : {"maxRadius", "minRadius", "rotatePerSecond"}) {
+      if (emitter.numbers.contains(key)) emitter.numbers[key] = std::trunc(emitter.numbers[key]);
+    }
+  }
+  return emitter;
+}
+
+Bytes from_base64(std::string_view text) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  Bytes bytes;
+  std::uint32_t bits = 0;
+  unsigned held = 0;
+  for (const char letter : text) {
+    if (std::string_view("= \t\r\n").find(letter) != std::string_view::npos) continue;
+    const std::size_t digit = digits.find(letter);
+    if (digit == std::string_view::npos) throw bad_input("it is not base64");
+    bits = bits << 6U | static_cast<std::uint32_t>(digit);
+    if (held += 6; held >= 8) bytes.push_back(static_cast<std::uint8_t>(bits >> (held -= 8)));
+  }
+  return bytes;
+}
+
+Library::Decoded decode_embedded(std::string_view base64) {
+  try {
+    const Bytes bytes = from_base64(base64);
+    const auto picture = std::make_shared<const image::Picture>(image::decode_picture(bytes, Digest::of(bytes)));
+    return {picture, picture->bitmap.pixels().size_bytes()};
+  } catch (const Error& error) {
+    throw Error(error.fault(), fmt::format("textureImageData: {}", error.what()));
+  }
+}
+
+}  // namespace
+
+double Emitter::number(std::string_view key) const {
+  const auto found = numbers.find(key);
+  return found == numbers.end() ? 0 : found->second;
+}
+
+std::string_view Emitter::text(std::string_view key) const {
+  const auto found = others.find(key);
+  return found == others.end() ? std::string_view() : found->second;
+}
+
+double Emitter::longest_life() const {
+  return std::max(0.0, number("particleLifespan") + std::abs(number("particleLifespanVariance")));
+}
+
+bool is_emitter(const spec::Document& document) {
+  return document.root.find("maxParticles") != nullptr || document.root.find("particleLifespan") != nullptr;
+}
+
+Loaded<Emitter> load_emitter(Library& library, const std::filesystem::path& path) {
+  return library.load<Emitter>(path, "emitter", [&](ByteView bytes, const Digest& /*digest*/) {
+    return Library::Decoded{std::make_shared<const Emitter>(read_emitter(spec::parse_plist(bytes, path.string()))),
+                            bytes.size()};
+  });
+}
+
+Loaded<image::Picture> load_emitter_picture(Library& library, const Loaded<Emitter>& emitter) {
+  const std::filesystem::path& path = emitter.file.path;
+  const std::filesystem::path name = emitter.content->text("textureFileName");
+  const std::string_view embedded = emitter.content->text("textureImageData");
+  // Editors write the folder that the picture once had, which the engine replaces with the plist's.
+  for (const std::filesystem::path& place : {path.parent_path() / name.filename(), path.parent_path() / name}) {
+    std::error_code unreachable;
+    if (std::filesystem::is_regular_file(place, unreachable)) return library.picture(place);
+  }
+  if (!embedded.empty()) {
+    return library.load<image::Picture>(path, "emitter's picture",
+                                        [&](ByteView, const Digest&) { return decode_embedded(embedded); });
+  }
+  if (!name.empty()) return library.picture(path.parent_path() / name);
+  throw bad_input(R"(it has neither "textureFileName" nor "textureImageData")").at({.file = path.string()});
+}
+
+}  // namespace offstage::assets
