@@ -88,12 +88,13 @@ Vec2 orbit_position(const Traits& traits, double age, double share) {
 /// All of a particle but its position, `share` of the way through its life.
 Particle looks_of(const Traits& traits, std::int64_t birth_step, double share) {
   const auto channel = [&](Setting start, Setting finish) { return traits.between(start, finish, share, 0, 1); };
-  return {.birth_step = birth_step,
-          .size = traits.length_between(Setting::start_size, Setting::finish_size, share, 0),
-          .spin = traits.between(Setting::start_spin, Setting::finish_spin, share),
-          .color = {channel(Setting::start_red, Setting::finish_red), channel(Setting::start_green, Setting::finish_green),
-                    channel(Setting::start_blue, Setting::finish_blue),
-                    channel(Setting::start_alpha, Setting::finish_alpha)}};
+  return {
+      .birth_step = birth_step,
+      .size = traits.length_between(Setting::start_size, Setting::finish_size, share, 0),
+      .spin = traits.between(Setting::start_spin, Setting::finish_spin, share),
+      .color = {channel(Setting::start_red, Setting::finish_red), channel(Setting::start_green, Setting::finish_green),
+                channel(Setting::start_blue, Setting::finish_blue),
+                channel(Setting::start_alpha, Setting::finish_alpha)}};
 }
 
 /// Steps flights, oldest first, to their ages. Neighbours go together, since each step waits long for a square root.

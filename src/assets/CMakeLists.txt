@@ -1,2 +1,2 @@
 offstage_part(assets SOURCES atlas.cpp atlas_reader.cpp frame_cache.cpp
-  fonts.cpp library.cpp picture.cpp USES base image text spec)
+  fonts.cpp emitter.cpp fonts.cpp library.cpp picture.cpp USES base image text spec)

@@ -1,29 +1,21 @@
 #include "assets/emitter.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "image/decode.hpp"
+#include "image/unwrap.hpp"
 #include "spec/plist.hpp"
 
 namespace offstage::assets {
 namespace {
 
-/// Like the engine, it takes a blank string for 0.
+/// Like the engine, it takes an empty string for 0.
 std::optional<double> emitter_number(const spec::Value& value) {
-  if (value.is_number()) return value.number();
-  if (value.is_boolean()) return value.boolean() ? 1 : 0;
-  if (!value.is_string()) return std::nullopt;
-  std::string_view text = value.string();
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n+")));
-  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-  if (text.empty() || text == "false") return 0;
-  if (text == "true") return 1;
-  double number = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
-  return failure == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+  if (value.is_string() && (value.string().empty() || value.string() == "false")) return 0;
+  if (value.is_string() && value.string() == "true") return 1;
+  return spec::loose_number(value);
 }
 
 Emitter read_emitter(const spec::Document& document) {
@@ -62,7 +54,7 @@ Bytes from_base64(std::string_view text) {
 
 Library::Decoded decode_embedded(std::string_view base64) {
   try {
-    const Bytes bytes = from_base64(base64);
+    const Bytes bytes = image::unwrap(from_base64(base64));
     const auto picture = std::make_shared<const image::Picture>(image::decode_picture(bytes, Digest::of(bytes)));
     return {picture, picture->bitmap.pixels().size_bytes()};
   } catch (const Error& error) {

@@ -28,10 +28,12 @@ spec::Fields<EmitterKeys> setting_fields(std::index_sequence<index...> /*indices
       "rotation_is_dir", "Gravity mode: a particle starts turned the way that it is launched",
       [](void* keys) -> void* { return &static_cast<EmitterKeys*>(keys)->settings.spin_is_direction; }));
   constexpr std::string_view unused = "Not used: the node's `position` places the emitter";
-  fields.push_back(spec::field_of_type<double>(
-      "source_position_x", unused, [](void* keys) -> void* { return &static_cast<EmitterKeys*>(keys)->unused_position.x; }));
-  fields.push_back(spec::field_of_type<double>(
-      "source_position_y", unused, [](void* keys) -> void* { return &static_cast<EmitterKeys*>(keys)->unused_position.y; }));
+  fields.push_back(spec::field_of_type<double>("source_position_x", unused, [](void* keys) -> void* {
+    return &static_cast<EmitterKeys*>(keys)->unused_position.x;
+  }));
+  fields.push_back(spec::field_of_type<double>("source_position_y", unused, [](void* keys) -> void* {
+    return &static_cast<EmitterKeys*>(keys)->unused_position.y;
+  }));
   return spec::Fields<EmitterKeys>(std::move(fields));
 }
 
@@ -60,7 +62,8 @@ class SettingsCheck {
       if (node_.find(name) != nullptr) continue;
       const double number = emitter.number(in_plist);
       if (emitter.others.contains(in_plist)) {
-        reader_.fail(file, "{}: {} is not a number: {}", file.string(), in_plist, spec::Value(emitter.text(in_plist)).describe());
+        reader_.fail(file, "{}: {} is not a number: {}", file.string(), in_plist,
+                     spec::Value(emitter.text(in_plist)).describe());
       } else if (number >= range.least && number <= range.most) {
         settings_.numbers[i] = number;
       } else {
@@ -81,7 +84,8 @@ class SettingsCheck {
     settings_.longest_life = peak(Setting::life) + peak(Setting::life_variance);
     for (const Setting factor : {Setting::blend_source, Setting::blend_destination}) {
       if (!factor_numbered(first(factor))) {
-        reader_.fail(place(factor), "{} is {}; a blend factor is 0, 1, or from 768 to 776", name(factor), first(factor));
+        reader_.fail(place(factor), "{} is {}; a blend factor is 0, 1, or from 768 to 776", name(factor),
+                     first(factor));
       }
     }
     if (const double type = first(Setting::emitter_type); type != 0 && type != 1 && constant(Setting::emitter_type)) {
@@ -98,7 +102,8 @@ class SettingsCheck {
     if (!has_pool) blank(Setting::max_particles, "is less than 1");
     if (!lives) blank(Setting::life, "is no more than one step of 1/60 s");
     if (has_pool && lives && ends_before_first_birth()) {
-      blank(Setting::duration, fmt::format("is {}, which ends before the first birth; -1 is for ever", first(Setting::duration)));
+      blank(Setting::duration,
+            fmt::format("is {}, which ends before the first birth; -1 is for ever", first(Setting::duration)));
     }
     if (never_positive(Setting::start_size) &&
         (never_positive(Setting::finish_size) || first(Setting::finish_size) == -1)) {
@@ -144,7 +149,8 @@ class SettingsCheck {
 const spec::Table<EmitterKeys>& EmitterKeys::table() {
   static const spec::Table<EmitterKeys> table(
       "Emitter", "",
-      {spec::field<&EmitterKeys::file>("file", "A particle plist. Its position is not used, and the keys here replace its own"),
+      {spec::field<&EmitterKeys::file>("file",
+                                       "A particle plist. Its position is not used, and the keys here replace its own"),
        spec::field<&EmitterKeys::image>("image", "What each particle shows, in place of the file's picture"),
        setting_fields(std::make_index_sequence<animation::setting_count>())});
   return table;

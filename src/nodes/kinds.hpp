@@ -10,6 +10,7 @@ scene::NodeKind circle_kind();
 scene::NodeKind ellipse_kind();
 scene::NodeKind group_kind();
 scene::NodeKind mesh_kind();
+scene::NodeKind particles_kind();
 scene::NodeKind path_kind();
 scene::NodeKind points_kind();
 scene::NodeKind polyline_kind();

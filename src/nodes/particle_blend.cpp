@@ -28,8 +28,8 @@ Color ParticleBlend::vertex_color(const Color& color) const {
 }
 
 image::Picture weighed(const image::Picture& picture) {
-  image::Picture result{image::Bitmap(picture.bitmap.size()),
-                        Hasher().add("weighed").add(picture.digest.low).add(picture.digest.high).digest(), picture.opaque};
+  image::Picture result{image::Bitmap(picture.bitmap.size()), Hasher().add("weighed").add(picture.digest).digest(),
+                        picture.opaque};
   std::ranges::transform(picture.bitmap.pixels(), result.bitmap.pixels().begin(), [](image::Rgba8 pixel) {
     const auto weigh = [&](std::uint8_t level) { return static_cast<std::uint8_t>((level * pixel.alpha + 127) / 255); };
     return image::Rgba8{weigh(pixel.red), weigh(pixel.green), weigh(pixel.blue), pixel.alpha};

@@ -58,7 +58,8 @@ std::vector<Rib> ribs_through(std::span<const Joint> joints, double margin) {
   std::vector<Rib> middle;
   if (joints.size() > 1) middle = ribbon_ribs(positions_of(joints), widths, 0, false);
   if (middle.empty()) {
-    middle.push_back({joints.back().position, {0, std::ranges::max(widths) / 2}, static_cast<double>(joints.size() - 1)});
+    middle.push_back(
+        {joints.back().position, {0, std::ranges::max(widths) / 2}, static_cast<double>(joints.size() - 1)});
   }
   std::vector<Rib> ribs = round_end(middle.front(), -1);
   std::ranges::reverse(ribs);
@@ -76,11 +77,10 @@ void add_colors(std::span<const Joint> joints, std::span<const Rib> ribs, draw::
     const auto next = static_cast<std::uint32_t>(mesh.vertices.size());
     mesh.vertices.push_back({.position = rib.left(), .color = color});
     mesh.vertices.push_back({.position = rib.right(), .color = color});
-    if (&rib != ribs.data()) mesh.indices.insert(mesh.indices.end(), {next - 2, next - 1, next, next, next - 1, next + 1});
+    if (&rib != ribs.data())
+      mesh.indices.insert(mesh.indices.end(), {next - 2, next - 1, next, next, next - 1, next + 1});
   }
 }
-
-void add_contours(const Path& from, Path& to) { to.append(from); }
 
 }  // namespace
 
@@ -102,7 +102,7 @@ draw::Layer stream_through(std::span<const Joint> joints) {
                              joints.begin() + static_cast<std::ptrdiff_t>(end));
     if (std::isfinite(piece.front().reach)) piece = with_necks(piece);
     const std::vector<Rib> ribs = ribs_through(piece, 0);
-    add_contours(ribbon_outline(ribs), *outline);
+    outline->append(ribbon_outline(ribs));
     add_colors(piece, ribs, body);
     add_colors(piece, ribs_through(piece, color_margin), fringe);
   }

@@ -71,7 +71,8 @@ struct ParticlesNode final : scene::Content {
         "An emitter, from a plist or from its keys, which are read at each birth. Up is up on screen in both "
         "coordinate systems.",
         {spec::field<&ParticlesNode::space>(
-             "space", "In `world` a particle keeps the transform that it was born under; in `local` it follows the node"),
+             "space",
+             "In `world` a particle keeps the transform that it was born under; in `local` it follows the node"),
          spec::field<&ParticlesNode::look>("draw", "`ribbon` joins the live particles by age into one smooth stream"),
          spec::field<&ParticlesNode::break_distance>(
              "break_distance", "A ribbon narrows between neighbours that drift apart, and parts at this distance")
