@@ -34,7 +34,9 @@ Workload workload_of(const jobs::RenderRequest& request) {
   const bool sequence = range != nullptr ? range->count() > 1 : std::holds_alternative<jobs::AllFrames>(request.frames);
   std::error_code absent;
   const bool several = request.inputs.size() > 1 || std::filesystem::is_directory(request.inputs.front(), absent);
-  return sequence || several || !request.variables.tables.empty() ? Workload::batch : Workload::one_picture;
+  return sequence || several || request.output.has_sprite() || !request.variables.tables.empty()
+             ? Workload::batch
+             : Workload::one_picture;
 }
 
 spec::Value paths_json(const std::vector<std::string>& paths) {
@@ -46,6 +48,7 @@ spec::Value failures_json(const std::vector<jobs::RenderFailure>& failures) {
   for (const jobs::RenderFailure& failure : failures) {
     spec::Value entry = spec::Value::object({{"input", failure.input.string()}});
     if (failure.row) entry.set("row", *failure.row);
+    if (failure.sprite) entry.set("sprite", *failure.sprite);
     if (failure.frame) entry.set("frame", *failure.frame);
     if (failure.output) entry.set("output", failure.output->string());
     list.push(std::move(entry));
@@ -60,7 +63,8 @@ Flag output_flag() {
           .value = "OUT",
           .help =
               "The file to write. Its ending picks the format: .png, .jpg, .jpeg, .webp, .bmp, .tga, or animated .apng "
-              "or .gif. It may hold {name}, {dir}, {frame}, {frame:04}, {row} and any variable or column. Folders are "
+              "or .gif. It may hold {name}, {dir}, {sprite}, {frame}, {frame:04}, {row} and any variable or column. "
+              "Folders are "
               "made",
           .times = Times::required,
           .short_name = "-o"};
@@ -79,7 +83,7 @@ std::vector<Flag> batch_flags() {
 jobs::RenderRequest read_batch(const Arguments& arguments) {
   jobs::OutputPattern output(arguments.all("--output").front());
   const bool sequence = output.has_frame() || image::is_animated(output.format());
-  const jobs::FrameChoice usual = sequence ? jobs::FrameChoice(jobs::AllFrames{}) : jobs::FrameRange::only(0);
+  const jobs::FrameChoice usual = sequence ? jobs::FrameChoice(jobs::AllFrames{}) : jobs::UsualFrame{};
   return {.inputs = {arguments.operands().begin(), arguments.operands().end()},
           .variables = read_variables(arguments),
           .output = std::move(output),
@@ -93,15 +97,15 @@ jobs::RenderRequest read_batch(const Arguments& arguments) {
                                arguments.text("--device").value_or(""))};
 }
 
-void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session) {
+void run_and_reply(image::Format format, const Arguments& arguments, Session& session, const BatchWork& work) {
   Reply& reply = session.reply();
-  warn_of_idle_flags(arguments, request.output.format(), reply);
-  if (request.is_strict && !reply.warnings.empty()) throw Error(Fault::input, std::exchange(reply.warnings, {}));
-  jobs::Workers& workers = session.workers(arguments, workload_of(request));
+  warn_of_idle_flags(arguments, format, reply);
+  if (arguments.has("--strict") && !reply.warnings.empty())
+    throw Error(Fault::input, std::exchange(reply.warnings, {}));
 
   ProgressBar bar;
   const auto show = [&](std::int64_t done, std::int64_t total) { bar.update(done, total); };
-  const jobs::RenderReport report = jobs::render_files(request, session.loader(arguments), workers, show);
+  const jobs::RenderReport report = work(show);
   if (reply.as_json) {
     reply.report.set("written", paths_json(report.written));
     reply.report.set("skipped", paths_json(report.skipped));
@@ -109,6 +113,13 @@ void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, S
   }
   reply.warnings.insert(reply.warnings.end(), report.warnings.begin(), report.warnings.end());
   if (!report.errors.empty()) throw jobs::joined(report.errors);
+}
+
+void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session) {
+  run_and_reply(request.output.format(), arguments, session, [&](const jobs::Progress& progress) {
+    jobs::Workers& workers = session.workers(arguments, workload_of(request));
+    return jobs::render_files(request, session.loader(arguments), workers, progress);
+  });
 }
 
 }  // namespace offstage::cli

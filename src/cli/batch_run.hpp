@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "cli/command.hpp"
@@ -16,7 +17,11 @@ std::vector<Flag> batch_flags();
 /// All but the view and the thumbnail's box.
 jobs::RenderRequest read_batch(const Arguments& arguments);
 
-/// Draws it, and replies with what was written, skipped and failed.
+using BatchWork = std::function<jobs::RenderReport(const jobs::Progress& progress)>;
+
+/// Does `work`, which writes files of that format, and replies with what was written, skipped and failed.
+void run_and_reply(image::Format format, const Arguments& arguments, Session& session, const BatchWork& work);
+/// The same, for drawing a request.
 void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session);
 
 }  // namespace offstage::cli

@@ -21,7 +21,7 @@ void run_check(const Arguments& arguments, Session& session) {
 
 Command check_command() {
   return {.name = "check",
-          .summary = "List every error in scenes and in their tables' rows, without drawing",
+          .summary = "List every error in scenes, their tables' rows, atlases and particle plists, without drawing",
           .operands = {"INPUT", true},
           .flags = flags_of({loading_flags(), {jobs_flag()}}),
           .examples = {{"Errors in two scenes", "offstage check scenes/hello.json scenes/water.json"}},

@@ -52,6 +52,7 @@ Command doctor_command();
 Command inspect_command();
 Command render_command();
 Command schema_command();
+Command sheet_command();
 Command thumbnail_command();
 
 }  // namespace offstage::cli

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "base/limits.hpp"
@@ -9,6 +10,7 @@
 #include "jobs/findings.hpp"
 #include "jobs/painter.hpp"
 #include "scene/inspect.hpp"
+#include "spec/json.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -64,12 +66,10 @@ void describe_pixel(const image::Bitmap& bitmap, PixelPlace place, Reply& reply)
                             red, green, blue, alpha);
 }
 
-void describe_scene(const scene::Scene& scene, const Arguments& arguments, Session& session) {
-  const jobs::FrameChoice moment = read_frames(arguments).value_or(jobs::FrameRange::only(0));
+void describe_scene(const scene::Scene& scene, std::int64_t frame, const Arguments& arguments, Session& session) {
   const scene::View view = read_view(arguments);
   const std::optional<PixelPlace> pixel = read_pixel(arguments);
   scene::check_view(scene, view);
-  const std::int64_t frame = jobs::chosen_frames(moment, scene.fps, scene.frame_count()).first;
   const PixelSize size = scene::output_size(scene, view);
   if (pixel && (pixel->x >= size.width || pixel->y >= size.height)) {
     throw bad_input("--pixel {},{} is outside the picture, which is {} x {}", pixel->x, pixel->y, size.width,
@@ -79,7 +79,7 @@ void describe_scene(const scene::Scene& scene, const Arguments& arguments, Sessi
   reply.report.set("size", spec::Value::array({size.width, size.height}));
   reply.report.set("frame", frame);
   const std::string subject = view.texture ? "texture " + in_quotes(*view.texture) : "scene";
-  reply.text = fmt::format("{}  {} x {}, frame {}\n", subject, size.width, size.height, frame);
+  reply.text += fmt::format("{}  {} x {}, frame {}\n", subject, size.width, size.height, frame);
   describe_nodes(scene::inspect(scene, frame, view), reply);
   if (!pixel) return;
   session.workers(arguments, Workload::one_picture).run_one([&](jobs::Painter& painter) {
@@ -87,20 +87,55 @@ void describe_scene(const scene::Scene& scene, const Arguments& arguments, Sessi
   });
 }
 
+/// Lists an atlas's frames, and returns the number of the one that `--sprite` names, with or without its ending.
+std::int64_t describe_atlas(const assets::Atlas& atlas, const Arguments& arguments, Reply& reply) {
+  std::vector<std::string_view> names;
+  for (const assets::AtlasFrame& frame : atlas.frames()) names.emplace_back(frame.name);
+  const std::string wanted = arguments.text("--sprite").value_or(std::string(names.front()));
+  auto chosen = std::ranges::find(names, wanted);
+  if (chosen == names.end()) chosen = std::ranges::find(names, wanted, jobs::sprite_name);
+  if (chosen == names.end()) {
+    throw bad_value("--sprite", wanted, "the atlas has no such frame" + spelling_hint(wanted, names));
+  }
+  reply.report.set("sprite", *chosen);
+  reply.report.set("sprites", spec::Value::array({names.begin(), names.end()}));
+  if (!arguments.has("--sprite")) {
+    reply.text = fmt::format("atlas  {} frame{}\n", names.size(), names.size() == 1 ? "" : "s");
+    for (const assets::AtlasFrame& frame : atlas.frames()) {
+      reply.text += fmt::format("  {}  {} x {}\n", spec::write_json(frame.name), frame.size.width, frame.size.height);
+    }
+  }
+  reply.text += fmt::format("sprite {}\n", spec::write_json(*chosen));
+  return chosen - names.begin();
+}
+
+std::int64_t chosen_subject(const jobs::Batch& batch, const Arguments& arguments, Reply& reply) {
+  const jobs::Input& input = batch.inputs().front();
+  const bool is_atlas = input.kind == jobs::InputKind::atlas;
+  const std::int64_t rows = is_atlas ? 1 : batch.size();
+  const std::int64_t row = arguments.integer("--row", 1, limits::results).value_or(1);
+  if (row > rows) throw bad_input("--row {} is past the last row, which is {}", row, rows);
+  if (is_atlas) return describe_atlas(*input.atlas.atlas, arguments, reply);
+  if (arguments.has("--sprite"))
+    throw bad_input("--sprite picks a frame of an atlas, and this is none").at(input.place());
+  return row - 1;
+}
+
 void run_inspect(const Arguments& arguments, Session& session) {
   if (read_pixel(arguments)) session.workers(arguments, Workload::one_picture).warm_up();
-  const jobs::Batch batch({{arguments.operands().front()}}, read_variables(arguments), session.loader(arguments));
-  const std::int64_t row = arguments.integer("--row", 1, limits::results).value_or(1) - 1;
-  if (row >= batch.size()) throw bad_input("--row {} is past the last row, which is {}", row + 1, batch.size());
+  const jobs::FrameChoice moment = read_frames(arguments).value_or(jobs::UsualFrame{});
+  jobs::Loader& loader = session.loader(arguments);
+  const jobs::Batch batch({jobs::find_input(arguments.operands().front(), loader)}, read_variables(arguments), loader);
+  const std::int64_t subject = chosen_subject(batch, arguments, session.reply());
 
   jobs::Findings findings(batch, arguments.has("--strict"));
   findings.warn_of_run(batch.check_names());
   try {
-    const scene::Scene scene = batch.load(batch[row]);
-    findings.warn(row, scene.warnings);
-    describe_scene(scene, arguments, session);
+    const scene::Scene scene = batch.load(batch[subject]);
+    findings.warn(subject, scene.warnings);
+    describe_scene(scene, batch.frames_of(batch[subject], scene, moment).first, arguments, session);
   } catch (const Error& error) {
-    findings.fail(row, error);
+    findings.fail(subject, error);
   }
   session.reply().warnings = findings.warnings();
   if (const std::optional<Error> error = findings.error()) throw Error(*error);
@@ -111,10 +146,11 @@ void run_inspect(const Arguments& arguments, Session& session) {
 Command inspect_command() {
   const Flag pixel{"--pixel", "X,Y", "Draw the frame and read one pixel, counted from the top-left"};
   const Flag row{"--row", "N", "The row of --data, counted from 1. Default: the first"};
+  const Flag sprite{"--sprite", "NAME", "The frame of an atlas. Default: the first"};
   return {.name = "inspect",
-          .summary = "Show a scene's tree, with each node's bounds in output pixels",
+          .summary = "Show a scene's tree, with each node's bounds in output pixels, or an atlas's frames",
           .operands = {"SCENE"},
-          .flags = flags_of({{pixel}, moment_flags(), view_flags(), loading_flags(), {row}, gl_flags()}),
+          .flags = flags_of({{pixel}, moment_flags(), view_flags(), loading_flags(), {row, sprite}, gl_flags()}),
           .examples = {{"Where everything is after a second", "offstage inspect scenes/water.json --time 1"},
                        {"The colour of one pixel", "offstage inspect scenes/hello.json --pixel 10,20 --json"}},
           .report_lists = {"nodes"},

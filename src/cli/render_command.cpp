@@ -14,7 +14,7 @@ void run_render(const Arguments& arguments, Session& session) {
 
 Command render_command() {
   return {.name = "render",
-          .summary = "Draw scenes, and folders of them, into picture files",
+          .summary = "Draw scenes, atlases, particle plists and folders of them, into picture files",
           .operands = {"INPUT", true},
           .flags = flags_of({{output_flag()}, moment_flags(), {frames_flag()}, view_flags(), batch_flags()}),
           .examples = {{"One picture", "offstage render scenes/hello.json -o hello.png"},

@@ -1,8 +1,10 @@
 #include "cli/shared_flags.hpp"
 
+#include <charconv>
 #include <limits>
 
 #include "base/limits.hpp"
+#include "base/spelling.hpp"
 #include "geometry/color.hpp"
 
 namespace offstage::cli {
@@ -35,6 +37,25 @@ gl::Device device_named(const Arguments& arguments) {
   return {Kind::numbered, static_cast<int>(numbers.front())};
 }
 
+/// The engine's four parts, in order. The message leaves the key out: it is a secret, and logs are kept.
+std::optional<std::array<std::uint32_t, 4>> read_ccz_key(const Arguments& arguments) {
+  constexpr std::size_t digits_in_part = 8;
+  const std::optional<std::string> text = arguments.text("--ccz-key");
+  if (!text) return std::nullopt;
+  const std::string lowered = lower_case(*text);
+  const std::string_view digits = std::string_view(lowered).substr(lowered.starts_with("0x") ? 2 : 0);
+  std::array<std::uint32_t, 4> key{};
+  const bool is_hexadecimal = digits.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+  if (!is_hexadecimal || digits.size() != key.size() * digits_in_part) {
+    throw bad_input("--ccz-key: expected 32 hexadecimal digits, and {}",
+                    is_hexadecimal ? fmt::format("there are {}", digits.size()) : "it has other characters");
+  }
+  for (const char* start = digits.data(); std::uint32_t& part : key) {
+    start = std::from_chars(start, start + digits_in_part, part, 16).ptr;
+  }
+  return key;
+}
+
 }  // namespace
 
 std::vector<Flag> flags_of(std::initializer_list<std::vector<Flag>> groups) {
@@ -48,9 +69,9 @@ std::vector<Flag> moment_flags() {
 }
 
 Flag frames_flag() {
-  return {
-      "--frames", "A:B[:STEP]",
-      "Frames from A up to but not including B. Default: all frames if OUT has {frame} or is animated, else frame 0"};
+  return {"--frames", "A:B[:STEP]",
+          "Frames from A up to but not including B. Default: all frames if OUT has {frame} or is animated, else frame "
+          "0, or half the longest life of a particle plist"};
 }
 
 std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments) {
@@ -77,12 +98,23 @@ scene::View read_view(const Arguments& arguments) {
           .texture = arguments.text("--texture")};
 }
 
+std::optional<PixelSize> read_size(const Arguments& arguments) {
+  constexpr std::string_view form = "N or WxH in whole pixels, such as 256 or 320x180";
+  if (!arguments.has("--size")) return std::nullopt;
+  const std::string value = lower_case(arguments.all("--size").front());
+  const std::vector<std::int64_t> sides = whole_numbers("--size", value, 'x', limits::side, form);
+  if (sides.size() > 2) throw bad_value("--size", value, fmt::format("expected {}", form));
+  if (sides.front() == 0 || sides.back() == 0) throw bad_value("--size", value, "a side must be at least 1");
+  return PixelSize{static_cast<int>(sides.front()), static_cast<int>(sides.back())};
+}
+
 std::vector<Flag> loading_flags() {
   return {{"--set", "NAME=VALUE", "A variable's value. It beats --data and --vars. Repeats", Times::repeated},
           {"--vars", "FILE", "A JSON object of variables' values. Repeats", Times::repeated},
           {"--data", "FILE",
            "A table of CSV, TSV, JSON or JSON Lines: each row is a picture. Repeat it for each combination of rows",
            Times::repeated},
+          {"--ccz-key", "HEX", "The key to encrypted CCZ pictures: 32 hexadecimal digits"},
           {"--strict", "", "Make every warning an error"},
           {.name = "--missing-glyphs",
            .value = "ACTION",
@@ -99,7 +131,7 @@ jobs::VariableSources read_variables(const Arguments& arguments) {
 }
 
 assets::Options read_asset_options(const Arguments& arguments) {
-  return {.allows_missing_glyphs = arguments.text("--missing-glyphs") == "warn"};
+  return {.allows_missing_glyphs = arguments.text("--missing-glyphs") == "warn", .ccz_key = read_ccz_key(arguments)};
 }
 
 std::vector<Flag> encoding_flags() {

@@ -25,7 +25,10 @@ std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments);
 std::vector<Flag> view_flags();
 scene::View read_view(const Arguments& arguments);
 
-/// Variables, and what counts as an error.
+/// `--size N` or `WxH`.
+std::optional<PixelSize> read_size(const Arguments& arguments);
+
+/// Variables, how files are read, and what counts as an error.
 std::vector<Flag> loading_flags();
 jobs::VariableSources read_variables(const Arguments& arguments);
 assets::Options read_asset_options(const Arguments& arguments);

@@ -1,24 +1,13 @@
-#include "base/limits.hpp"
-#include "base/spelling.hpp"
 #include "cli/batch_run.hpp"
 #include "cli/shared_flags.hpp"
 
 namespace offstage::cli {
 namespace {
 
-jobs::ThumbnailBox read_box(const Arguments& arguments) {
-  constexpr std::string_view form = "N or WxH in whole pixels, such as 256 or 320x180";
-  const std::string value = lower_case(arguments.all("--size").front());
-  const std::vector<std::int64_t> sides = whole_numbers("--size", value, 'x', limits::side, form);
-  if (sides.size() > 2) throw bad_value("--size", value, fmt::format("expected {}", form));
-  if (sides.front() == 0 || sides.back() == 0) throw bad_value("--size", value, "a side must be at least 1");
-  return {{static_cast<int>(sides.front()), static_cast<int>(sides.back())},
-          arguments.text("--fit") == "cover" ? image::Fit::cover : image::Fit::contain};
-}
-
 void run_thumbnail(const Arguments& arguments, Session& session) {
   jobs::RenderRequest request = read_batch(arguments);
-  request.thumbnail = read_box(arguments);
+  request.thumbnail = {read_size(arguments).value_or(PixelSize{}),
+                       arguments.text("--fit") == "cover" ? image::Fit::cover : image::Fit::contain};
   run_batch(request, arguments, session);
 }
 
@@ -32,7 +21,7 @@ Command thumbnail_command() {
       .help = "contain (default: all of it, never enlarged) or cover (exactly the box, cut about the centre)",
       .choices = {"contain", "cover"}};
   return {.name = "thumbnail",
-          .summary = "Make small pictures of pictures, scenes and folders of them",
+          .summary = "Make small pictures of pictures, scenes, atlas frames, particles and folders of them",
           .operands = {"INPUT", true},
           .flags = flags_of({{size, output_flag(), fit}, moment_flags(), {frames_flag()}, batch_flags()}),
           .examples = {{"A folder of pictures, skipping those that are up to date",

@@ -1,5 +1,6 @@
 offstage_part(jobs
   SOURCES batch.cpp check.cpp cores.cpp failure.cpp findings.cpp frames.cpp input.cpp ledger.cpp loader.cpp
-          movie_maker.cpp ordered_sink.cpp output_check.cpp output_pattern.cpp painter.cpp plan.cpp production.cpp
-          render.cpp survey.cpp texture_store.cpp workers.cpp
+          made_scene.cpp movie_maker.cpp ordered_sink.cpp output_check.cpp output_pattern.cpp painter.cpp plan.cpp
+          production.cpp render.cpp scene_shelf.cpp sheet.cpp sheet_page.cpp sheet_plan.cpp survey.cpp
+          texture_store.cpp workers.cpp
   USES image data scene nodes passes render)

@@ -4,9 +4,11 @@
 #include <set>
 #include <utility>
 
+#include "assets/frame_cache.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
+#include "jobs/made_scene.hpp"
 #include "jobs/output_pattern.hpp"
 #include "spec/json.hpp"
 
@@ -83,7 +85,14 @@ std::vector<Diagnostic> Batch::check_names() const {
 
 Subject Batch::operator[](std::int64_t index) const {
   const auto start = std::ranges::upper_bound(starts_, index) - 1;
-  return {&inputs_[static_cast<std::size_t>(start - starts_.begin())], index - *start};
+  const Input& input = inputs_[static_cast<std::size_t>(start - starts_.begin())];
+  if (input.kind != InputKind::atlas) return {&input, index - *start};
+  return {.input = &input, .frame = &input.atlas.atlas->frames()[static_cast<std::size_t>(index - *start)]};
+}
+
+std::int64_t Batch::count_of(const Input& input) const {
+  if (input.kind == InputKind::atlas) return std::ssize(input.atlas.atlas->frames());
+  return input.kind == InputKind::scene ? rows_ : 1;
 }
 
 bool Batch::has_row(const Subject& subject) const {
@@ -91,7 +100,41 @@ bool Batch::has_row(const Subject& subject) const {
 }
 
 scene::Scene Batch::load(const Subject& subject) const {
-  return loader_->load(subject.input->path, sources_, static_cast<std::size_t>(subject.row));
+  const std::filesystem::path& path = subject.input->path;
+  if (subject.frame != nullptr) return loader_->load_made(path, frame_scene(path, *subject.frame));
+  if (subject.input->kind != InputKind::emitter)
+    return loader_->load(path, sources_, static_cast<std::size_t>(subject.row));
+  const assets::Loaded<assets::Emitter> emitter = assets::load_emitter(loader_->library(), path);
+  // Loaded here, its errors are the plist's own, and not those of a node that names the plist.
+  assets::load_emitter_picture(loader_->library(), emitter);
+  return loader_->load_made(path, emitter_scene(path, *emitter.content));
+}
+
+FrameRange Batch::frames_of(const Subject& subject, const scene::Scene& scene, const FrameChoice& choice) const {
+  if (subject.input->is_still()) return {};
+  const double usual_seconds =
+      subject.input->kind == InputKind::emitter
+          ? std::max(0.0, assets::load_emitter(loader_->library(), subject.input->path).content->longest_life() / 2)
+          : 0;
+  return chosen_frames(choice, scene.fps, scene.frame_count(), usual_seconds);
+}
+
+std::shared_ptr<const image::Picture> Batch::sheet_of(const Input& input) const {
+  if (input.atlas.sheet) return input.atlas.sheet;
+  const std::lock_guard lock(mutex_);
+  if (reloaded_.first == &input) return reloaded_.second;
+  const assets::LoadedAtlas atlas = assets::load_atlas(loader_->library(), input.path);
+  if (!std::ranges::equal(atlas.files, input.atlas.files, {}, &assets::File::digest, &assets::File::digest)) {
+    throw bad_input("it or one of its files changed during the run");
+  }
+  reloaded_ = {&input, atlas.sheet};
+  return atlas.sheet;
+}
+
+std::shared_ptr<const image::Picture> Batch::still(const Subject& subject) const {
+  // A cache of its own: each frame is wanted once.
+  if (subject.frame != nullptr) return assets::FrameCache().picture(*sheet_of(*subject.input), *subject.frame, {});
+  return loader_->library().picture(subject.input->path).content;
 }
 
 std::vector<std::string> Batch::placeholders_of(const Subject& subject) const {
@@ -114,6 +157,7 @@ std::string Batch::describe_row(const Subject& subject) const {
 
 std::string Batch::describe(const Subject& subject) const {
   const std::string file = in_quotes(subject.input->path.string());
+  if (subject.frame != nullptr) return fmt::format("{} of {}", in_quotes(subject.sprite()), file);
   return has_row(subject) ? fmt::format("{} with {}", file, describe_row(subject)) : file;
 }
 

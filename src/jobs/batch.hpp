@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "data/sources.hpp"
+#include "image/decode_options.hpp"
+#include "jobs/frames.hpp"
 #include "jobs/input.hpp"
 #include "jobs/loader.hpp"
 
@@ -22,13 +25,18 @@ struct VariableSources {
   std::vector<std::filesystem::path> files() const;
 };
 
-/// One thing to draw: an input, with one combination of the tables' rows if it is a scene. It points into its Batch.
+/// One thing to draw: a scene with one combination of the tables' rows, a frame of an atlas, an emitter or a picture.
+/// It points into its Batch.
 struct Subject {
   const Input* input = nullptr;
   std::int64_t row = 0;  ///< From 0.
+  const assets::AtlasFrame* frame = nullptr;
+
+  /// The name of its atlas frame, or nothing.
+  std::string_view sprite() const { return frame != nullptr ? frame->name : std::string_view(); }
 };
 
-/// The subjects of a run, by input and then by row. None is loaded or kept here, and any thread may read it.
+/// The subjects of a run, by input and then by row or atlas frame. No scene is kept here, and any thread may read it.
 class Batch {
  public:
   /// Reads the tables. `placeholders` are the variables and columns in the output's name. The loader outlives it.
@@ -42,18 +50,23 @@ class Batch {
   Subject operator[](std::int64_t index) const;
   std::span<const Input> inputs() const { return inputs_; }
   /// How many subjects an input has.
-  std::int64_t count_of(const Input& input) const { return input.kind == InputKind::scene ? rows_ : 1; }
+  std::int64_t count_of(const Input& input) const;
   /// Whether a table's row tells the subject from others.
   bool has_row(const Subject& subject) const;
 
   /// Not for a picture.
   scene::Scene load(const Subject& subject) const;
+  /// The frames that `choice` means for the subject that was loaded as `scene`.
+  FrameRange frames_of(const Subject& subject, const scene::Scene& scene, const FrameChoice& choice) const;
+  /// For a still input: its pixels, with no GL. An atlas frame's are those that its scene draws.
+  std::shared_ptr<const image::Picture> still(const Subject& subject) const;
+  image::DecodeOptions decoding() const { return {.ccz_key = loader_->library().options().ccz_key}; }
   /// What each of the placeholders stands for.
   std::vector<std::string> placeholders_of(const Subject& subject) const;
 
   /// `posts.csv:3`
   std::string describe_row(const Subject& subject) const;
-  /// `"card.json"`, or `"card.json" with posts.csv:3`.
+  /// `"card.json"`, `"card.json" with posts.csv:3`, or `"a.png" of "ui.plist"`.
   std::string describe(const Subject& subject) const;
   bool is_in_table(const Place& place) const;
   /// The same, starting with the line of the subject's row if it has one.
@@ -63,6 +76,7 @@ class Batch {
   void gather_variable_names();
   void read_sources(const VariableSources& variables);
   std::vector<std::string_view> used_names() const;
+  std::shared_ptr<const image::Picture> sheet_of(const Input& input) const;
 
   std::vector<Input> inputs_;
   Loader* loader_;
@@ -72,6 +86,10 @@ class Batch {
   data::Sources sources_;
   std::int64_t rows_ = 1;
   std::vector<std::int64_t> starts_{0};  ///< Each input's first subject, and then their number.
+
+  mutable std::mutex mutex_;  ///< Guards what follows.
+  /// The last sheet that was decoded again: it may be too large for the library to keep.
+  mutable std::pair<const Input*, std::shared_ptr<const image::Picture>> reloaded_;
 };
 
 }  // namespace offstage::jobs

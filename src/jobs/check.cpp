@@ -9,7 +9,8 @@ namespace offstage::jobs {
 
 CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& workers) {
   CheckReport report;
-  FoundInputs found = find_inputs({.operands = request.inputs, .not_inputs = request.variables.files()}, loader);
+  FoundInputs found =
+      find_inputs({.operands = request.inputs, .not_inputs = request.variables.files()}, loader, workers);
   for (InputFailure& failure : found.failures) report.errors.push_back(std::move(failure.error));
 
   const Batch batch(std::move(found.inputs), request.variables, loader);
@@ -20,10 +21,12 @@ CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& wo
     report.errors.push_back(error);
   }
   for_each_subject(batch, workers, findings, [&](std::int64_t index) {
-    const scene::Scene scene = batch.load(batch[index]);
+    const Subject subject = batch[index];
+    if (subject.input->is_still()) return;  // An atlas is checked whole when it is found.
+    const scene::Scene scene = batch.load(subject);
     findings.warn(index, scene.warnings);
     // Some limits are met only once values are worked out.
-    scene::rehearse(scene, 0, {.scale = 1});
+    scene::rehearse(scene, batch.frames_of(subject, scene, UsualFrame{}).first, {.scale = 1});
   });
   if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
   report.warnings = findings.warnings();

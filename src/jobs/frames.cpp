@@ -20,10 +20,14 @@ std::int64_t frame_at(double seconds, double fps) {
 
 }  // namespace
 
-FrameRange chosen_frames(const FrameChoice& choice, double fps, std::int64_t frame_count) {
+FrameRange chosen_frames(const FrameChoice& choice, double fps, std::int64_t frame_count, double usual_seconds) {
+  const auto usual = [&](UsualFrame) { return FrameRange::only(frame_at(usual_seconds, fps)); };
+  const auto spread = [&](FrameSpread even) {
+    return usual_seconds > 0 ? usual({}) : FrameRange{0, frame_count, (frame_count - 1) / even.most + 1};
+  };
   return std::visit(Overloaded{[](FrameRange range) { return range; },
                                [&](NearestFrame time) { return FrameRange::only(frame_at(time.seconds, fps)); },
-                               [&](AllFrames) { return FrameRange{0, frame_count}; }},
+                               [&](AllFrames) { return FrameRange{0, frame_count}; }, usual, spread},
                     choice);
 }
 

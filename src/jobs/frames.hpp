@@ -23,10 +23,18 @@ struct NearestFrame {
 
 struct AllFrames {};
 
+/// The one that is shown when none is asked for.
+struct UsualFrame {};
+
+/// Frames at even steps from start to end, or the usual one if that is not the first.
+struct FrameSpread {
+  std::int64_t most = 1;
+};
+
 /// Which frames are wanted, said before a scene's rate and length are known.
-using FrameChoice = std::variant<FrameRange, NearestFrame, AllFrames>;
+using FrameChoice = std::variant<FrameRange, NearestFrame, AllFrames, UsualFrame, FrameSpread>;
 
 /// A time past the last frame that can be asked for is bad input.
-FrameRange chosen_frames(const FrameChoice& choice, double fps, std::int64_t frame_count);
+FrameRange chosen_frames(const FrameChoice& choice, double fps, std::int64_t frame_count, double usual_seconds = 0);
 
 }  // namespace offstage::jobs

@@ -5,16 +5,20 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <optional>
 #include <set>
 #include <string_view>
 
+#include "assets/emitter.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "image/thumbnail.hpp"
+#include "jobs/failure.hpp"
 #include "jobs/file_identity.hpp"
 #include "jobs/loader.hpp"
+#include "jobs/workers.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -55,6 +59,56 @@ std::set<std::string> names_with_goldens(const fs::path& folder) {
   return names;
 }
 
+/// Nothing for a file that parses and is not an atlas or an emitter, or has no key that only a scene has.
+std::optional<InputKind> kind_of(const fs::path& path, Loader& loader) {
+  try {
+    const std::shared_ptr<const spec::Document> document = loader.document(path);
+    const bool is_plist = ending_of(path) == ".plist";
+    if (!is_plist && document->root.find("nodes") != nullptr) return InputKind::scene;
+    if (assets::is_atlas(*document)) return InputKind::atlas;
+    if (ending_of(path) != ".json" && assets::is_emitter(*document)) return InputKind::emitter;
+    return !is_plist && document->root.find("size") != nullptr ? std::optional(InputKind::scene) : std::nullopt;
+  } catch (const Error&) {
+    return InputKind::scene;
+  }
+}
+
+void open_atlas(Input& input, Loader& loader) {
+  input.atlas = assets::load_atlas(loader.library(), input.path);
+  if (input.atlas.atlas->frames().empty()) throw bad_input("the atlas has no frames").at(input.place());
+}
+
+/// Moves those that fail to the failures.
+void open_atlases(FoundInputs& found, Loader& loader, Workers& workers) {
+  // Sheets past this many bytes are decoded again when their turn comes.
+  constexpr std::size_t most_bytes_kept = std::size_t{512} << 20U;
+  std::vector<Input*> atlases;
+  for (Input& input : found.inputs) {
+    if (input.kind == InputKind::atlas) atlases.push_back(&input);
+  }
+  std::vector<std::optional<Error>> errors(atlases.size());
+  std::atomic<std::size_t> bytes = 0;
+  const auto attempt = [&](std::size_t index) {
+    Input& input = *atlases[index];
+    try {
+      open_atlas(input, loader);
+      if (bytes.fetch_add(input.atlas.sheet->bitmap.pixels().size_bytes()) >= most_bytes_kept) input.atlas.sheet = {};
+    } catch (...) {
+      errors[index] = current_error().at(input.place());
+      input.atlas = {};
+    }
+  };
+  if (atlases.size() == 1) attempt(0);
+  if (atlases.size() > 1) {
+    const auto work = [&](Painter&, std::int64_t index) { attempt(static_cast<std::size_t>(index)); };
+    if (const auto failure = workers.run(std::ssize(atlases), work)) throw Error(failure->error);
+  }
+  for (std::size_t index = 0; index < atlases.size(); ++index) {
+    if (auto& error = errors[index]) found.failures.push_back({atlases[index]->path, std::move(*error)});
+  }
+  std::erase_if(found.inputs, [](const Input& input) { return input.kind == InputKind::atlas && !input.atlas.atlas; });
+}
+
 class Finder {
  public:
   Finder(const InputSearch& search, Loader& loader)
@@ -86,11 +140,16 @@ class Finder {
 
   void add_file(const fs::path& path) {
     const bool is_picture = image::is_picture_name(path) || (ending_of(path) != ".json" && starts_as_picture(path));
-    if (!is_picture) return add({path});
+    if (!is_picture) {
+      const std::optional<InputKind> kind = kind_of(path, loader_);
+      if (kind || ending_of(path) != ".plist") return add({path, kind.value_or(InputKind::scene)});
+      return fail(path, bad_input(R"(this plist is not an atlas, which has "frames", nor a particle emitter)"));
+    }
     std::error_code error;
     if (!fs::exists(fs::status(path, error))) return fail(path, bad_input("cannot read: {}", error.message()));
     if (search_.takes_pictures) return add({path, InputKind::picture});
-    fail(path, bad_input("this is a picture, not a scene; \"offstage thumbnail\" takes pictures"));
+    fail(path,
+         bad_input("this is a picture, not a scene; \"offstage thumbnail\" and \"offstage sheet\" take pictures"));
   }
 
   void add_folder(const fs::path& folder) {
@@ -104,8 +163,10 @@ class Finder {
     const std::size_t before = found_.inputs.size() + found_.failures.size();
     walk(folder, "", false);
     if (found_.inputs.size() + found_.failures.size() > before) return;
-    fail(folder, bad_input("the folder holds no {}; a scene there is a .json with \"size\" or \"nodes\"",
-                           search_.takes_pictures ? "picture or scene" : "scene"));
+    fail(folder,
+         bad_input(
+             "the folder holds no {}, atlas or particle plist; a scene there is a .json with \"size\" or \"nodes\"",
+             search_.takes_pictures ? "picture, scene" : "scene"));
   }
 
   void walk(const fs::path& folder, const fs::path& below, bool among_outputs) {
@@ -131,24 +192,15 @@ class Finder {
 
   void consider(Input input, const std::set<std::string>& with_goldens) {
     const std::string ending = ending_of(input.path);
-    if (ending == ".json") {
-      if (is_scene(input.path, with_goldens.contains(input.name()))) add(std::move(input));
+    if (ending == ".json" || ending == ".plist") {
+      if (const auto identity = identity_of(input.path); identity && not_inputs_.contains(*identity)) return;
+      const std::optional<InputKind> kind = kind_of(input.path, loader_);
+      input.kind = kind.value_or(InputKind::scene);
+      if (kind || (ending == ".json" && with_goldens.contains(input.name()))) add(std::move(input));
     } else if (search_.takes_pictures &&
                (image::is_picture_name(input.path) || (ending.empty() && starts_as_picture(input.path)))) {
       input.kind = InputKind::picture;
       add(std::move(input));
-    }
-  }
-
-  bool is_scene(const fs::path& path, bool has_golden) const {
-    if (const auto identity = identity_of(path); identity && not_inputs_.contains(*identity)) return false;
-    try {
-      const std::shared_ptr<const spec::Document> document = loader_.document(path);
-      const spec::Value& root = document->root;
-      if (root.find("frames") != nullptr && root.find("nodes") == nullptr) return false;
-      return root.find("size") != nullptr || root.find("nodes") != nullptr || has_golden;
-    } catch (const Error&) {
-      return true;
     }
   }
 
@@ -170,6 +222,27 @@ std::string Input::name() const {
   return stem.string();
 }
 
-FoundInputs find_inputs(const InputSearch& search, Loader& loader) { return Finder(search, loader).find(); }
+FoundInputs find_inputs(const InputSearch& search, Loader& loader, Workers& workers) {
+  FoundInputs found = Finder(search, loader).find();
+  open_atlases(found, loader, workers);
+  return found;
+}
+
+Input find_input(const fs::path& path, Loader& loader) {
+  if (std::error_code absent; fs::is_directory(path, absent)) return {path};  // Loading it says why not.
+  FoundInputs found = Finder({.operands = {path}}, loader).find();
+  if (!found.failures.empty()) throw Error(found.failures.front().error);
+  Input& input = found.inputs.front();
+  if (input.kind == InputKind::atlas) open_atlas(input, loader);
+  return std::move(input);
+}
+
+std::string_view sprite_name(std::string_view frame) {
+  constexpr std::array<std::string_view, 9> of_editors{".ase", ".aseprite", ".psd", ".psb", ".svg",
+                                                       ".swf", ".xcf",      ".kra", ".ai"};
+  const std::string ending = ending_of(frame);
+  const bool is_known = image::is_picture_name(frame) || std::ranges::count(of_editors, ending) > 0;
+  return is_known ? frame.substr(0, frame.size() - ending.size()) : frame;
+}
 
 }  // namespace offstage::jobs

@@ -6,20 +6,26 @@
 #include <string>
 #include <vector>
 
+#include "assets/atlas.hpp"
 #include "base/error.hpp"
 
 namespace offstage::jobs {
 
 class Loader;
+class Workers;
 
-enum class InputKind : std::uint8_t { scene, picture };
+enum class InputKind : std::uint8_t { scene, picture, atlas, emitter };
 
 /// A file that the user named, or that lies in a folder that they named.
 struct Input {
   std::filesystem::path path;
   InputKind kind = InputKind::scene;
   bool is_named = true;
-  std::string folder;  ///< Below the one that was named.
+  std::string folder;         ///< Below the one that was named.
+  assets::LoadedAtlas atlas;  ///< For an atlas. Its sheet is null if it was let go to save memory.
+
+  /// Whether its pictures are stored and not drawn, so that they are the same in every frame.
+  bool is_still() const { return kind == InputKind::picture || kind == InputKind::atlas; }
 
   /// The file's name without its ending, and without the endings of known formats before that.
   std::string name() const;
@@ -47,7 +53,14 @@ struct FoundInputs {
   std::vector<InputFailure> failures;
 };
 
-/// A file that cannot be parsed is kept as a scene, so that loading it says why.
-FoundInputs find_inputs(const InputSearch& search, Loader& loader);
+/// Atlases are loaded, on the workers if there are several. A file that cannot be parsed is kept as a scene, so that
+/// loading it says why.
+FoundInputs find_inputs(const InputSearch& search, Loader& loader, Workers& workers);
+
+/// One file that is not a picture. What would be a failure is thrown.
+Input find_input(const std::filesystem::path& path, Loader& loader);
+
+/// An atlas frame's name without its ending, if that is a picture's.
+std::string_view sprite_name(std::string_view frame);
 
 }  // namespace offstage::jobs

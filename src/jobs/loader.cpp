@@ -1,9 +1,11 @@
 #include "jobs/loader.hpp"
 
 #include "base/files.hpp"
+#include "base/spelling.hpp"
 #include "nodes/catalogue.hpp"
 #include "passes/catalogue.hpp"
 #include "spec/json.hpp"
+#include "spec/plist.hpp"
 
 namespace offstage::jobs {
 
@@ -11,7 +13,10 @@ scene::Catalogue full_catalogue() { return {.nodes = nodes::catalogue(), .passes
 
 std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::path& path) {
   const auto parse = [&](ByteView bytes) {
-    return std::make_shared<const spec::Document>(spec::parse_json(bytes, path.string()));
+    const std::string ending = lower_case(path.extension().native());
+    const bool is_plist = ending == ".plist" || (ending != ".json" && spec::looks_like_plist(bytes));
+    return std::make_shared<const spec::Document>(is_plist ? spec::parse_plist(bytes, path.string())
+                                                           : spec::parse_json(bytes, path.string()));
   };
   if (std::error_code absent; std::filesystem::is_other(path, absent)) {
     const std::lock_guard lock(mutex_);
@@ -30,6 +35,21 @@ std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::pa
 scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources& sources, std::size_t row) {
   const std::shared_ptr<const spec::Document> parsed = document(path);
   return scene::load(*parsed, path.parent_path(), catalogue_, library_, data::Variables(*parsed).values(sources, row));
+}
+
+scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value root) {
+  const spec::Document made{path.string(), spec::write_json(root), std::move(root)};
+  const auto in_file = [&](std::vector<Diagnostic> diagnostics) {
+    for (Diagnostic& each : diagnostics) each.place = {.file = made.name};
+    return diagnostics;
+  };
+  try {
+    scene::Scene scene = scene::load(made, path.parent_path(), catalogue_, library_);
+    scene.warnings = in_file(std::move(scene.warnings));
+    return scene;
+  } catch (const Error& error) {
+    throw Error(error.fault(), in_file(error.diagnostics()));
+  }
 }
 
 }  // namespace offstage::jobs

@@ -19,10 +19,15 @@ class Loader {
  public:
   explicit Loader(assets::Options options = {}) : library_(assets::Library::default_capacity, options) {}
 
+  assets::Library& library() { return library_; }
+
+  /// JSON, or a plist.
   std::shared_ptr<const spec::Document> document(const std::filesystem::path& path);
 
   /// With the values of one combination of the sources' rows. One Error holds all of the file's problems.
   scene::Scene load(const std::filesystem::path& path, const data::Sources& sources = {}, std::size_t row = 0);
+  /// A scene that the program made to show the file at `path`, which is all that its messages name.
+  scene::Scene load_made(const std::filesystem::path& path, spec::Value root);
 
  private:
   scene::Catalogue catalogue_ = full_catalogue();

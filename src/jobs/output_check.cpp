@@ -45,9 +45,40 @@ class Destinations {
 
 Digest key_of(const fs::path& path) { return Digest::of(as_bytes(path.native())); }
 
+/// What is already where an output would go.
+class Obstacles {
+ public:
+  explicit Obstacles(const std::set<std::string>& files_read) : files_read_(files_read) {}
+
+  void refuse(const fs::path& output, const fs::path& destination) {
+    const std::optional<FileIdentity> identity = identity_of(destination);
+    if (!identity) return;
+    if (const auto input = inputs().find(*identity); input != inputs().end()) {
+      throw bad_input("the output {} would overwrite the input {}", in_quotes(output.string()),
+                      in_quotes(input->second));
+    }
+    if (std::error_code absent; fs::is_directory(destination, absent)) {
+      throw machine_fault("cannot write: it is a folder").at({.file = output.string()});
+    }
+  }
+
+ private:
+  /// Found on first need: a run into an empty folder has none.
+  const std::map<FileIdentity, std::string_view>& inputs() {
+    if (!inputs_.empty()) return inputs_;
+    for (const std::string& path : files_read_) {
+      if (const auto identity = identity_of(path)) inputs_.emplace(*identity, path);
+    }
+    return inputs_;
+  }
+
+  const std::set<std::string>& files_read_;
+  std::map<FileIdentity, std::string_view> inputs_;
+};
+
 class OutputChecker {
  public:
-  OutputChecker(const Plan& plan, const std::set<std::string>& files_read) : plan_(plan), files_read_(files_read) {}
+  OutputChecker(const Plan& plan, const std::set<std::string>& files_read) : plan_(plan), obstacles_(files_read) {}
 
   /// Throws why a file of the plan cannot be written. Files must rise.
   void claim(std::int64_t file) {
@@ -58,7 +89,7 @@ class OutputChecker {
       throw collision(plan_.task(earlier->second), task);
     }
     if (const auto earlier = folders_.find(key); earlier != folders_.end()) throw in_the_way(file, earlier->second);
-    refuse_what_is_there(task.output, destination);
+    obstacles_.refuse(task.output, destination);
     claim_folders(file, task.output, destination);
     files_.emplace(key, file);
   }
@@ -80,27 +111,6 @@ class OutputChecker {
     for (const Digest& key : needed) folders_.emplace(key, file);
   }
 
-  void refuse_what_is_there(const fs::path& output, const fs::path& destination) {
-    const std::optional<FileIdentity> identity = identity_of(destination);
-    if (!identity) return;
-    if (const auto input = inputs().find(*identity); input != inputs().end()) {
-      throw bad_input("the output {} would overwrite the input {}", in_quotes(output.string()),
-                      in_quotes(input->second));
-    }
-    if (std::error_code absent; fs::is_directory(destination, absent)) {
-      throw machine_fault("cannot write: it is a folder").at({.file = output.string()});
-    }
-  }
-
-  /// Found on first need: a run into an empty folder has none.
-  const std::map<FileIdentity, std::string_view>& inputs() {
-    if (!inputs_.empty()) return inputs_;
-    for (const std::string& path : files_read_) {
-      if (const auto identity = identity_of(path)) inputs_.emplace(*identity, path);
-    }
-    return inputs_;
-  }
-
   Error in_the_way(std::int64_t file, std::int64_t below) const {
     return bad_input("{} would be both a file and the folder of {}", in_quotes(plan_.task(file).output.string()),
                      in_quotes(plan_.task(below).output.string()));
@@ -115,6 +125,13 @@ class OutputChecker {
     const Batch& batch = plan_.batch();
     const Subject one = batch[first.subject];
     const Subject other = batch[second.subject];
+    if (one.input == other.input && one.frame != nullptr) {
+      return bad_input("the frames {} and {} would both be written to {}; {}", in_quotes(one.sprite()),
+                       in_quotes(other.sprite()), output,
+                       plan_.pattern().has_sprite()
+                           ? "their names give one {sprite}"
+                           : "put {sprite} in the output's name, or see them together with \"offstage sheet\"");
+    }
     if (one.input == other.input) {
       return bad_input("{} and {} would both be written to {}; the output's name must tell them apart, as {{row}} does",
                        batch.describe_row(one), batch.describe_row(other), output);
@@ -129,8 +146,7 @@ class OutputChecker {
   }
 
   const Plan& plan_;
-  const std::set<std::string>& files_read_;
-  std::map<FileIdentity, std::string_view> inputs_;
+  Obstacles obstacles_;
   Destinations destinations_;
   /// By destination, the first file of the plan that is written there, or below there.
   std::unordered_map<Digest, std::int64_t> files_;
@@ -141,14 +157,34 @@ class OutputChecker {
 
 void check_outputs(const Plan& plan, const std::set<std::string>& files_read, Findings& findings) {
   OutputChecker checker(plan, files_read);
+  const Input* last_refused = nullptr;
   for (std::int64_t file = 0; file < plan.file_count(); ++file) {
     const std::int64_t subject = plan.subject_of(file);
     if (findings.has_failed(subject)) continue;
     try {
       checker.claim(file);
     } catch (const Error& error) {
-      findings.fail(subject, error);
+      // With no {sprite}, every later frame of an atlas meets the same.
+      const Input* const input = plan.batch()[subject].input;
+      const bool is_news = input->kind != InputKind::atlas || plan.pattern().has_sprite() || input != last_refused;
+      findings.fail(subject, is_news ? error : Error(error.fault(), std::vector<Diagnostic>()));
+      last_refused = input;
     }
+  }
+}
+
+void check_pages(std::span<const fs::path> pages, const std::set<std::string>& files_read) {
+  Destinations destinations;
+  Obstacles obstacles(files_read);
+  std::set<fs::path> taken;
+  for (const fs::path& page : pages) {
+    const fs::path destination = destinations.of(page);
+    if (!taken.insert(destination).second) {
+      throw bad_input(
+          "two pages would both be written to {}; the output's name must tell them apart, as {{name}}/{{page}} does",
+          in_quotes(page.string()));
+    }
+    obstacles.refuse(page, destination);
   }
 }
 
@@ -158,13 +194,20 @@ void drop_earlier_outputs(std::vector<Input>& inputs, const OutputPattern& patte
 
   std::set<FileIdentity> outputs;
   std::set<FileIdentity> own_outputs;  ///< These stay, to be refused: they would be written over themselves.
-  for (const Input& input : inputs) {
+  const auto add_output = [&](const Subject& subject) {
     try {
-      const auto output = identity_of(output_of(pattern, {&input}, {}, 0));
-      if (output) (output == identity_of(input.path) ? own_outputs : outputs).insert(*output);
+      const auto output = identity_of(output_of(pattern, subject, {}, 0));
+      if (output) (output == identity_of(subject.input->path) ? own_outputs : outputs).insert(*output);
     } catch (const Error&) {
-      continue;  // check_outputs reports it.
+      return;  // check_outputs reports it.
     }
+  };
+  for (const Input& input : inputs) {
+    if (input.kind != InputKind::atlas) {
+      add_output({&input});
+      continue;
+    }
+    for (const assets::AtlasFrame& frame : input.atlas.atlas->frames()) add_output({.input = &input, .frame = &frame});
   }
   if (outputs.empty()) return;
   std::erase_if(inputs, [&](const Input& input) {

@@ -14,6 +14,9 @@ namespace offstage::jobs {
 /// paths are spelt or linked.
 void check_outputs(const Plan& plan, const std::set<std::string>& files_read, Findings& findings);
 
+/// Throws if two pages would be one file, or one would write over one of `files_read`.
+void check_pages(std::span<const std::filesystem::path> pages, const std::set<std::string>& files_read);
+
 /// Drops the pictures found in folders that the pattern makes of other inputs: they are an earlier run's outputs.
 void drop_earlier_outputs(std::vector<Input>& inputs, const OutputPattern& pattern);
 

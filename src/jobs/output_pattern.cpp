@@ -23,7 +23,7 @@ constexpr std::array endings{Ending{".png", image::Format::png},   Ending{".jpg"
                              Ending{".apng", image::Format::apng}, Ending{".gif", image::Format::gif}};
 
 /// In the order of their kinds.
-constexpr std::array<std::string_view, 4> built_in{"name", "dir", "frame", "row"};
+constexpr std::array<std::string_view, 5> built_in{"name", "dir", "frame", "row", "sprite"};
 
 Error bad_pattern(std::string_view pattern, std::string_view cause) {
   return bad_input("output {}: {}", in_quotes(pattern), cause);
@@ -111,7 +111,7 @@ OutputPattern::Piece OutputPattern::placeholder(std::string_view inside) {
 
   Piece piece{.kind = static_cast<Piece::Kind>(std::ranges::find(built_in, key) - built_in.begin()), .digits = 1};
   if (colon != std::string_view::npos) {
-    if (piece.kind == Piece::Kind::name || piece.kind == Piece::Kind::dir) {
+    if (piece.kind == Piece::Kind::name || piece.kind == Piece::Kind::dir || piece.kind == Piece::Kind::sprite) {
       throw bad_pattern(text_, fmt::format("{{{}}} is not a number, so it takes no padding", key));
     }
     piece.digits = padded_digits(text_, inside.substr(colon + 1));
@@ -123,20 +123,15 @@ OutputPattern::Piece OutputPattern::placeholder(std::string_view inside) {
   return piece;
 }
 
-bool OutputPattern::has_frame() const {
-  return std::any_of(pieces_.begin(), pieces_.end(),
-                     [](const Piece& piece) { return piece.kind == Piece::Kind::frame; });
-}
+bool OutputPattern::has(Piece::Kind kind) const { return std::ranges::count(pieces_, kind, &Piece::kind) > 0; }
 
-void OutputPattern::check_value(const Piece& piece, const OutputValues& values, bool is_alone) const {
-  const std::string& name = variables_[piece.variable];
-  const std::string& value = values.variables[piece.variable];
+void OutputPattern::check_value(std::string_view name, std::string_view value, int digits, bool is_alone) const {
   if (value.empty() && is_alone) throw bad_pattern(text_, fmt::format("{{{}}} is empty, which leaves no name", name));
   if (std::ranges::any_of(value, [](unsigned char letter) { return letter < ' '; })) {
     throw bad_pattern(text_, fmt::format("{{{}}} is {}, and a name cannot hold a line break or a control character",
                                          name, in_quotes(value)));
   }
-  if (piece.digits > 1 && value.find_first_not_of("0123456789") != std::string::npos) {
+  if (digits > 1 && value.find_first_not_of("0123456789") != std::string::npos) {
     throw bad_pattern(text_,
                       fmt::format("{{{}}} is {}, and only a whole number takes padding", name, in_quotes(value)));
   }
@@ -156,8 +151,12 @@ std::string OutputPattern::filled(const OutputValues& values) const {
         break;
       case Piece::Kind::frame: below += fmt::format("{:0{}}", values.frame, piece.digits); break;
       case Piece::Kind::row: below += fmt::format("{:0{}}", values.row, piece.digits); break;
+      case Piece::Kind::sprite:
+        check_value("sprite", values.sprite, 1, is_alone);
+        below += values.sprite;
+        break;
       case Piece::Kind::variable:
-        check_value(piece, values, is_alone);
+        check_value(variables_[piece.variable], values.variables[piece.variable], piece.digits, is_alone);
         if (const std::string& value = values.variables[piece.variable]; !value.empty()) {
           below += fmt::format("{:0>{}}", value, piece.digits);
         }
@@ -167,6 +166,14 @@ std::string OutputPattern::filled(const OutputValues& values) const {
     below += after;
   }
   return below;
+}
+
+bool OutputPattern::may_give(const std::filesystem::path& file) const {
+  std::error_code error;
+  const std::string below = std::filesystem::relative(file, folder_.empty() ? "." : folder_, error).string();
+  const std::string& start = pieces_.front().literal;
+  return !error && !leads_out(below) && below.starts_with(start.substr(0, start.rfind('.'))) &&
+         below.ends_with(text_.substr(text_.rfind('.')));
 }
 
 std::filesystem::path OutputPattern::path_for(const OutputValues& values) const {

@@ -18,6 +18,7 @@ struct OutputValues {
   std::string_view folder;
   std::int64_t row = 1;
   std::span<const std::string> variables;  ///< One for each of the pattern's.
+  std::string_view sprite;
 };
 
 /// A path with placeholders, such as `out/{name}/{frame:04}.png`. `{{` and `}}` are braces.
@@ -28,19 +29,23 @@ class OutputPattern {
 
   const std::string& text() const { return text_; }
   image::Format format() const { return format_; }
-  bool has_frame() const;
+  bool has_frame() const { return has(Piece::Kind::frame); }
+  bool has_sprite() const { return has(Piece::Kind::sprite); }
   /// The folder before the first placeholder, with its slash. Empty for the current one.
   const std::string& folder() const { return folder_; }
   /// The placeholders that are not built in.
   std::span<const std::string> variables() const { return variables_; }
   static std::span<const std::string_view> built_in_names();
 
+  /// Whether a file has the ending, and lies where values could put it.
+  bool may_give(const std::filesystem::path& file) const;
+
   /// Values that lead out of folder(), or make a name that no file can have, are bad input.
   std::filesystem::path path_for(const OutputValues& values) const;
 
  private:
   struct Piece {
-    enum class Kind : std::uint8_t { name, dir, frame, row, variable, literal };
+    enum class Kind : std::uint8_t { name, dir, frame, row, sprite, variable, literal };
 
     Kind kind = Kind::literal;
     std::string literal;
@@ -50,8 +55,9 @@ class OutputPattern {
 
   Piece placeholder(std::string_view inside);
   void split();
+  bool has(Piece::Kind kind) const;
   std::string filled(const OutputValues& values) const;
-  void check_value(const Piece& piece, const OutputValues& values, bool is_alone) const;
+  void check_value(std::string_view name, std::string_view value, int digits, bool is_alone) const;
 
   std::string text_;
   image::Format format_ = image::Format::png;

@@ -16,11 +16,13 @@ image::FrameSlot slot_of(const OutputPattern& pattern, const Outline& outline, s
 
 std::filesystem::path output_of(const OutputPattern& pattern, const Subject& subject, const Outline& outline,
                                 std::int64_t frame) {
-  return pattern.path_for({.name = subject.input->name(),
+  const std::string name = subject.input->name();
+  return pattern.path_for({.name = name,
                            .frame = frame,
                            .folder = subject.input->folder,
                            .row = subject.row + 1,
-                           .variables = outline.variables});
+                           .variables = outline.variables,
+                           .sprite = subject.frame != nullptr ? sprite_name(subject.sprite()) : name});
 }
 
 void Plan::add(std::int64_t subject, Outline outline) {

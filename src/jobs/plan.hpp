@@ -49,6 +49,7 @@ class Plan {
   std::int64_t pictures_in(std::int64_t file) const;
 
   const Batch& batch() const { return *batch_; }
+  const OutputPattern& pattern() const { return *pattern_; }
 
  private:
   struct Stretch {

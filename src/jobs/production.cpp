@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
+#include "image/resize.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/movie_maker.hpp"
 #include "jobs/painter.hpp"
@@ -27,6 +28,14 @@ void add_options(Hasher& recipe, const RenderRequest& request, const image::Enco
   }
 }
 
+image::Bitmap resized(const image::Bitmap& bitmap, PixelSize size, image::Fit fit) {
+  const Vec2 whole = bitmap.size().vec();
+  const Vec2 covering{std::min(whole.x, whole.y * size.width / size.height),
+                      std::min(whole.y, whole.x * size.height / size.width)};
+  const Vec2 shown = fit == image::Fit::cover ? covering : whole;
+  return image::resize_window(bitmap, Rect::of((whole - shown) / 2, shown), size);
+}
+
 /// A pipe cannot be read back, nor a file over the limit.
 bool can_be_read_back(const std::filesystem::path& path) {
   std::error_code not_a_file;
@@ -41,45 +50,38 @@ Production::Production(const Plan& plan, const RenderRequest& request, Survey su
       request_(request),
       encoding_(request.encoding),
       sources_(std::move(survey.sources)),
+      shelf_(plan.batch(), std::move(survey.first_scenes), workers.most()),
       workers_(workers),
       findings_(findings),
       outcomes_(static_cast<std::size_t>(plan.file_count())) {
   encoding_.format = request.output.format();
-  for (auto& [subject, scene] : survey.first_scenes) {
-    (shelf_[subject] = std::make_shared<Shelved>())->scene = std::move(scene);
-  }
 }
 
-std::shared_ptr<const scene::Scene> Production::scene_of(std::int64_t subject) {
-  std::shared_ptr<Shelved> shelved;
-  std::shared_ptr<Shelved> oldest;  // Freed once the lock is.
-  {
-    const std::lock_guard lock(mutex_);
-    std::shared_ptr<Shelved>& place = shelf_[subject];
-    if (!place) place = std::make_shared<Shelved>();
-    shelved = place;
-    if (std::ssize(shelf_) > workers_.most()) oldest = std::move(shelf_.extract(shelf_.begin()).mapped());
-  }
-  const std::lock_guard lock(shelved->loading);
-  if (!shelved->scene) {
-    shelved->scene = std::make_shared<const scene::Scene>(plan_.batch().load(plan_.batch()[subject]));
-  }
-  return shelved->scene;
-}
-
-const image::Bitmap& Production::picture_of(const Task& task, Painter& painter, image::Bitmap& thumbnail) {
+const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
+                                            std::shared_ptr<const image::Picture>& still) {
   // An input that was saved again since the survey must not be recorded as what it was before.
   const auto expect = [&](const Digest& source) {
     if (source == sources_[static_cast<std::size_t>(task.subject)]) return;
     throw bad_input("it or one of its files changed during the run");
   };
-  const Input& input = *plan_.batch()[task.subject].input;
+  const auto keep = [&](image::Bitmap bitmap) -> const image::Bitmap& {
+    return (still = std::make_shared<const image::Picture>(image::Picture{std::move(bitmap)}))->bitmap;
+  };
+  const Batch& batch = plan_.batch();
+  const Subject subject = batch[task.subject];
+  const Input& input = *subject.input;
   if (input.kind == InputKind::picture && request_.thumbnail) {
     const Bytes file = read_file(input.path);
     if (ledger_) expect(Digest::of(file));
-    return thumbnail = image::thumbnail(file, request_.thumbnail->size, request_.thumbnail->fit);
+    return keep(image::thumbnail(file, request_.thumbnail->size, request_.thumbnail->fit, batch.decoding()));
   }
-  const std::shared_ptr<const scene::Scene> scene = scene_of(task.subject);
+  if (request_.copies(input)) {
+    still = batch.still(subject);
+    const ThumbnailBox box = request_.thumbnail.value_or(ThumbnailBox{still->bitmap.size()});
+    const PixelSize size = image::thumbnail_size(still->bitmap.size(), box.size, box.fit);
+    return size == still->bitmap.size() ? still->bitmap : keep(resized(still->bitmap, size, box.fit));
+  }
+  const std::shared_ptr<const scene::Scene> scene = shelf_.scene_of(task.subject);
   if (ledger_) expect(scene->digest);
   return painter.paint(*scene, task.frame, view_of(*scene, request_));
 }
@@ -132,8 +134,8 @@ void Production::make_stills(const Schedule& schedule) {
     const std::int64_t file = schedule.file_of(index);
     const Task task = schedule[index];
     try {
-      image::Bitmap thumbnail;
-      const ByteView content = painter.encoder().encode(picture_of(task, painter, thumbnail), encoding_);
+      std::shared_ptr<const image::Picture> still;
+      const ByteView content = painter.encoder().encode(picture_of(task, painter, still), encoding_);
       write_file(task.output, content);
       outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
       if (ledger_) ledger_->record(task.output, recipe_of(file), content);
@@ -161,9 +163,9 @@ void Production::make_movies(std::vector<std::int64_t> files) {
       outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
     });
     const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
-      image::Bitmap thumbnail;
+      std::shared_ptr<const image::Picture> still;
       movies.add(index, painter.encoder(),
-                 [&]() -> const image::Bitmap& { return picture_of(schedule[index], painter, thumbnail); });
+                 [&]() -> const image::Bitmap& { return picture_of(schedule[index], painter, still); });
     });
     if (!failure) return;
 

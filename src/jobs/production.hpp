@@ -28,15 +28,8 @@ class Production {
   std::int64_t failed_frame(std::int64_t file) const { return failed_frames_.at(file); }
 
  private:
-  /// A subject's scene, loaded by the first worker that needs it.
-  struct Shelved {
-    std::mutex loading;
-    std::shared_ptr<const scene::Scene> scene;
-  };
-
-  std::shared_ptr<const scene::Scene> scene_of(std::int64_t subject);
-  /// The result is valid until `painter` or `thumbnail` is next used.
-  const image::Bitmap& picture_of(const Task& task, Painter& painter, image::Bitmap& thumbnail);
+  /// The result is valid until `painter` or `still` is next used.
+  const image::Bitmap& picture_of(const Task& task, Painter& painter, std::shared_ptr<const image::Picture>& still);
   Digest recipe_of(std::int64_t file) const;
 
   void skip_what_is_up_to_date(std::vector<std::int64_t>& files);
@@ -50,6 +43,7 @@ class Production {
   const RenderRequest& request_;
   image::EncodeOptions encoding_;
   std::vector<Digest> sources_;
+  SceneShelf shelf_;
   Workers& workers_;
   Findings& findings_;
   std::optional<Ledger> ledger_;
@@ -58,7 +52,6 @@ class Production {
   std::int64_t total_ = 0;
 
   std::mutex mutex_;  ///< Guards what follows.
-  std::map<std::int64_t, std::shared_ptr<Shelved>> shelf_;
   std::map<std::int64_t, std::int64_t> failed_frames_;
   std::int64_t done_ = 0;
 };

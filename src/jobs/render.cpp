@@ -10,19 +10,16 @@
 namespace offstage::jobs {
 namespace {
 
-std::vector<Input> inputs_of(const RenderRequest& request, Loader& loader, RenderReport& report) {
+std::vector<Input> inputs_of(const RenderRequest& request, Loader& loader, Workers& workers, RenderReport& report) {
   const std::string& pattern = request.output.text();
   FoundInputs found = find_inputs({.operands = request.inputs,
                                    .takes_pictures = request.thumbnail.has_value(),
                                    .not_inputs = request.variables.files(),
                                    .output_folder = request.output.folder(),
                                    .output_ending = lower_case(pattern.substr(pattern.rfind('.')))},
-                                  loader);
+                                  loader, workers);
   drop_earlier_outputs(found.inputs, request.output);
-  for (InputFailure& failure : found.failures) {
-    report.failed.push_back({.input = std::move(failure.path)});
-    report.errors.push_back(std::move(failure.error));
-  }
+  report.add(std::move(found.failures));
   return std::move(found.inputs);
 }
 
@@ -32,11 +29,6 @@ Plan plan_of(const Batch& batch, const OutputPattern& pattern, std::vector<std::
     if (auto& outline = outlines[static_cast<std::size_t>(subject)]) plan.add(subject, std::move(*outline));
   }
   return plan;
-}
-
-RenderFailure failure_of(const Batch& batch, std::int64_t index) {
-  const Subject subject = batch[index];
-  return {subject.input->path, batch.has_row(subject) ? std::optional(subject.row + 1) : std::nullopt};
 }
 
 /// The shard's files, less those of subjects that have failed. Those are counted all the same, so that shards agree
@@ -79,11 +71,34 @@ void render_batch(const Batch& batch, const RenderRequest& request, Workers& wor
 
 }  // namespace
 
+bool RenderRequest::copies(const Input& input) const {
+  return input.is_still() && view.scale == 1 && view.only.empty() && view.excluded.empty() && !view.texture;
+}
+
+RenderFailure failure_of(const Batch& batch, std::int64_t index) {
+  const Subject subject = batch[index];
+  RenderFailure failure{subject.input->path};
+  if (batch.has_row(subject)) failure.row = subject.row + 1;
+  if (subject.frame != nullptr) failure.sprite = subject.frame->name;
+  return failure;
+}
+
+void RenderReport::add(std::vector<InputFailure> failures) {
+  for (InputFailure& failure : failures) {
+    failed.push_back({.input = std::move(failure.path)});
+    errors.push_back(std::move(failure.error));
+  }
+}
+
 RenderReport render_files(const RenderRequest& request, Loader& loader, Workers& workers, const Progress& progress) {
   RenderReport report;
-  std::vector<Input> inputs = inputs_of(request, loader, report);
-  const bool has_scene = std::ranges::count(inputs, InputKind::scene, &Input::kind) > 0;
-  if (has_scene && !request.is_incremental) workers.warm_up();
+  // GL starts while a likely scene is parsed to learn what it is.
+  const bool likely_scene =
+      !request.inputs.empty() && request.inputs.front().extension() == ".json" && !request.output.has_sprite();
+  if (likely_scene && !request.is_incremental) workers.warm_up();
+  std::vector<Input> inputs = inputs_of(request, loader, workers, report);
+  const bool draws = std::ranges::any_of(inputs, [&](const Input& input) { return !request.copies(input); });
+  if (draws && !request.is_incremental) workers.warm_up();
 
   const Batch batch(std::move(inputs), request.variables, loader, request.output.variables());
   Findings findings(batch, request.is_strict);

@@ -43,6 +43,9 @@ struct RenderRequest {
   bool is_strict = false;
   bool is_incremental = false;
   std::string maker;  ///< Whatever else decides a file's bytes, such as the program's version.
+
+  /// Whether the input's pictures reach the encoder with no GL, as they are stored or resized.
+  bool copies(const Input& input) const;
 };
 
 /// An input or a row that could not be loaded or named, or one of its pictures that could not be made.
@@ -51,7 +54,10 @@ struct RenderFailure {
   std::optional<std::int64_t> row;  ///< From 1.
   std::optional<std::int64_t> frame;
   std::optional<std::filesystem::path> output;
+  std::optional<std::string> sprite;  ///< An atlas frame's whole name.
 };
+
+RenderFailure failure_of(const Batch& batch, std::int64_t index);
 
 /// Each list is in the plan's order.
 struct RenderReport {
@@ -60,6 +66,8 @@ struct RenderReport {
   std::vector<RenderFailure> failed;
   std::vector<Error> errors;
   std::vector<Diagnostic> warnings;
+
+  void add(std::vector<InputFailure> failures);
 };
 
 /// Called after each picture, by one worker at a time.

@@ -26,13 +26,16 @@ class Surveyor {
       : batch_(batch), request_(request), workers_(workers), findings_(findings) {
     survey_.outlines.resize(static_cast<std::size_t>(batch.size()));
     survey_.sources.resize(survey_.outlines.size());
-    for (const Input& input : batch.inputs()) survey_.files_read.insert(input.path.string());
+    for (const Input& input : batch.inputs()) {
+      survey_.files_read.insert(input.path.string());
+      for (const assets::File& file : input.atlas.files) survey_.files_read.insert(file.path.native());
+    }
     for (const std::filesystem::path& path : request.variables.files()) survey_.files_read.insert(path.string());
   }
 
   void visit(std::int64_t index) {
     const Subject subject = batch_[index];
-    Outline outline = subject.input->kind == InputKind::picture ? visit_picture(index) : visit_scene(index);
+    Outline outline = request_.copies(*subject.input) ? visit_still(index) : visit_scene(index);
     outline.variables = batch_.placeholders_of(subject);
     survey_.outlines[static_cast<std::size_t>(index)] = std::move(outline);
   }
@@ -41,10 +44,17 @@ class Surveyor {
 
  private:
   /// Decoding is nearly all of a picture's cost, so a damaged one is found only when its turn comes.
-  Outline visit_picture(std::int64_t index) {
-    if (request_.is_incremental) {
-      survey_.sources[static_cast<std::size_t>(index)] = Digest::of(read_file(batch_[index].input->path));
+  Outline visit_still(std::int64_t index) {
+    const Subject subject = batch_[index];
+    Digest& source = survey_.sources[static_cast<std::size_t>(index)];
+    if (subject.frame == nullptr) {
+      if (request_.is_incremental) source = Digest::of(read_file(subject.input->path));
+      return {};
     }
+    Hasher files;
+    for (const assets::File& file : subject.input->atlas.files) files.add(file.digest);
+    source = files.add(subject.sprite()).digest();
+    if (!request_.thumbnail) image::check_encodable(request_.output.format(), subject.frame->size);
     return {};
   }
 
@@ -61,7 +71,7 @@ class Surveyor {
 
     const scene::View view = view_of(*scene, request_);
     scene::check_view(*scene, view);
-    Outline outline{chosen_frames(request_.frames, scene->fps, scene->frame_count()), scene->fps};
+    Outline outline{batch_.frames_of(subject, *scene, request_.frames), scene->fps};
     const image::Format format = request_.output.format();
     const image::FrameSlot slot = slot_of(request_.output, outline, 0);
     image::check_encodable(format, scene::output_size(*scene, view), slot);
@@ -79,15 +89,16 @@ class Surveyor {
 
 }  // namespace
 
-scene::View view_of(const scene::Scene& scene, const RenderRequest& request) {
-  scene::View view = request.view;
-  if (!request.thumbnail) return view;
-  const auto [box, fit] = *request.thumbnail;
-  const double across = static_cast<double>(box.width) / scene.size.width;
-  const double down = static_cast<double>(box.height) / scene.size.height;
-  view.scale = fit == image::Fit::cover ? std::max(across, down) : std::min({across, down, 1.0});
-  view.size = image::thumbnail_size(scene.size, box, fit);
+scene::View fitted_view(scene::View view, PixelSize size, const ThumbnailBox& box) {
+  const double across = static_cast<double>(box.size.width) / size.width;
+  const double down = static_cast<double>(box.size.height) / size.height;
+  view.scale = box.fit == image::Fit::cover ? std::max(across, down) : std::min({across, down, 1.0});
+  view.size = image::thumbnail_size(size, box.size, box.fit);
   return view;
+}
+
+scene::View view_of(const scene::Scene& scene, const RenderRequest& request) {
+  return request.thumbnail ? fitted_view(request.view, scene.size, *request.thumbnail) : request.view;
 }
 
 void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,

@@ -11,10 +11,9 @@
 #include "jobs/findings.hpp"
 #include "jobs/plan.hpp"
 #include "jobs/render.hpp"
+#include "jobs/scene_shelf.hpp"
 
 namespace offstage::jobs {
-
-using SharedScenes = std::map<std::int64_t, std::shared_ptr<const scene::Scene>>;
 
 /// What is learnt by loading every subject once, before anything is drawn.
 struct Survey {
@@ -26,6 +25,8 @@ struct Survey {
 
 Survey survey(const Batch& batch, const RenderRequest& request, Workers& workers, Findings& findings);
 
+/// `view` of a scene of that size, made to fit a box.
+scene::View fitted_view(scene::View view, PixelSize size, const ThumbnailBox& box);
 /// The request's view, made to fit its thumbnail's box.
 scene::View view_of(const scene::Scene& scene, const RenderRequest& request);
 

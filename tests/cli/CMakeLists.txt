@@ -1,1 +1,2 @@
-offstage_test(cli SOURCES batch_test.cpp commands_test.cpp project_test.cpp strokes_test.cpp USES cli LINKS test_program)
+offstage_test(cli SOURCES assets_test.cpp batch_test.cpp commands_test.cpp project_test.cpp strokes_test.cpp
+  USES cli LINKS test_program)
