@@ -11,7 +11,7 @@
 namespace offstage::assets {
 
 bool is_font_file(std::string_view name) {
-  constexpr std::array endings{".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2", ".fnt"};
+  constexpr std::array endings{".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2", ".fnt", ".xml"};
   const std::string lower = lower_case(name);
   return name.find_first_of("/\\") != std::string_view::npos ||
          std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });

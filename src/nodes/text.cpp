@@ -3,6 +3,7 @@
 #include "base/spelling.hpp"
 #include "base/unicode.hpp"
 #include "nodes/kinds.hpp"
+#include "nodes/text_pictures.hpp"
 #include "nodes/text_style.hpp"
 #include "scene/loader.hpp"
 #include "text/typesetter.hpp"
@@ -92,11 +93,15 @@ struct TextNode final : scene::Content {
     check_keys(reader, value);
     typesetter = scene::Loader::of(reader).library().typesetter();
     if (written_spans.empty()) written_spans.push_back({std::move(wording)});
+    const bool has_size = value.find("font_size") != nullptr;
     std::size_t bytes = 0;
     for (WrittenSpan& span : written_spans) {
       bytes += span.text.size();
-      spans.emplace_back(reader, std::move(span.text), span.over(style));
+      const StyledSpan::Given given{has_size || span.font_size, value.find("color") != nullptr || span.color};
+      spans.emplace_back(reader, std::move(span.text), span.over(style), given);
     }
+    if (!has_size) take_own_size();
+    if (has_size || std::ranges::all_of(spans, &StyledSpan::has_fonts)) check_least_size(reader, value);
     // These point into the document.
     written_spans.clear();
     style.font = {};
@@ -120,6 +125,16 @@ struct TextNode final : scene::Content {
     if (const spec::Value& most = value.place_of("max_lines"); most.is_number() && std::fmod(most.number(), 1) != 0) {
       reader.fail_expecting(most, "a whole number");
     }
+  }
+
+  /// Without a `font_size`, shrinking starts from that of its bitmap fonts.
+  void take_own_size() {
+    const auto size_of = [](const StyledSpan& span) { return span.own_size().value_or(0); };
+    if (const double largest = size_of(*std::ranges::max_element(spans, {}, size_of)); largest > 0)
+      style.font_size = largest;
+  }
+
+  void check_least_size(spec::Reader& reader, const spec::Value& value) const {
     if (min_font_size && min_font_size->is_constant() && style.font_size.is_constant() &&
         min_font_size->initial() > style.font_size.initial()) {
       reader.fail(value.place_of("min_font_size"), R"({} is more than the "font_size", {})", min_font_size->initial(),
@@ -205,9 +220,10 @@ struct TextNode final : scene::Content {
       const draw::Paint paint = shape.color ? *shape.color : spans[shape.span].style().color.at(painter.when());
       painter.draw(draw::Outline{shape.path, FillRule::nonzero, paint});
     }
-    for (const text::Block::Picture& each : block->pictures) {
-      if (!each.box.empty())
-        painter.draw(draw::Sprite{{each.picture, each.region}, {each.box}}, painter.upright(each.box));
+    for (auto first = block->pictures.begin(), last = first; first != block->pictures.end(); first = last) {
+      last = std::find_if(first, block->pictures.end(), [&](const auto& each) { return each.span != first->span; });
+      paint_text_pictures(painter, {first, last},
+                          first->span ? spans[*first->span].tint_at(painter.when()) : Color::white());
     }
   }
 };

@@ -23,7 +23,9 @@ const spec::Table<TextStyle>& TextStyle::table() {
   static const spec::Table<TextStyle> table(
       "Text style", "",
       {field<&TextStyle::font>("font", "Tried before the scene's `fonts` and DejaVu Sans"),
-       field<&TextStyle::font_size>("font_size", "Pixels to the em").at_least(0).up_to_limit(limits::font_size),
+       field<&TextStyle::font_size>("font_size", "Pixels to the em; a bitmap font has its own")
+           .at_least(0)
+           .up_to_limit(limits::font_size),
        field<&TextStyle::weight>("weight", "As in CSS: 400 is normal and 700 bold").between(1, 1000),
        field<&TextStyle::italic>("italic", "A font with no italic is slanted"),
        field<&TextStyle::color>("color", "Paints the letters"),
@@ -58,12 +60,16 @@ TextStyle WrittenSpan::over(const TextStyle& node) const {
           lang.value_or(node.lang)};
 }
 
-StyledSpan::StyledSpan(spec::Reader& reader, std::string text, TextStyle style)
-    : text_(std::move(text)), style_(std::move(style)) {
+StyledSpan::StyledSpan(spec::Reader& reader, std::string text, TextStyle style, Given given)
+    : text_(std::move(text)), style_(std::move(style)), has_color_(given.color) {
   const spec::Value* name = std::exchange(style_.font.value, nullptr);
   families_ =
       scene::Loader::of(reader).fonts().families(name, has_one_look() ? std::vector{look_at({})} : every_look());
   if (!families_.empty()) faces_ = std::make_shared<const text::FaceList>(families_, look_at({}));
+  const std::optional<double> size = own_size();
+  if (!size) return;
+  if (!given.font_size) style_.font_size = *size;
+  if (name != nullptr && style_.stroke) reader.warn(*name, R"(a bitmap font has no outlines, so it takes no "stroke")");
 }
 
 text::Look StyledSpan::look_at(const Instant& when) const {

@@ -50,11 +50,21 @@ struct WrittenSpan {
 /// Characters with their whole style and their fonts.
 class StyledSpan {
  public:
-  StyledSpan(spec::Reader& reader, std::string text, TextStyle style);
+  /// Which keys the scene gives. Without them, a bitmap font keeps its own size and colours.
+  struct Given {
+    bool font_size = false;
+    bool color = false;
+  };
+
+  StyledSpan(spec::Reader& reader, std::string text, TextStyle style, Given given);
 
   /// False if a font has failed.
   bool has_fonts() const { return faces_ != nullptr; }
   const TextStyle& style() const { return style_; }
+  /// Pixels to the em, if its first font is a bitmap font.
+  std::optional<double> own_size() const { return has_fonts() ? faces_->primary().traits().own_size : std::nullopt; }
+  /// What multiplies the letters of a bitmap font.
+  draw::Paint tint_at(const Instant& when) const { return has_color_ ? style_.color.at(when) : Color::white(); }
   text::Span at(const Instant& when) const;
 
  private:
@@ -63,6 +73,7 @@ class StyledSpan {
 
   std::string text_;
   TextStyle style_;
+  bool has_color_;
   std::vector<text::Fonts> families_;
   std::shared_ptr<const text::FaceList> faces_;  ///< At the start.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "assets/bmfont.hpp"
 #include "assets/fonts.hpp"
 #include "base/spelling.hpp"
 #include "text/typesetter.hpp"
@@ -51,6 +52,11 @@ text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> 
   }
   try {
     if (!assets::is_font_file(name.string())) return find_family(name.string(), looks);
+    if (assets::is_bmfont_name(name.string())) {
+      assets::LoadedBmFont loaded = assets::load_bmfont(library_, folder_ / name.string());
+      for (assets::File& file : loaded.files) record(std::move(file));
+      return {loaded.font};
+    }
     assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, folder_ / name.string());
     record(std::move(loaded.file));
     return *loaded.content;

@@ -7,7 +7,7 @@ configure_file(${DEJAVU_LICENCE} ${PROJECT_BINARY_DIR}/DejaVu-licence.txt COPYON
 
 offstage_part(text
   SOURCES block.cpp embolden.cpp font.cpp font_file.cpp harfbuzz.cpp installed_fonts.cpp lines.cpp open_type_face.cpp
-          paragraph.cpp segments.cpp typesetter.cpp
+          bitmap_font.cpp paragraph.cpp segments.cpp typesetter.cpp
   USES base geometry image)
 target_include_directories(offstage_text SYSTEM PRIVATE ${TEXT_INCLUDE_DIRS})
 offstage_embed(offstage_text HEADER text/dejavu.hpp NAMESPACE offstage::text::dejavu

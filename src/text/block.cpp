@@ -1,6 +1,7 @@
 #include "text/block.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/error.hpp"
@@ -42,15 +43,28 @@ class Inker {
       if (glyph.span != span_) finish_shape();
       span_ = glyph.span;
       const double size = text_.spans[span_].size;
-      add_glyph(*glyph.face->artwork(glyph.id), to_box * Affine{{size, 0}, {0, size}, glyph.at});
+      const Affine from_ems = to_box * Affine{{size, 0}, {0, size}, glyph.at};
+      const std::shared_ptr<const Artwork> artwork = glyph.face->artwork(glyph.id);
+      if (artwork->picture) add_picture(*artwork, from_ems, glyph.face->traits().own_size.has_value());
+      add_outlines(*artwork, from_ems);
     }
     finish_shape();
   }
 
  private:
-  void add_glyph(const Artwork& artwork, const Affine& to_box) {
-    if (artwork.picture)
-      block_.pictures.push_back({artwork.picture, artwork.region, to_box.bounds(artwork.picture_box)});
+  void add_picture(const Artwork& artwork, const Affine& to_box, bool is_letter) {
+    Rect box = to_box.bounds(artwork.picture_box);
+    if (box.empty()) return;
+    // At its own size a letter keeps to whole pixels, however its line is aligned, so that it is never resampled.
+    constexpr double slip = 1e-6;
+    const Vec2 pixels = artwork.region.rect().size();
+    if (is_letter && std::abs(box.width() - pixels.x) < slip) {
+      box = Rect::of({std::floor(box.left + 0.5 - slip), std::floor(box.top + 0.5 - slip)}, pixels);
+    }
+    block_.pictures.push_back({artwork.picture, artwork.region, box, is_letter ? std::optional(span_) : std::nullopt});
+  }
+
+  void add_outlines(const Artwork& artwork, const Affine& to_box) {
     append(artwork.outline, to_box);
     for (const Artwork::Layer& layer : artwork.layers) {
       finish_shape();
@@ -113,6 +127,9 @@ Block set_block(const Text& text, const Frame& frame) {
     inker.add_line(row, upright * Affine{{lines.scale, 0}, {0, lines.scale}, start});
     top = baseline + line.extent.below * lines.scale;
   }
+  // Letters from one page are drawn together, as the renderer merges only neighbours.
+  std::ranges::stable_sort(block.pictures, {},
+                           [](const Block::Picture& each) { return each.span ? each.picture->digest : Digest{}; });
   return block;
 }
 

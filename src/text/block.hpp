@@ -19,7 +19,8 @@ struct Block {
   struct Picture {
     std::shared_ptr<const image::Picture> picture;
     PixelRect region;
-    Rect box;
+    Rect box;                         ///< Not empty.
+    std::optional<std::size_t> span;  ///< Whose colour multiplies it. An emoji has none.
   };
 
   Vec2 size;    ///< Of the box.

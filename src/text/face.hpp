@@ -57,6 +57,7 @@ class Face {
     double ascent = 0;   ///< From the top of a line to its baseline.
     double descent = 0;  ///< From there to its bottom.
     bool is_emoji = false;
+    std::optional<double> own_size{};  ///< Of a bitmap font: its pixels to the em.
   };
 
   Face() = default;

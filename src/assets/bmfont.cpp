@@ -1,0 +1,195 @@
+#include "assets/bmfont.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "assets/bmfont_records.hpp"
+#include "assets/picture.hpp"
+#include "base/error.hpp"
+#include "base/spelling.hpp"
+#include "text/bitmap_font.hpp"
+
+namespace offstage::assets {
+namespace {
+
+using BmChannel = std::uint8_t image::Rgba8::*;
+
+/// A page, or one channel of a page that packs different letters into each.
+struct BmSheet {
+  int page = 0;
+  int channel = 0;  ///< As `chnl` numbers it, or 0 for all.
+  /// The letters that reach furthest right and down: if they lie inside the page, all do.
+  char32_t rightmost = 0;
+  char32_t lowest = 0;
+};
+
+struct BmFont {
+  text::BitmapMetrics metrics;
+  std::map<int, std::string> pages;
+  std::vector<BmSheet> sheets;
+  bool is_packed = false;
+  bool promises_alpha = false;  ///< Then a page that is opaque and grey holds nothing but that alpha.
+};
+
+/// Null unless `chnl` names just one.
+BmChannel bm_channel(int chnl) {
+  if (chnl == 1) return &image::Rgba8::blue;
+  if (chnl == 2) return &image::Rgba8::green;
+  if (chnl == 4) return &image::Rgba8::red;
+  return chnl == 8 ? &image::Rgba8::alpha : nullptr;
+}
+
+class BmFontBuilder {
+ public:
+  void add(const BmRecord& record) {
+    if (record.tag == "info") {
+      // A negative size is one that was matched to the letters' height.
+      metrics().size = std::abs(record.number("size", 0));
+      if (record.has("face")) metrics().family = record.text("face");
+    } else if (record.tag == "common") {
+      add_common(record);
+    } else if (record.tag == "page") {
+      std::string& file = font_.pages[record.number("id", 0)] = record.text("file");
+      std::ranges::replace(file, '\\', '/');
+    } else if (record.tag == "char") {
+      add_letter(record);
+    } else if (record.tag == "kerning") {
+      metrics().kerning[{record.number("first"), record.number("second")}] = record.number("amount");
+    }
+  }
+
+  BmFont finish() {
+    if (metrics().line_height == 0) throw bad_input(R"(not a BMFont file: it has no "common" with a "lineHeight")");
+    if (metrics().letters.empty()) throw bad_input("the font has no characters; the file may be cut off");
+    if (metrics().size == 0) metrics().size = metrics().line_height;
+    for (const BmSheet& sheet : font_.sheets) {
+      if (font_.pages.contains(sheet.page)) continue;
+      throw bad_input("U+{:04X} is on page {}, which the font does not list", std::uint32_t{sheet.lowest}, sheet.page);
+    }
+    return std::move(font_);
+  }
+
+ private:
+  text::BitmapMetrics& metrics() { return font_.metrics; }
+
+  void add_common(const BmRecord& record) {
+    const int height = metrics().line_height = record.number("lineHeight");
+    if (height <= 0) throw bad_input(R"("lineHeight" must be above 0, not {})", height);
+    metrics().baseline = std::clamp(record.number("base", height), 0, height);
+    font_.is_packed = record.number("packed", 0) != 0;
+    // 3 and 4 mean that the channel is all zeros or all ones.
+    font_.promises_alpha = record.number("alphaChnl", 4) < 3;
+  }
+
+  void add_letter(const BmRecord& record) {
+    // -1 is the tool's picture for a missing character.
+    const int id = record.number("id");
+    if (id < 0) return;
+    const auto character = static_cast<char32_t>(id);
+    const PixelRect region{record.number("x", 0), record.number("y", 0), record.number("width"),
+                           record.number("height")};
+    const Vec2 offset{static_cast<double>(record.number("xoffset", 0)),
+                      static_cast<double>(record.number("yoffset", 0))};
+    const auto [place, is_new] = metrics().letters.try_emplace(
+        character, text::BitmapMetrics::Letter{0, region, offset, record.number("xadvance")});
+    if (!is_new || region.width == 0 || region.height == 0) return;
+    if (std::min({region.x, region.y, region.width, region.height}) < 0) {
+      throw bad_input("U+{:04X} has a negative place or size", id);
+    }
+    const int chnl = font_.is_packed ? record.number("chnl", 0) : 0;
+    place->second.sheet = put_on_sheet(character, record.number("page", 0), bm_channel(chnl) != nullptr ? chnl : 0);
+  }
+
+  std::size_t put_on_sheet(char32_t character, int page, int channel) {
+    const auto [place, is_new] = sheet_numbers_.try_emplace({page, channel}, font_.sheets.size());
+    if (is_new) font_.sheets.push_back({page, channel, character, character});
+    const auto reach_of = [&](char32_t each) { return metrics().letters.at(each).region.rect(); };
+    BmSheet& sheet = font_.sheets[place->second];
+    if (reach_of(character).right > reach_of(sheet.rightmost).right) sheet.rightmost = character;
+    if (reach_of(character).bottom > reach_of(sheet.lowest).bottom) sheet.lowest = character;
+    return place->second;
+  }
+
+  BmFont font_;
+  std::map<std::pair<int, int>, std::size_t> sheet_numbers_;
+};
+
+Library::Decoded read_bmfont(ByteView file, const std::filesystem::path& path) {
+  constexpr std::size_t bytes_of_an_entry = 80;
+  BmFontBuilder builder;
+  read_bm_records(file, path.string(), [&](const BmRecord& record) { builder.add(record); });
+  const auto font = std::make_shared<BmFont>(builder.finish());
+  if (font->metrics.family.empty()) font->metrics.family = path.stem().string();
+  return {font, bytes_of_an_entry * (font->metrics.letters.size() + font->metrics.kerning.size())};
+}
+
+/// White, with one channel of a page for its alpha.
+Library::Decoded white_ink(const image::Picture& page, int chnl) {
+  const auto ink = std::make_shared<image::Picture>();
+  ink->bitmap.reshape(page.bitmap.size());
+  ink->digest = Hasher().add(page.digest).add(chnl).digest();
+  std::ranges::transform(page.bitmap.pixels(), ink->bitmap.pixels().begin(),
+                         [channel = bm_channel(chnl)](image::Rgba8 pixel) {
+                           const std::uint8_t level = pixel.*channel;
+                           return image::Rgba8{level, level, level, level};
+                         });
+  return {ink, ink->bitmap.pixels().size_bytes()};
+}
+
+Loaded<image::Picture> load_bm_sheet(Library& library, const std::filesystem::path& path, const BmFont& font,
+                                     int channel) {
+  // A packed page's alpha is other letters, so its colours must not be multiplied by it.
+  Loaded<image::Picture> page = load_picture(library, path, channel != 0 ? std::optional(true) : std::nullopt);
+  const auto is_grey = [](image::Rgba8 pixel) { return pixel.red == pixel.green && pixel.green == pixel.blue; };
+  if (channel == 0 && !(font.promises_alpha && page.content->opaque)) return page;
+  const std::string recipe = fmt::format("ink {} {}", channel, page.content->digest.hex());
+  return library.load<image::Picture>(path, recipe, [&](ByteView /*file*/, const Digest& /*digest*/) {
+    const std::span<const image::Rgba8> pixels = page.content->bitmap.pixels();
+    if (channel == 0 && !std::ranges::all_of(pixels, is_grey))
+      return Library::Decoded{page.content, pixels.size_bytes()};
+    return white_ink(*page.content, std::max(channel, 1));
+  });
+}
+
+void check_bm_sheet(const BmFont& font, const BmSheet& sheet, PixelSize size) {
+  for (const char32_t character : {sheet.rightmost, sheet.lowest}) {
+    const auto [x, y, width, height] = font.metrics.letters.at(character).region;
+    if (x + width <= size.width && y + height <= size.height) continue;
+    throw bad_input("U+{:04X}, {} x {} at {}, {}, lies outside its page {}, which is {} x {}", std::uint32_t{character},
+                    width, height, x, y, in_quotes(font.pages.at(sheet.page)), size.width, size.height);
+  }
+}
+
+}  // namespace
+
+bool is_bmfont_name(const std::filesystem::path& path) {
+  const std::string ending = lower_case(path.extension().native());
+  return ending == ".fnt" || ending == ".xml";
+}
+
+LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path) {
+  const Loaded<BmFont> loaded = library.load<BmFont>(
+      path, "bmfont", [&](ByteView file, const Digest& /*digest*/) { return read_bmfont(file, path); });
+  const BmFont& font = *loaded.content;
+  std::vector files{loaded.file};
+  text::Sheets sheets;
+  Hasher hasher;
+  hasher.add(loaded.file.digest);
+  try {
+    for (const BmSheet& sheet : font.sheets) {
+      Loaded<image::Picture> page =
+          load_bm_sheet(library, path.parent_path() / font.pages.at(sheet.page), font, sheet.channel);
+      check_bm_sheet(font, sheet, page.content->bitmap.size());
+      hasher.add(page.content->digest);
+      sheets.push_back(std::move(page.content));
+      if (const Loaded<Bytes> alpha = load_alpha_file(library, page.file.path); alpha.content)
+        files.push_back(alpha.file);
+      files.push_back(std::move(page.file));
+    }
+  } catch (const Error& error) {
+    throw error.at({.file = path.string()});
+  }
+  return {text::bitmap_font({loaded.content, &font.metrics}, std::move(sheets), hasher.digest()), std::move(files)};
+}
+
+}  // namespace offstage::assets

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "assets/library.hpp"
+#include "text/font.hpp"
+
+namespace offstage::assets {
+
+struct LoadedBmFont {
+  std::shared_ptr<const text::Font> font;
+  std::vector<File> files;  ///< The font's own, and its pages.
+};
+
+bool is_bmfont_name(const std::filesystem::path& path);
+
+/// A BMFont file in text, XML or binary form, with its pages.
+LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path);
+
+}  // namespace offstage::assets

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "text/font.hpp"
+
+namespace offstage::text {
+
+/// Where a bitmap font's letters lie in its sheets, and how they are placed. Lengths are in the sheets' pixels.
+struct BitmapMetrics {
+  struct Letter {
+    std::size_t sheet = 0;
+    PixelRect region;  ///< Empty if it has no ink.
+    Vec2 offset;       ///< Of its top-left corner, from the pen at the top of the line.
+    int advance = 0;
+  };
+
+  std::string family;
+  int size = 0;  ///< Of the em. Above 0.
+  int line_height = 0;
+  int baseline = 0;  ///< From the top of the line.
+  std::unordered_map<char32_t, Letter> letters;
+  std::map<std::pair<char32_t, char32_t>, int> kerning;
+};
+
+using Sheets = std::vector<std::shared_ptr<const image::Picture>>;
+
+/// A font with one look. Each letter's region lies inside its sheet, and `digest` stands for both metrics and sheets.
+std::shared_ptr<const Font> bitmap_font(std::shared_ptr<const BitmapMetrics> metrics, Sheets sheets,
+                                        const Digest& digest);
+
+}  // namespace offstage::text
