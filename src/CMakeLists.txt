@@ -1,5 +1,5 @@
 # Each folder uses only those before it.
-foreach(part base geometry image raster text spec data assets animation draw scene nodes passes gl render jobs cli)
+foreach(part base geometry image raster text spec data assets animation draw scene nodes passes gl render jobs golden cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+#include "image/compare.hpp"
+
+/// What came of a run of golden tests, or of comparing two folders. Every report is made from this alone.
+namespace offstage::golden {
+
+enum class Status : std::uint8_t { passed, failed, missing, updated, error };
+
+enum class Change : std::uint8_t { changed, added, removed };
+
+struct ChangedNode {
+  std::string id;  ///< Its place in the tree, if it has no id.
+  Change change = Change::changed;
+  std::optional<PixelRect> bounds;  ///< In output pixels: where it is, or was if it is gone.
+};
+
+/// Something outside the nodes' own keys that is not as it was when the golden was made.
+struct Cause {
+  enum class Kind : std::uint8_t { file, atlas_frame, font, driver, scene, program };
+
+  Kind kind = Kind::file;
+  std::string name;
+  std::string detail;  ///< What follows the name in a sentence: `changed`, or `was llvmpipe 15`.
+};
+
+/// PNG files, each empty if there is no such picture.
+struct Evidence {
+  Bytes expected;
+  Bytes actual;
+  Bytes difference;
+};
+
+struct TestResult {
+  std::string name;  ///< Unique in the run, with slashes between its parts: `menus/main@30`.
+  Status status = Status::passed;
+  std::filesystem::path input;   ///< The scene, or the second folder's picture.
+  std::filesystem::path golden;  ///< Or the first folder's picture.
+  std::optional<image::Comparison> comparison;
+  std::string note;  ///< What the rest does not say: why it is missing, or that the golden has no record.
+  std::vector<ChangedNode> nodes;
+  std::vector<Cause> causes;
+  std::optional<Error> error;       ///< With Status::error.
+  std::vector<std::string> accept;  ///< The words of the command that accepts the change, if there is one.
+};
+
+struct Results {
+  std::vector<TestResult> tests;
+  std::vector<std::filesystem::path> orphans;
+  bool orphans_were_pruned = false;
+  std::vector<Error> errors;  ///< Those that belong to no one test.
+  std::vector<Diagnostic> warnings;
+};
+
+/// Takes the pictures of each failed or missing test as it ends, on any thread, so that a run need not keep them.
+/// Where it is empty, none are made.
+using EvidenceSink = std::function<void(const TestResult& test, Evidence evidence)>;
+
+}  // namespace offstage::golden

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geometry/rect.hpp"
+#include "image/bitmap.hpp"
+
+namespace offstage::image {
+
+/// Another tool's idea of a differing pixel.
+enum class Preset : std::uint8_t { pixelmatch, playwright, odiff };
+
+/// What a comparison forgives. With nothing set it is exact, alpha included, but for colour under zero alpha.
+struct Tolerance {
+  std::optional<int> max_delta;  ///< A pixel whose channels all differ by no more does not count.
+  std::optional<std::int64_t> max_pixels;
+  std::optional<double> max_ratio;  ///< With `max_pixels` too, the smaller holds.
+  std::optional<Preset> preset;
+  std::optional<double> threshold;  ///< In place of the preset's own.
+  std::vector<PixelRect> ignored;
+};
+
+struct Comparison {
+  PixelSize expected_size;
+  PixelSize actual_size;
+  std::int64_t different_pixels = 0;
+  std::int64_t allowed_pixels = 0;
+  int max_delta = 0;  ///< The largest change of a channel outside the ignored rectangles, forgiven or not.
+  PixelRect bounds;   ///< Round the different pixels.
+
+  bool passed() const { return expected_size == actual_size && different_pixels <= allowed_pixels; }
+};
+
+/// Pictures of different sizes are laid corner to corner, and a pixel that only one has is different.
+Comparison compare(const StraightBitmap& expected, const StraightBitmap& actual, const Tolerance& tolerance = {});
+
+/// The expected picture, faded, with the different pixels marked. It covers both pictures.
+StraightBitmap difference_picture(const StraightBitmap& expected, const StraightBitmap& actual,
+                                  const Tolerance& tolerance = {});
+
+/// `412 pixels differ (0.3%), by up to 17, within 10,20,30,40`, or both sizes if they differ.
+std::string describe(const Comparison& comparison);
+
+}  // namespace offstage::image
