@@ -7,6 +7,7 @@
 #include "assets/picture.hpp"
 #include "base/error.hpp"
 #include "base/spelling.hpp"
+#include "spec/plist.hpp"
 #include "text/bitmap_font.hpp"
 
 namespace offstage::assets {
@@ -29,6 +30,39 @@ struct BmFont {
   std::vector<BmSheet> sheets;
   bool is_packed = false;
   bool promises_alpha = false;  ///< Then a page that is opaque and grey holds nothing but that alpha.
+  std::string doubt;
+};
+
+/// Tools miscount, so a count matters only if the file ends among the records that it counts.
+class BmTally {
+ public:
+  void add(const BmRecord& record) {
+    if (record.tag == "chars" || record.tag == "kernings") {
+      tag_ = record.tag.substr(0, record.tag.size() - 1);
+      promised_ = record.has("count") ? spec::loose_number(record.text("count")).value_or(0) : 0;
+      seen_ = 0;
+    } else if (record.tag == tag_) {
+      ++seen_;
+    }
+    if (record.tag.empty()) return;
+    ends_in_a_line_ = record.lacks_line_end && record.fields.size() < fields_;
+    fields_ = record.fields.size();
+  }
+
+  /// Empty if nothing is lacking. Bad input if the last line is a part of one.
+  std::string doubt() const {
+    if (seen_ >= promised_) return {};
+    const std::string shortfall = fmt::format("it ends at {} {} of {}", in_quotes(tag_), seen_, promised_);
+    if (ends_in_a_line_) throw bad_input("the font file is cut off: {}", shortfall);
+    return "the font file may be cut off: " + shortfall;
+  }
+
+ private:
+  std::string tag_;
+  double promised_ = 0;
+  double seen_ = 0;
+  std::size_t fields_ = 0;
+  bool ends_in_a_line_ = false;
 };
 
 /// Null unless `chnl` names just one.
@@ -42,6 +76,7 @@ BmChannel bm_channel(int chnl) {
 class BmFontBuilder {
  public:
   void add(const BmRecord& record) {
+    tally_.add(record);
     if (record.tag == "info") {
       // A negative size is one that was matched to the letters' height.
       metrics().size = std::abs(record.number("size", 0));
@@ -62,6 +97,13 @@ class BmFontBuilder {
     if (metrics().line_height == 0) throw bad_input(R"(not a BMFont file: it has no "common" with a "lineHeight")");
     if (metrics().letters.empty()) throw bad_input("the font has no characters; the file may be cut off");
     if (metrics().size == 0) metrics().size = metrics().line_height;
+    font_.doubt = tally_.doubt();
+    for (const auto& [character, source] : sources_) {
+      text::BitmapMetrics::Letter& letter = metrics().letters.at(character);
+      if (letter.region.size().empty()) continue;
+      const bool has_channel = font_.is_packed && bm_channel(source.chnl) != nullptr;
+      letter.sheet = put_on_sheet(character, source.page, has_channel ? source.chnl : 0);
+    }
     for (const BmSheet& sheet : font_.sheets) {
       if (font_.pages.contains(sheet.page)) continue;
       throw bad_input("U+{:04X} is on page {}, which the font does not list", std::uint32_t{sheet.lowest}, sheet.page);
@@ -90,14 +132,12 @@ class BmFontBuilder {
                            record.number("height")};
     const Vec2 offset{static_cast<double>(record.number("xoffset", 0)),
                       static_cast<double>(record.number("yoffset", 0))};
-    const auto [place, is_new] = metrics().letters.try_emplace(
-        character, text::BitmapMetrics::Letter{0, region, offset, record.number("xadvance")});
-    if (!is_new || region.width == 0 || region.height == 0) return;
-    if (std::min({region.x, region.y, region.width, region.height}) < 0) {
+    if (region.width != 0 && region.height != 0 && std::min({region.x, region.y, region.width, region.height}) < 0) {
       throw bad_input("U+{:04X} has a negative place or size", id);
     }
-    const int chnl = font_.is_packed ? record.number("chnl", 0) : 0;
-    place->second.sheet = put_on_sheet(character, record.number("page", 0), bm_channel(chnl) != nullptr ? chnl : 0);
+    // Of a character that is repeated, the last counts, as in the engine.
+    metrics().letters[character] = {0, region, offset, record.number("xadvance")};
+    sources_[character] = {record.number("page", 0), record.number("chnl", 0)};
   }
 
   std::size_t put_on_sheet(char32_t character, int page, int channel) {
@@ -110,7 +150,14 @@ class BmFontBuilder {
     return place->second;
   }
 
+  struct Source {
+    int page;
+    int chnl;
+  };
+
   BmFont font_;
+  BmTally tally_;
+  std::map<char32_t, Source> sources_;
   std::map<std::pair<int, int>, std::size_t> sheet_numbers_;
 };
 
@@ -189,7 +236,8 @@ LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path) {
   } catch (const Error& error) {
     throw error.at({.file = path.string()});
   }
-  return {text::bitmap_font({loaded.content, &font.metrics}, std::move(sheets), hasher.digest()), std::move(files)};
+  return {text::bitmap_font({loaded.content, &font.metrics}, std::move(sheets), hasher.digest()), std::move(files),
+          font.doubt};
 }
 
 }  // namespace offstage::assets

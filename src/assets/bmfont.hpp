@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "assets/library.hpp"
@@ -12,6 +13,7 @@ namespace offstage::assets {
 struct LoadedBmFont {
   std::shared_ptr<const text::Font> font;
   std::vector<File> files;  ///< The font's own, and its pages.
+  std::string warning;      ///< Empty if there is none.
 };
 
 bool is_bmfont_name(const std::filesystem::path& path);

@@ -36,8 +36,9 @@ std::string_view take_bm_value(std::string_view& line) {
 void read_bm_text(std::string_view text, const BmVisitor& visit) {
   for (int number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const bool lacks_line_end = end == text.size();
     std::string_view line = trimmed(take_before(text, end, text.substr(end).starts_with("\r\n") ? 2 : 1));
-    BmRecord record{take_before(line, line.find_first_of(bm_blanks)), number};
+    BmRecord record{take_before(line, line.find_first_of(bm_blanks)), number, {}, lacks_line_end};
     while (line.find('=') != std::string_view::npos) {
       const std::string_view key = trimmed(take_before(line, line.find('='), 1));
       record.fields.emplace_back(key.substr(key.find_last_of(bm_blanks) + 1), take_bm_value(line));
@@ -107,10 +108,9 @@ void read_bm_block(std::int64_t type, std::string_view data, const BmVisitor& vi
     info.fields.emplace_back("face", take_name());
     visit(info);
   } else if (type == 2) {
-    BmRecord common = take_bm_record(
+    visit(take_bm_record(
         data, "common",
-        {{"lineHeight", 2}, {"base", 2}, {"scaleW", 2}, {"scaleH", 2}, {"pages", 2}, {"packed", 1}, {"alphaChnl", 1}});
-    visit(common);
+        {{"lineHeight", 2}, {"base", 2}, {"scaleW", 2}, {"scaleH", 2}, {"pages", 2}, {"packed", 1}, {"alphaChnl", 1}}));
   } else if (type == 3) {
     for (int id = 0; !data.empty(); ++id)
       visit({"page", 0, {{"id", std::to_string(id)}, {"file", std::string(take_name())}}});

@@ -16,6 +16,7 @@ struct BmRecord {
   std::string_view tag;
   int line = 0;  ///< 0 in a binary file.
   std::vector<std::pair<std::string_view, std::string>> fields{};
+  bool lacks_line_end = false;
 
   /// A field that is absent and has no `otherwise` is bad input, and so is one that is not a number.
   const std::string& text(std::string_view key) const;

@@ -55,6 +55,7 @@ text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> 
     if (assets::is_bmfont_name(name.string())) {
       assets::LoadedBmFont loaded = assets::load_bmfont(library_, folder_ / name.string());
       for (assets::File& file : loaded.files) record(std::move(file));
+      if (!loaded.warning.empty()) reader_.warn(name, name.string() + ": " + loaded.warning);
       return {loaded.font};
     }
     assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, folder_ / name.string());
