@@ -1,0 +1,115 @@
+#include "image/perception.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace offstage::image {
+namespace {
+
+struct Yiq {
+  double y;
+  double i;
+  double q;
+};
+
+// The order of these operations is pixelmatch's, so that ties fall the same way.
+Yiq yiq_on_white(Rgba8 pixel) {
+  const auto flat = [alpha = pixel.alpha / 255.0](int level) { return 255 + (level - 255) * alpha; };
+  const double red = flat(pixel.red);
+  const double green = flat(pixel.green);
+  const double blue = flat(pixel.blue);
+  return {red * 0.29889531 + green * 0.58662247 + blue * 0.11448223,
+          red * 0.59597799 - green * 0.27417610 - blue * 0.32180189,
+          red * 0.21147017 - green * 0.52261711 + blue * 0.31114694};
+}
+
+struct Spot {
+  int x;
+  int y;
+};
+
+/// The pixels that touch one pixel.
+class Neighbours {
+ public:
+  Neighbours(Spot center, PixelSize size)
+      : center_(center),
+        first_{std::max(center.x - 1, 0), std::max(center.y - 1, 0)},
+        last_{std::min(center.x + 1, size.width - 1), std::min(center.y + 1, size.height - 1)} {}
+
+  /// The picture's border stands for one equal neighbour.
+  int equal_at_start() const { return last_.x - first_.x < 2 || last_.y - first_.y < 2 ? 1 : 0; }
+
+  template <class Visit>
+  void each(const Visit& visit) const {
+    for (int x = first_.x; x <= last_.x; ++x) {
+      for (int y = first_.y; y <= last_.y; ++y) {
+        if (x != center_.x || y != center_.y) visit(Spot{x, y});
+      }
+    }
+  }
+
+ private:
+  Spot center_;
+  Spot first_;
+  Spot last_;
+};
+
+constexpr int equal_neighbours_of_flat_area = 3;
+
+Rgba8 pixel_at(const StraightBitmap& picture, Spot spot) { return picture.row(spot.y)[spot.x]; }
+
+bool is_in_flat_area(const StraightBitmap& picture, Spot spot, PixelSize size) {
+  const Neighbours neighbours(spot, size);
+  int equal = neighbours.equal_at_start();
+  neighbours.each([&](Spot other) { equal += pixel_at(picture, other) == pixel_at(picture, spot) ? 1 : 0; });
+  return equal >= equal_neighbours_of_flat_area;
+}
+
+bool is_on_slope(const StraightBitmap& base, const StraightBitmap& other, Spot spot, PixelSize size) {
+  const Neighbours neighbours(spot, size);
+  const double own = brightness(pixel_at(base, spot));
+  int equal = neighbours.equal_at_start();
+  double deepest_fall = 0;
+  double highest_rise = 0;
+  std::optional<Spot> darkest;
+  std::optional<Spot> brightest;
+  neighbours.each([&](Spot neighbour) {
+    const double fall = own - brightness(pixel_at(base, neighbour));
+    if (fall == 0) {
+      ++equal;
+    } else if (fall > deepest_fall) {
+      deepest_fall = fall;
+      darkest = neighbour;
+    } else if (-fall > highest_rise) {
+      highest_rise = -fall;
+      brightest = neighbour;
+    }
+  });
+  if (equal >= equal_neighbours_of_flat_area || !darkest || !brightest) return false;
+  const auto is_flat = [&](Spot end) { return is_in_flat_area(base, end, size) && is_in_flat_area(other, end, size); };
+  return is_flat(*darkest) || is_flat(*brightest);
+}
+
+}  // namespace
+
+double brightness(Rgba8 pixel) { return yiq_on_white(pixel).y; }
+
+bool looks_different(Rgba8 first, Rgba8 second, double threshold) {
+  constexpr double greatest_distance = 35215;
+  const Yiq a = yiq_on_white(first);
+  const Yiq b = yiq_on_white(second);
+  const Yiq gap{a.y - b.y, a.i - b.i, a.q - b.q};
+  return 0.5053 * gap.y * gap.y + 0.299 * gap.i * gap.i + 0.1957 * gap.q * gap.q >
+         greatest_distance * threshold * threshold;
+}
+
+// A flattened channel moves by at most its own change plus alpha's, and 255 in every channel is at most a distance
+// of 1.
+int invisible_delta(double threshold) { return static_cast<int>(std::min(threshold, 1.0) * 255 / 2); }
+
+bool is_antialiasing(const StraightBitmap& first, const StraightBitmap& second, int x, int y) {
+  const PixelSize size{std::min(first.width(), second.width()), std::min(first.height(), second.height())};
+  return is_on_slope(first, second, {x, y}, size) || is_on_slope(second, first, {x, y}, size);
+}
+
+}  // namespace offstage::image
