@@ -5,13 +5,14 @@ Run from the project's root. The order of the folders is the one in src/CMakeLis
 
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 # The order already keeps GL from nodes and passes. This keeps nodes from the renderer, which comes after them.
 HIDDEN_FROM = {"gl": {"scene", "nodes", "passes"}, "render": {"scene", "nodes", "passes"}}
 
 # A pattern for the start of a header's name, and the only folders that may include it.
-USERS = {
+USERS: dict[str, set[str]] = {
     r"xxhash": {"base"},
     r"(stb/)?stb_|isa-l|igzip|libdeflate|turbojpeg|jpeglib|webp/|lcms2|png\.h|zlib|tiff": {"image"},
     r"cairo": {"raster", "text"},
@@ -26,11 +27,11 @@ USERS = {
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 
 
-def folder_order():
-    return re.search(r"foreach\(part\s([^)]*)\)", Path("src/CMakeLists.txt").read_text())[1].split()
+def folder_order() -> list[str]:
+    return Path("src/CMakeLists.txt").read_text().partition("foreach(part")[2].partition(")")[0].split()
 
 
-def objection(folder, header, quoted, order):
+def objection(folder: str, header: str, quoted: bool, order: list[str]) -> str | None:
     """Why `folder` may not include `header`, or None. The public headers' folder is "include"."""
     for pattern, users in USERS.items():
         if re.match(pattern, header) and folder not in users:
@@ -47,7 +48,7 @@ def objection(folder, header, quoted, order):
     return None
 
 
-def problems_in(path, order):
+def problems_in(path: Path, order: list[str]) -> Iterator[str]:
     folder = path.parts[1] if path.parts[0] == "src" else "include"
     if folder not in [*order, "include"]:
         yield f"{path}: src/CMakeLists.txt does not list {folder}"
@@ -55,11 +56,11 @@ def problems_in(path, order):
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         found = INCLUDE.match(line)
         reason = found and objection(folder, found[2], found[1] == '"', order)
-        if reason:
+        if found and reason:
             yield f"{path}:{number}: cannot include {found[2]}: {reason}"
 
 
-def main():
+def main() -> int:
     order = folder_order()
     paths = {path for folder in sys.argv[1:] for path in Path(folder).rglob("*.[ch]pp*")}
     problems = [problem for path in sorted(paths) if path.parts[0] != "tests" for problem in problems_in(path, order)]

@@ -23,12 +23,13 @@ packages_in() {
     wanted && NF && !/^#/ { print $1 }' "$root/scripts/packages.txt"
 }
 
-# missing_among PACKAGE...
+# missing_among PACKAGE...: one that another installed package provides, as some builds of nodejs do npm, is there.
 missing_among() {
   local installed package
-  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package} ${Provides}\n' |
+    awk '$1 == "installed" { gsub(/,/, ""); printf "%s ", $0 }')
   for package; do
-    [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
+    [[ $installed == *" $package "* ]] || echo "$package"
   done
 }
 

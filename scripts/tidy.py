@@ -9,18 +9,22 @@ import json
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 
-def read_commands():
+Command = list[str]
+
+
+def read_commands() -> dict[Path, Command]:
     entries = json.loads(Path("build/compile_commands.json").read_text(encoding="utf-8"))
     return {Path(entry["file"]).resolve(): shlex.split(entry["command"]) for entry in entries}
 
 
-def merged_flags(commands):
+def merged_flags(commands: Iterable[Command]) -> list[str]:
     """The flags that decide how code parses, from all of the commands."""
-    flags = {}
+    flags: dict[str, None] = {}
     for words in commands:
         for word, following in zip(words, words[1:]):
             if word == "-isystem":
@@ -30,7 +34,7 @@ def merged_flags(commands):
     return list(flags)
 
 
-def tidy(folder, commands):
+def tidy(folder: Path, commands: dict[Path, Command]) -> str:
     """What is wrong in the folder; empty if nothing is."""
     sources = sorted(folder.resolve().rglob("*.cpp"))
     unbuilt = [source for source in sources if source not in commands]
@@ -53,13 +57,13 @@ def tidy(folder, commands):
     return "" if result.returncode == 0 else f"{result.stdout}{result.stderr}clang-tidy failed in {folder}\n"
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("folders", nargs="+", type=Path)
     arguments = parser.parse_args()
 
-    def is_asked(folder):
+    def is_asked(folder: Path) -> bool:
         return any(folder.is_relative_to(asked) or asked.is_relative_to(folder) for asked in arguments.folders)
 
     folders = [path for top in ("src", "tests") for path in sorted(Path(top).iterdir()) if path.is_dir()]

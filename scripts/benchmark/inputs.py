@@ -1,0 +1,137 @@
+"""Writes what the works read into the current folder, the same every time."""
+
+import base64
+import json
+import random
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageDraw
+
+SCREEN = (1920, 1080)
+CARD = (1200, 630)
+HEADLINES = ["Release notes, part {{number}}", "Drawn with no display", "The same bytes every run"]
+FONT_SIZE = 44
+FONT_ASCENT = 1901 / 2048  # DejaVu Sans
+
+
+def write_json(name: str, value: object) -> None:
+    Path(name).write_text(json.dumps(value))
+
+
+def octaves(chance: random.Random, size: tuple[int, int], finest: int) -> Image.Image:
+    """Grey noise whose strength falls as its cells shrink, as a photograph's detail does."""
+    total = Image.new("L", (2, 2), 128)
+    cell, strength = 1024, 0.42
+    while cell >= finest:
+        grid = (size[0] // cell + 2, size[1] // cell + 2)
+        grain = Image.frombytes("L", grid, chance.randbytes(grid[0] * grid[1]))
+        grain = Image.blend(Image.new("L", grid, 128), grain, strength)
+        total = ImageChops.add(total.resize(grid, Image.BICUBIC), grain, offset=-128)
+        cell, strength = cell // 2, strength * 0.82
+    return total.resize(size, Image.BICUBIC)
+
+
+def write_pictures(chance: random.Random) -> Image.Image:
+    size = (4000, 3000)
+    planes = [octaves(chance, size, 2), octaves(chance, size, 128), octaves(chance, size, 128)]
+    photo = Image.merge("YCbCr", planes).convert("RGB")
+    photo.save("photo.jpg", quality=90)
+    photo.resize((400, 400), Image.LANCZOS, box=(0, 0, 3000, 3000)).save("portrait.png")
+    screen = photo.resize(SCREEN, Image.LANCZOS)
+    screen.save("screen.png")
+    ImageDraw.Draw(screen).rectangle((900, 500, 1040, 640), fill="magenta")
+    screen.save("screen-marked.png")
+
+    token = Image.new("RGBA", (128, 128), (60, 170, 110, 0))
+    ImageDraw.Draw(token).regular_polygon((64, 64, 62), 6, fill=(60, 170, 110, 210))
+    ImageDraw.Draw(token).pieslice((28, 28, 100, 100), 30, 330, fill=(255, 214, 70, 255))
+    token.resize((32, 32), Image.LANCZOS).save("token.png")
+    return photo
+
+
+def write_card() -> None:
+    """As a scene, as SVG, and as plain lists for a canvas."""
+    ends = ["#14505c", "#d9772b"]
+    tags = [
+        {"x": 64 + 124 * column, "y": 350 + 60 * row, "color": f"rgba(250,{90 + 35 * row},{60 + 40 * column},0.6)"}
+        for row in range(4)
+        for column in range(5)
+    ]
+    lines = [(text, 124 + 68 * index) for index, text in enumerate(HEADLINES)]
+    write_json("card-parts.json", {"ends": ends, "tags": tags, "lines": lines})
+
+    gradient = {"type": "linear", "from": [0, 0], "to": CARD, "stops": list(enumerate(ends))}
+    nodes: list[object] = [
+        {"type": "rect", "size": CARD, "fill": gradient},
+        {"type": "sprite", "image": "portrait.png", "position": [736, 180]},
+    ]
+    portrait = base64.b64encode(Path("portrait.png").read_bytes()).decode()
+    elements = [
+        '<linearGradient id="wash" x1="0" y1="0" x2="1200" y2="630" gradientUnits="userSpaceOnUse">',
+        *(f'<stop offset="{offset}" stop-color="{color}"/>' for offset, color in enumerate(ends)),
+        '</linearGradient><rect fill="url(#wash)" width="100%" height="100%"/>',
+        f'<image href="data:image/png;base64,{portrait}" x="736" y="180" width="400" height="400"/>',
+    ]
+    for tag in tags:
+        nodes.append({"type": "rect", "position": [tag["x"], tag["y"]], "size": [112, 46], "radius": 12,
+                      "fill": tag["color"]})
+        elements.append('<rect fill="{color}" x="{x}" y="{y}" width="112" height="46" rx="12"/>'.format(**tag))
+    for text, baseline in lines:
+        nodes.append({"type": "text", "text": text, "font_size": FONT_SIZE, "color": "white",
+                      "position": [64, baseline - FONT_SIZE * FONT_ASCENT]})
+        elements.append(f'<text fill="white" x="64" y="{baseline}">{text}</text>')
+
+    write_json("card.json", {"size": CARD, "variables": {"number": "0"}, "nodes": nodes})
+    Path("cards.csv").write_text("\n".join(["number", *map(str, range(200))]))
+    svg = (f'<svg xmlns="http://www.w3.org/2000/svg" width="1200" height="630" font-family="DejaVu Sans"'
+           f' font-size="{FONT_SIZE}">{"".join(elements)}</svg>')
+    Path("card-template.svg").write_text(svg)
+    Path("card.svg").write_text(svg.replace("{{number}}", "0"))
+
+
+def write_animations(chance: random.Random) -> None:
+    def write(name: str, node: dict[str, object]) -> None:
+        # A pixel a frame, so that no frame can be copied from another.
+        drift: object = [{"type": "move", "by": [60, 0], "duration": 1}]
+        write_json(name, {"size": SCREEN, "background": "#181c28", "nodes": [{**node, "actions": drift}]})
+
+    places = [[round(chance.uniform(0, most), 2) for most in (*SCREEN, 360)] for _ in range(10_000)]
+    write_json("sprites-parts.json", places)
+    token = {"type": "sprite", "image": "token.png", "anchor": [0.5, 0.5]}
+    sprites = [{**token, "position": [x, y], "rotation": turn} for x, y, turn in places]
+    write("sprites.json", {"type": "group", "children": sprites})
+    for sigma in (4, 32):
+        blur = {"type": "blur", "sigma": sigma}
+        write(f"blur{sigma}.json", {"type": "sprite", "image": "screen.png", "passes": [blur]})
+
+
+def write_game_assets(photo: Image.Image) -> None:
+    Path("atlases").mkdir(exist_ok=True)
+    for sheet in range(4):
+        corner = (sheet % 2 * 2000, sheet // 2 * 1500)
+        photo.crop((*corner, corner[0] + 1920, corner[1] + 1500)).convert("RGBA").save(f"atlases/{sheet}.png")
+        frames = {
+            f"{sheet * 750 + index}.png": {"frame": {"x": index % 30 * 64, "y": index // 30 * 60, "w": 64, "h": 60}}
+            for index in range(750)
+        }
+        write_json(f"atlases/{sheet}.json", {"frames": frames, "meta": {"image": f"{sheet}.png"}})
+
+    # Tangential acceleration has no formula, so each of the 10,000 live particles is stepped from its birth.
+    emitter = {
+        "type": "particles", "image": "token.png", "position": [512, 512], "duration": -1, "max_particles": 10_000,
+        "particle_lifespan": 2, "angle_variance": 180, "speed": 180, "tangential_acceleration": 90,
+        "start_particle_size": 10, "finish_particle_size": 4, "start_color_alpha": 1, "start_color_green": 1,
+    }
+    write_json("particles.json", {"size": [1024, 1024], "background": "black", "nodes": [emitter]})
+
+
+def write_all() -> None:
+    done = Path("inputs-written")
+    if done.exists() and done.stat().st_mtime > Path(__file__).stat().st_mtime:
+        return
+    chance = random.Random(7)
+    photo = write_pictures(chance)
+    write_card()
+    write_animations(chance)
+    write_game_assets(photo)
+    done.touch()

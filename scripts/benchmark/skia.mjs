@@ -1,0 +1,91 @@
+// node skia.mjs SCENE COUNT png|jpg: draws the benchmark's scenes with Skia into $OUT.
+import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { createCanvas, loadImage } from '@napi-rs/canvas';
+
+/** @typedef {import('@napi-rs/canvas').SKRSContext2D} Context */
+/** @typedef {{width: number, height: number, draw: (context: Context, index: number) => void}} Scene */
+
+/** @param {string} name */
+const partsOf = (name) => JSON.parse(readFileSync(`${name}-parts.json`, 'utf8'));
+
+/** @returns {Promise<Scene>} */
+async function card() {
+  const { ends, tags, lines } = partsOf('card');
+  const portrait = await loadImage('portrait.png');
+  return {
+    width: 1200,
+    height: 630,
+    draw(context, index) {
+      const wash = context.createLinearGradient(0, 0, this.width, this.height);
+      for (const offset of [0, 1]) wash.addColorStop(offset, ends[offset]);
+      context.fillStyle = wash;
+      context.fillRect(0, 0, this.width, this.height);
+      context.drawImage(portrait, 736, 180);
+      for (const { x, y, color } of tags) {
+        context.beginPath();
+        context.roundRect(x, y, 112, 46, 12);
+        context.fillStyle = color;
+        context.fill();
+      }
+      context.font = '44px DejaVu Sans';
+      context.fillStyle = 'white';
+      for (const [text, baseline] of lines) context.fillText(text.replace('{{number}}', index), 64, baseline);
+    },
+  };
+}
+
+/**
+ * @param {Scene['draw']} drawOver
+ * @returns {Scene}
+ */
+function screen(drawOver) {
+  return {
+    width: 1920,
+    height: 1080,
+    draw(context, index) {
+      context.fillStyle = '#181c28';
+      context.fillRect(0, 0, this.width, this.height);
+      drawOver(context, index);
+    },
+  };
+}
+
+async function sprites() {
+  const places = partsOf('sprites');
+  const token = await loadImage('token.png');
+  return screen((context, index) => {
+    context.imageSmoothingQuality = 'low';
+    for (const [x, y, degrees] of places) {
+      const turn = (degrees * Math.PI) / 180;
+      context.setTransform(Math.cos(turn), Math.sin(turn), -Math.sin(turn), Math.cos(turn), x + index, y);
+      context.drawImage(token, -token.width / 2, -token.height / 2);
+    }
+  });
+}
+
+/** @param {string} sigma */
+async function blurred(sigma) {
+  const picture = await loadImage('screen.png');
+  return screen((context, index) => {
+    context.filter = `blur(${sigma}px)`;
+    context.drawImage(picture, index, 0);
+  });
+}
+
+const [name, count, ending] = process.argv.slice(2);
+const scene = await (name === 'card' ? card() : name === 'sprites' ? sprites() : blurred(name.slice('blur'.length)));
+
+// Encoding leaves the main thread. One more lane than cores keeps them all busy while the next picture is drawn.
+const lanes = availableParallelism() + 1;
+/** @param {number} first */
+async function runLane(first) {
+  for (let index = first; index < Number(count); index += lanes) {
+    const canvas = createCanvas(scene.width, scene.height);
+    scene.draw(canvas.getContext('2d'), index);
+    const file = ending === 'png' ? canvas.encode('png') : canvas.encode('jpeg', 90);
+    await writeFile(`${process.env.OUT}/${index}.${ending}`, await file);
+  }
+}
+await Promise.all(Array.from({ length: lanes }, (_, lane) => runLane(lane)));

@@ -1,0 +1,82 @@
+"""What is timed. Each command is for sh, and writes into $OUT."""
+
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Work:
+    command: str
+    peers: dict[str, str]
+    rounds: int
+    sample: str | None  # A file that every program writes, to hold their pictures to each other.
+    is_cold: bool = False  # With no shader cache, as on a new CI machine.
+
+
+def animation(scene: str) -> Work:
+    return Work(
+        f'offstage render {scene}.json --frames 0:20 -o "$OUT/{{frame}}.png"',
+        {"Skia": f"node skia.mjs {scene} 20 png"},
+        rounds=3,
+        sample="19.png",
+    )
+
+
+def cards(ending: str, peers: dict[str, str]) -> Work:
+    return Work(
+        f'offstage render card.json --data cards.csv -o "$OUT/{{number}}.{ending}"',
+        {"Skia": f"node skia.mjs card 200 {ending}", **peers},
+        rounds=3,
+        sample=f"199.{ending}",
+    )
+
+
+def card(is_cold: bool) -> Work:
+    peers = {
+        "rsvg-convert": 'rsvg-convert -o "$OUT/0.png" card.svg',
+        "resvg": "node resvg.mjs 0 1 1",
+        "Skia": "node skia.mjs card 1 png",
+    }
+    return Work('offstage render card.json -o "$OUT/0.png"', peers, rounds=11, sample="0.png", is_cold=is_cold)
+
+
+WORKS = {
+    "card": card(is_cold=False),
+    "card-fresh": card(is_cold=True),
+    "cards": cards("png", {"resvg": "node resvg.mjs 0 2 200 & node resvg.mjs 1 2 200 && wait $!"}),
+    "cards-jpg": cards("jpg", {}),
+    "sprites": animation("sprites"),
+    "blur4": animation("blur4"),
+    "blur32": animation("blur32"),
+    "thumbnail": Work(
+        'offstage thumbnail photo.jpg --size 320 -o "$OUT/small.jpg"',
+        {
+            "ImageMagick": "convert -define jpeg:size=500x375 photo.jpg -thumbnail 320x320 -sampling-factor 4:2:0"
+            ' -quality 90 "$OUT/small.jpg"',
+            "libvips": 'vipsthumbnail --size 320 --output "$PWD/$OUT/small.jpg[Q=90]" photo.jpg',
+        },
+        rounds=11,
+        sample="small.jpg",
+    ),
+    "diff": Work(
+        "offstage diff screen.png screen-marked.png; test $? = 1",
+        {"odiff": "node_modules/@odiff/*/odiff screen.png screen-marked.png; test $? = 22"},
+        rounds=11,
+        sample=None,
+    ),
+    "atlas": Work(
+        'offstage render atlases -o "$OUT/{sprite}.png"',
+        {"Pillow": shlex.join([sys.executable, str(Path(__file__).with_name("unpack.py")), "atlases"])},
+        rounds=3,
+        sample="2999.png",
+    ),
+    # No peer reads emitters. A far frame is set beside the first one at which the emitter is full.
+    "particles-far": Work(
+        'offstage render particles.json --frame 1000000 -o "$OUT/0.png"',
+        {"frame 120": 'offstage render particles.json --frame 120 -o "$OUT/0.png"'},
+        rounds=11,
+        sample=None,
+    ),
+}
