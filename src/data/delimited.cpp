@@ -76,21 +76,18 @@ Dialect try_separator(std::string_view text, std::size_t start, char separator, 
           static_cast<double>(tidy) / static_cast<double>(rows.size())};
 }
 
-Dialect find_dialect(std::string_view text, const std::string& name, std::span<const std::string_view> expected) {
-  std::vector<std::string> folded;
-  for (const std::string_view each : expected) folded.push_back(folded_name(each));
-
+Dialect find_dialect(std::string_view text, const std::string& name, std::span<const std::string> expected) {
   const std::string_view first_line = text.substr(0, text.find('\n'));
   const std::string_view hint = first_line.substr(first_line.starts_with('"') ? 1 : 0);
   if (lower_case(hint.substr(0, 4)) == "sep=" && hint.size() > 4) {
-    return try_separator(text, first_line.size(), hint[4], folded);
+    return try_separator(text, first_line.size(), hint[4], expected);
   }
   const std::string_view separators = lower_case(name).ends_with(".tsv") ? "\t,;|" : ",;\t|";
-  Dialect best = try_separator(text, 0, separators.front(), folded);
+  Dialect best = try_separator(text, 0, separators.front(), expected);
   // Nothing but separators is no header, whichever other character might be taken for one.
   if (text.find_first_not_of(",;\t| \n\"") == std::string_view::npos) return {.header_offset = text.size()};
   for (const char separator : separators.substr(1)) {
-    if (const Dialect other = try_separator(text, 0, separator, folded); other.merit() > best.merit()) best = other;
+    if (const Dialect other = try_separator(text, 0, separator, expected); other.merit() > best.merit()) best = other;
   }
   return best;
 }
@@ -103,9 +100,9 @@ class DelimitedReader {
         separator_(dialect.separator),
         table_(table) {}
 
-  void read() {
+  void read(std::span<const std::string> expected) {
     if (!next(header_)) return;
-    add_columns();
+    add_columns(expected);
     for (Record row; next(row);) add_row(row);
     if (!errors_.empty()) throw Error(Fault::input, std::move(errors_));
     for (std::size_t column = 0; column < shown_.size(); ++column) {
@@ -124,12 +121,14 @@ class DelimitedReader {
     throw Error(Fault::input, std::move(errors_));
   }
 
-  void add_columns() {
+  /// A header may repeat if nothing uses its column.
+  void add_columns(std::span<const std::string> expected) {
     std::unordered_map<std::string, std::size_t> seen;
     for (std::size_t i = 0; i < header_.fields.size(); ++i) {
       const auto& [name, offset] = header_.fields[i];
       if (name.empty()) continue;
-      if (const auto [earlier, is_new] = seen.try_emplace(folded_name(name), i); !is_new) {
+      const auto [earlier, is_new] = seen.try_emplace(folded_name(name), i);
+      if (!is_new && std::ranges::count(expected, earlier->first) > 0) {
         fail(offset, fmt::format("the header {} is repeated, in columns {} and {}", in_quotes(name),
                                  earlier->second + 1, i + 1));
       }
@@ -141,12 +140,12 @@ class DelimitedReader {
 
   void add_row(const Record& row) {
     const std::size_t start = row.fields.front().offset;
+    table_.add_row(locator_.place_of(start).line);
     if (!fits_under(header_, row)) return refuse_ragged(row);
     const auto repeats = [&](std::size_t i) { return row.fields[i].text == header_.fields[i].text; };
     if (named_fields_.size() > 1 && std::ranges::all_of(named_fields_, repeats)) {
-      return fail(start, "this row repeats the header; remove it");
+      return table_.add_flaw({locator_.place_of(start), "this row repeats the header; remove it"});
     }
-    table_.add_row(locator_.place_of(start).line);
     for (std::size_t column = 0; column < named_fields_.size(); ++column) {
       const auto& [text, offset] = row.fields[named_fields_[column]];
       const Place& place = locator_.place_of(offset);
@@ -160,10 +159,11 @@ class DelimitedReader {
     const bool is_long = row.fields.size() > named;
     const std::size_t cells = is_long ? used_width(row) : row.fields.size();
     const std::string separator = separator_ == '\t' ? "a tab" : in_quotes({&separator_, 1});
-    fail(row.fields[is_long ? named : 0].offset,
+    table_.add_flaw(
+        {locator_.place_of(row.fields[is_long ? named : 0].offset),
          fmt::format("this row has {} cell{}, and the header has {} columns; {}", cells, cells == 1 ? "" : "s", named,
                      is_long ? fmt::format("a cell that holds {} needs quotes", separator)
-                             : fmt::format("an empty cell still needs {} before it", separator)));
+                             : fmt::format("an empty cell still needs {} before it", separator))});
   }
 
   void fail(std::size_t offset, std::string message) {
@@ -184,7 +184,9 @@ class DelimitedReader {
 }  // namespace
 
 void read_delimited(std::string_view text, std::span<const std::string_view> expected, Table& table) {
-  DelimitedReader(text, find_dialect(text, table.name(), expected), table).read();
+  std::vector<std::string> folded;
+  for (const std::string_view each : expected) folded.push_back(folded_name(each));
+  DelimitedReader(text, find_dialect(text, table.name(), folded), table).read(folded);
 }
 
 }  // namespace offstage::data

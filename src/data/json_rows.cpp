@@ -32,10 +32,7 @@ class JsonRowReader {
  public:
   JsonRowReader(std::string_view text, Table& table) : text_(text), locator_(text), table_(table) {}
 
-  void read() {
-    is_json_lines() ? read_lines() : read_list();
-    if (!errors_.empty()) throw Error(Fault::input, std::move(errors_));
-  }
+  void read() { is_json_lines() ? read_lines() : read_list(); }
 
  private:
   bool is_json_lines() const {
@@ -49,7 +46,11 @@ class JsonRowReader {
   void read_list() {
     const spec::Document document = spec::parse_json(as_bytes(text_), table_.name());
     const spec::Value& root = document.root;
-    if (!root.is_array()) fail(root.offset(), "expected a list of objects, one for each row, not " + root.describe());
+    if (!root.is_array()) {
+      const Place& place = locator_.place_of(root.offset());
+      throw bad_input("expected a list of objects, one for each row, not {}", root.describe())
+          .at({table_.name(), place.line, place.column});
+    }
     for (const spec::Value& row : root.items()) add_row(row, document, 0);
   }
 
@@ -66,18 +67,20 @@ class JsonRowReader {
       const spec::Document document = spec::parse_json(as_bytes(line), table_.name());
       add_row(document.root, document, start);
     } catch (const Error& error) {
-      for (const Diagnostic& diagnostic : error.diagnostics()) {
-        errors_.push_back(diagnostic);
-        errors_.back().place.line = locator_.place_of(start).line;
+      const int number = locator_.place_of(start).line;
+      table_.add_row(number);
+      for (Diagnostic diagnostic : error.diagnostics()) {
+        diagnostic.place.line = number;
+        table_.add_flaw(std::move(diagnostic));
       }
     }
   }
 
   /// `document` begins at `start` in the table's text.
   void add_row(const spec::Value& row, const spec::Document& document, std::size_t start) {
-    if (!row.is_object()) return fail(start + row.offset(), "expected an object for a row, not " + row.describe());
     const int line = locator_.place_of(start + row.offset()).line;
     table_.add_row(line);
+    if (!row.is_object()) return fail(start + row.offset(), "expected an object for a row, not " + row.describe());
     for (const spec::Member& member : row.members()) {
       const auto [known, is_new] = keys_.try_emplace(folded_name(member.key), Key{keys_.size()});
       if (is_new) table_.add_column({member.key, line});
@@ -94,9 +97,7 @@ class JsonRowReader {
   }
 
   void fail(std::size_t offset, std::string message) {
-    Place place = locator_.place_of(offset);
-    place.file = table_.name();
-    errors_.push_back({std::move(place), std::move(message)});
+    table_.add_flaw({locator_.place_of(offset), std::move(message)});
   }
 
   struct Key {
@@ -108,7 +109,6 @@ class JsonRowReader {
   Locator locator_;
   Table& table_;
   std::unordered_map<std::string, Key> keys_;
-  std::vector<Diagnostic> errors_;
 };
 
 }  // namespace

@@ -5,6 +5,18 @@
 #include "base/spelling.hpp"
 
 namespace offstage::data {
+namespace {
+
+/// Cells that were pasted from web pages often have no-break spaces round them.
+std::string_view without_padding(std::string_view text) {
+  constexpr std::string_view no_break = "\u00A0";
+  text = trimmed(text);
+  while (text.starts_with(no_break)) text = trimmed(text.substr(no_break.size()));
+  while (text.ends_with(no_break)) text = trimmed(text.substr(0, text.size() - no_break.size()));
+  return text;
+}
+
+}  // namespace
 
 const Place& Locator::place_of(std::size_t offset) {
   for (; at_ < offset && at_ < text_.size(); ++at_) {
@@ -40,7 +52,7 @@ void RecordReader::read_field(Record& record) {
   record.fields.push_back({.offset = at_});
   if (text_.substr(at_).starts_with('"') && read_quoted(record)) return;
   const std::size_t end = field_end(at_);
-  std::string_view text = trimmed(text_.substr(at_, end - at_));
+  std::string_view text = without_padding(text_.substr(at_, end - at_));
   // ="007" is how exporters keep a spreadsheet from dropping the zeros.
   if (text.starts_with("=\"") && text.find('"', 2) == text.size() - 1) text = text.substr(2, text.size() - 3);
   record.fields.back().text = text;

@@ -51,6 +51,25 @@ Cell Table::cell(std::size_t row, std::size_t column) const {
   return {.line = rows_[row].line};
 }
 
+void Table::check_row(std::size_t row) const {
+  if (const auto flawed = flaws_.find(row); flawed != flaws_.end()) throw Error(Fault::input, flawed->second);
+}
+
+void Table::check_any_row() const {
+  if (rows_.empty()) {
+    throw bad_input("the table {}", columns_.empty() ? "is empty" : "has a header and no rows").at({.file = name_});
+  }
+  if (flaws_.size() < rows_.size()) return;
+  std::vector<Diagnostic> all;
+  for (const auto& [row, flaws] : flaws_) all.insert(all.end(), flaws.begin(), flaws.end());
+  throw Error(Fault::input, std::move(all));
+}
+
+void Table::add_flaw(Diagnostic flaw) {
+  flaw.place.file = name_;
+  flaws_[rows_.size() - 1].push_back(std::move(flaw));
+}
+
 void Table::add_column(Column column) {
   folded_names_.push_back(folded_name(column.name));
   columns_.push_back(std::move(column));
@@ -73,9 +92,8 @@ Table read_table(ByteView bytes, std::string name, std::span<const std::string_v
   } else {
     read_delimited(text, expected, table);
   }
-  if (table.row_count() > 0) return table;
-  const std::string_view lack = table.columns().empty() ? "is empty" : "has a header and no rows";
-  throw bad_input("the table {}", lack).at({.file = table.name()});
+  table.check_any_row();
+  return table;
 }
 
 }  // namespace offstage::data

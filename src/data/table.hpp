@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -46,11 +47,16 @@ class Table {
   /// `posts.csv:3`
   Place place_of(std::size_t row) const { return {.file = name_, .line = rows_[row].line}; }
   Cell cell(std::size_t row, std::size_t column) const;
+  /// A row that could not be read keeps its place, so that the others can be used. Using it is bad input.
+  void check_row(std::size_t row) const;
+  /// Bad input if no row can be used.
+  void check_any_row() const;
 
-  /// For the readers. A cell goes into the latest row.
+  /// For the readers. A cell or a flaw goes into the latest row.
   void add_column(Column column);
   void add_row(int line);
   void add_cell(std::size_t column, const Cell& cell);
+  void add_flaw(Diagnostic flaw);
   void set_decimal_marks(std::size_t column, DecimalMarks marks) { columns_[column].decimal = marks; }
 
  private:
@@ -72,6 +78,7 @@ class Table {
   std::vector<std::string> folded_names_;
   std::vector<Row> rows_;
   std::vector<Stored> cells_;
+  std::map<std::size_t, std::vector<Diagnostic>> flaws_;  ///< By row.
   std::string text_;
 };
 

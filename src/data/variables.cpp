@@ -59,6 +59,12 @@ std::optional<Datum> given_value(std::string_view name, const Datum& model, cons
   return value;
 }
 
+std::vector<std::size_t> sound_rows(const Sources& sources, std::size_t combination) {
+  std::vector<std::size_t> rows = sources.rows_of(combination);
+  for (std::size_t i = 0; i < rows.size(); ++i) sources.tables[i].check_row(rows[i]);
+  return rows;
+}
+
 bool can_be_placeholder(std::string_view name) {
   return !name.empty() && name == trimmed(name) && name.find_first_of("{}") == std::string_view::npos;
 }
@@ -103,7 +109,7 @@ std::vector<std::string_view> Variables::names() const {
 }
 
 Values Variables::values(const Sources& sources, std::size_t combination) const {
-  const std::vector<std::size_t> rows = sources.rows_of(combination);
+  const std::vector<std::size_t> rows = sound_rows(sources, combination);
   Values all;
   std::vector<Diagnostic> errors;
   for (const Variable& variable : variables_) {
@@ -119,7 +125,7 @@ Values Variables::values(const Sources& sources, std::size_t combination) const 
 
 std::optional<std::string> Variables::text_of(std::string_view name, const Sources& sources,
                                               std::size_t combination) const {
-  const std::vector<std::size_t> rows = sources.rows_of(combination);
+  const std::vector<std::size_t> rows = sound_rows(sources, combination);
   const auto variable = std::ranges::find(variables_, name, &Variable::name);
   if (variable == variables_.end()) {
     if (std::optional<Datum> value = given_value(name, {}, sources, rows)) return std::move(value->text);

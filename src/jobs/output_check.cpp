@@ -76,6 +76,15 @@ class Obstacles {
   std::map<FileIdentity, std::string_view> inputs_;
 };
 
+/// Two spellings look like a column's placeholder and are not.
+std::string_view advice_for_rows(std::string_view pattern) {
+  if (pattern.find("{{") != std::string_view::npos) return "a placeholder in the output's name has single braces";
+  if (pattern.find("{name}") != std::string_view::npos) {
+    return "{name} is the input's name: write {Name} for a column of that name, or add {row}";
+  }
+  return "the output's name must tell them apart, as {row} does";
+}
+
 class OutputChecker {
  public:
   OutputChecker(const Plan& plan, const std::set<std::string>& files_read) : plan_(plan), obstacles_(files_read) {}
@@ -133,8 +142,8 @@ class OutputChecker {
                            : "put {sprite} in the output's name, or see them together with \"offstage sheet\"");
     }
     if (one.input == other.input) {
-      return bad_input("{} and {} would both be written to {}; the output's name must tell them apart, as {{row}} does",
-                       batch.describe_row(one), batch.describe_row(other), output);
+      return bad_input("{} and {} would both be written to {}; {}", batch.describe_row(one), batch.describe_row(other),
+                       output, advice_for_rows(plan_.pattern().text()));
     }
     std::string_view advice = "the output's name must tell them apart, as {name} does";
     if (one.input->name() == other.input->name()) {

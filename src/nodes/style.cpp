@@ -9,7 +9,7 @@ const spec::Table<Stroke>& Stroke::table() {
   static const spec::Table<Stroke> table(
       "Stroke", "A line centred on the outline, as in SVG.",
       {field<&Stroke::color>("color", "What it is painted with").required(),
-       field<&Stroke::width>("width", "In local pixels").at_least(0),
+       field<&Stroke::width>("width", "In local pixels, or a share of the parent's width").at_least(0),
        field<&Stroke::cap>("cap", "The shape of its ends"),
        field<&Stroke::join>("join", "The shape of its corners. A mitre longer than 4 widths is bevelled"),
        field<&Stroke::dash>("dash", "Lengths on and off in turn").at_least(0)});
@@ -24,7 +24,7 @@ void Stroke::finish(spec::Reader& reader, const spec::Value& value) const {
 }
 
 void Stroke::paint(scene::Painter& painter, std::shared_ptr<const Path> path, const Affine& to_local) const {
-  Pen pen{width.at(painter.when()), cap, join};
+  Pen pen{width.at(painter.when()).of(painter.room().parent.x), cap, join};
   if (pen.width <= 0) return;
   for (const Animated<double>& length : dash) pen.dash.push_back(length.at(painter.when()));
   if (std::ranges::all_of(pen.dash, [](double length) { return length == 0; })) pen.dash.clear();

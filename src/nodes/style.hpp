@@ -12,7 +12,7 @@ namespace offstage::nodes {
 
 struct Stroke {
   Paint color;
-  Animated<double> width = 1;
+  Animated<spec::Length> width = spec::Length{1};
   LineCap cap = LineCap::butt;
   LineJoin join = LineJoin::miter;
   std::vector<Animated<double>> dash;

@@ -1,5 +1,8 @@
 #include "scene/audit.hpp"
 
+#include <algorithm>
+#include <unordered_set>
+
 #include "scene/canvas.hpp"
 
 namespace offstage::scene {
@@ -27,26 +30,66 @@ void audit_keys(const Placement& placement, spec::Reader& reader) {
   }
 }
 
-void audit_nodes(std::span<const Node> nodes, const Placement& parent, spec::Reader& reader) {
-  for (const Node& node : nodes) {
-    if (node.visible.is_constant() && !node.visible.initial()) continue;
-    const Placement placement = parent.place(node);
-    if (std::optional<std::string> warning = node.content->audit(placement.room))
-      reader.warn_at(node.offset, std::move(*warning));
-    audit_keys(placement, reader);
-    audit_nodes(node.children, placement, reader);
-    if (node.mask) audit_nodes({node.mask.get(), 1}, placement, reader);
-  }
+/// Only text has more to tell once it moves, so later frames need not place the rest.
+bool holds_text(const Node& node) {
+  return node.type == "text" || std::ranges::any_of(node.children, holds_text) || (node.mask && holds_text(*node.mask));
 }
+
+class Auditor {
+ public:
+  Auditor(const Scene& scene, spec::Reader& reader) : scene_(scene), reader_(reader) {}
+
+  void visit_frame(std::int64_t frame) {
+    frame_ = frame;
+    visit_canvas(scene_.nodes, scene_.size);
+    for (const Texture& texture : scene_.textures) visit_canvas(texture.nodes, texture.size);
+  }
+
+ private:
+  void visit_canvas(std::span<const Node> nodes, PixelSize size) {
+    visit(nodes, place_canvas(scene_, size, size.vec(), scene_.instant(frame_)));
+  }
+
+  void visit(std::span<const Node> nodes, const Placement& parent) {
+    for (const Node& node : nodes) {
+      if (node.visible.is_constant() && !node.visible.initial()) continue;
+      if (frame_ > 0 && !holds_text(node)) continue;
+      const Placement placement = parent.place(node);
+      audit_content(placement);
+      if (frame_ == 0) audit_keys(placement, reader_);
+      visit(node.children, placement);
+      if (node.mask) visit({node.mask.get(), 1}, placement);
+    }
+  }
+
+  void audit_content(const Placement& placement) {
+    const Node& node = *placement.node;
+    if (warned_.contains(&node)) return;
+    const std::optional<std::string> warning = node.content->audit(placement.room);
+    if (!warning) return;
+    warned_.insert(&node);
+    reader_.warn_at(node.offset, frame_ == 0 ? *warning : fmt::format("in frame {}: {}", frame_, *warning));
+  }
+
+  const Scene& scene_;
+  spec::Reader& reader_;
+  std::int64_t frame_ = 0;
+  std::unordered_set<const Node*> warned_;
+};
 
 }  // namespace
 
 void audit(const Scene& scene, spec::Reader& reader) {
-  const auto audit_canvas = [&](std::span<const Node> nodes, PixelSize size) {
-    audit_nodes(nodes, place_canvas(scene, size, size.vec(), scene.instant(0)), reader);
-  };
-  audit_canvas(scene.nodes, scene.size);
-  for (const Texture& texture : scene.textures) audit_canvas(texture.nodes, texture.size);
+  constexpr std::int64_t most_later_frames = 16;
+  Auditor auditor(scene, reader);
+  auditor.visit_frame(0);
+  const std::int64_t last = scene.frame_count() - 1;
+  const std::int64_t steps = std::min(last, most_later_frames);
+  try {
+    for (std::int64_t step = 1; step <= steps; ++step) auditor.visit_frame(last * step / steps);
+  } catch (const Error&) {
+    return;  // A frame that passes a limit fails when it is drawn, and the others can still be.
+  }
 }
 
 }  // namespace offstage::scene

@@ -135,7 +135,8 @@ class Binder {
   void bind_member(const Member& member, bool is_users_name, std::vector<Member>& members) {
     const auto& [key, value, offset] = member;
     substitution_.count_bytes(key.size(), value);
-    if (!is_node(value))
+    const bool has_open_type = (key == "mask" || key == "stamp") && holds_braces(value.place_of("type"));
+    if (!is_node(value) && !has_open_type)
       return keep({key, bind_value(value, is_users_name ? "" : std::string_view(key)), offset}, members);
 
     // Where there is room for one node, a group stands for several, and for none if one is needed.

@@ -110,7 +110,7 @@ void Loader::name_node(const Layers& layers, Node& node) {
 }
 
 void Loader::read_layers(const Layers& layers, Node& node) {
-  std::vector<std::string_view> settled{"type"};
+  std::vector<std::string_view> settled{"type", "if", "unless", "each"};
   const std::string id = node.id;
   for (const Value* layer : layers) {
     if (Use::is(*layer)) {

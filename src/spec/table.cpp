@@ -12,10 +12,13 @@ bool holds_name(std::span<const std::string_view> names, std::string_view name) 
   return std::ranges::find(names, name) != names.end();
 }
 
-std::vector<std::string_view> keys_of(std::span<const Target> targets) {
+std::vector<std::string_view> keys_of(std::span<const Target> targets, std::span<const std::string_view> others = {}) {
   std::vector<std::string_view> keys;
   for (const Target& target : targets) {
     for (const Field& field : target.table->fields()) keys.push_back(field.name);
+  }
+  for (const std::string_view key : others) {
+    if (!holds_name(keys, key)) keys.push_back(key);
   }
   return keys;
 }
@@ -23,11 +26,12 @@ std::vector<std::string_view> keys_of(std::span<const Target> targets) {
 /// The keys that were likely meant: by what other formats call them, or else by spelling.
 std::vector<std::string_view> keys_meant_by(std::string_view word, std::span<const std::string_view> keys) {
   static constexpr auto other_words = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"x", "position"},     {"y", "position"},    {"left", "position"}, {"top", "position"}, {"width", "size"},
-       {"height", "size"},    {"w", "size"},        {"h", "size"},        {"r", "radius"},     {"alpha", "opacity"},
-       {"angle", "rotation"}, {"z_index", "z"},     {"name", "id"},       {"color", "fill"},   {"color", "tint"},
-       {"src", "image"},      {"file", "image"},    {"radius", "sigma"},  {"blur", "sigma"},   {"filters", "passes"},
-       {"children", "nodes"}, {"nodes", "children"}});
+      {{"x", "position"},     {"y", "position"},     {"left", "position"}, {"top", "position"}, {"width", "size"},
+       {"height", "size"},    {"w", "size"},         {"h", "size"},        {"r", "radius"},     {"alpha", "opacity"},
+       {"angle", "rotation"}, {"z_index", "z"},      {"name", "id"},       {"color", "fill"},   {"color", "tint"},
+       {"src", "image"},      {"file", "image"},     {"radius", "sigma"},  {"blur", "sigma"},   {"filters", "passes"},
+       {"children", "nodes"}, {"nodes", "children"}, {"for", "each"},      {"foreach", "each"}, {"for_each", "each"},
+       {"repeat", "each"},    {"when", "if"},        {"fill", "color"}});
   for (const auto& [other, key] : other_words) {
     if (other == word && holds_name(keys, key)) return {key};
   }
@@ -109,7 +113,7 @@ bool read_object(Reader& reader, const Value& value, std::span<const Target> tar
   std::vector<std::string_view> misspelt;
   for (const Member& member : value.members()) {
     if (holds_name(skipped, member.key) || read_member(reader, member, targets)) continue;
-    const std::vector<std::string_view> nearest = keys_meant_by(member.key, keys_of(targets));
+    const std::vector<std::string_view> nearest = keys_meant_by(member.key, keys_of(targets, skipped));
     misspelt.insert(misspelt.end(), nearest.begin(), nearest.end());
     const std::vector<std::string_view> own_keys = keys_of(targets.first(1));
     const std::string listing = own_keys.empty() ? "" : "; the keys here include " + alternatives(own_keys);

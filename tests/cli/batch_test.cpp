@@ -79,6 +79,29 @@ TEST_F(Batches, ABadNameAnywhereStopsEverything) {
   EXPECT_TRUE(mentions(cards("slug\na\n", "{fram}.png").err, {"did you mean \"frame\""}));
 }
 
+TEST_F(Batches, RowsThatCollideAreToldOfALikelyMistake) {
+  EXPECT_TRUE(mentions(cards("slug,color\na,red\nb,red\n", "{{slug}}.png").err, {"single braces"}));
+  EXPECT_TRUE(mentions(cards("name,color\na,red\nb,red\n", "o/{name}.png").err, {"write {Name}"}));
+  EXPECT_EQ(cards("name,color\na,red\nb,red\n", "o/{Name}.png").err, "");
+  EXPECT_EQ(files("o"), (Names{"a.png", "b.png"}));
+}
+
+TEST_F(Batches, ARowThatCannotBeReadFailsAlone) {
+  for (const std::string table :
+       {"color,width\nred,1\nred,1,5\nrde,1\nred\nblue,2\n",
+        "\n{\"color\": \"red\"}\n{\"color\"\n{\"color\": \"rde\"}\n7\n{\"color\": \"blue\", \"width\": 2}\n"}) {
+    fs::remove_all(*this / "o");
+    EXPECT_EQ(cards(table, "o/{row}.png").status, 2);
+    EXPECT_FALSE(fs::exists(*this / "o"));
+    const Outcome outcome = cards(table, "o/{row}.png", {"--keep-going"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_TRUE(mentions(outcome.err, {"t.csv:3", "t.csv:4", "rde", "t.csv:5"}));
+    EXPECT_EQ(files("o"), (Names{"1.png", "5.png"}));
+    EXPECT_EQ(look("o/5.png"), "2x1 0000ff");
+    EXPECT_EQ(run({"check", "c.json", "--data", "t.csv"}).err, outcome.err);
+  }
+}
+
 TEST_F(Batches, NoRowOverwritesATableOrALaterRowsPicture) {
   paint("b.png", "red");
   write("c.json", R"({"size": [1, 1], "variables": {"art": ""},

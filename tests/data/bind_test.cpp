@@ -27,6 +27,13 @@ class Binding : public testing::Test, public test::Studio {
   std::string ids(const std::string& json) const { return ids_in(load(json).nodes); }
 };
 
+TEST_F(Binding, DirectivesAreHintedAtAndNeverIgnored) {
+  EXPECT_TRUE(mentions(failure(scene("", dot(R"("fill": "red", "eahc": [1], "unles": true, "when": true)"))),
+                       {"mean \"each\"", "mean \"unless\"", "mean \"if\""}));
+  const std::string masked = dot(R"("fill": "red", "mask": {"type": "{{kind}}", "if": false})");
+  EXPECT_EQ(draw(scene(R"("kind": "group")", masked)).letters(), "R...");
+}
+
 TEST_F(Binding, ValuesGoInOnceAndKeepTheirDigits) {
   const std::string json = R"({"variables": {"a": "{{n}}", "n": 1.50, "on": true, "o": {"k": [7, 8]}}, "x":
       ["{{a}}", "{{ n }}", "${{n}} {{on}}", "{{{{a}}", "{{{n}}}", "{{o.k}}", "{{o.k.1}}", {"text": "{{n}}"}]})";

@@ -25,19 +25,25 @@ Sources with_table(const std::string& text, const Variables& variables, const st
   return {.tables = {read_table(as_bytes(text), name, variables.names())}};
 }
 
-/// The values of each row, as `[a,b][c,d]`, or the error.
+std::string row_of(const Variables& variables, const Sources& sources, std::size_t row) {
+  try {
+    const Values values = variables.values(sources, row);
+    spec::Value list = spec::Value::array();
+    for (const std::string_view each : values.names()) list.push(values.find(each)->to_value(0));
+    return spec::write_json(list);
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+/// The values of each row, as `[a,b][c,d]`, with errors in their places.
 std::string rows_of(const std::string& text, const std::string& name = "t.csv",
                     const std::string& declared = R"({"slug": null, "width": 9})") {
   try {
     const Variables variables = declaring(declared);
     const Sources sources = with_table(text, variables, name);
     std::string all;
-    for (std::size_t row = 0; row < sources.combinations(); ++row) {
-      const Values values = variables.values(sources, row);
-      spec::Value list = spec::Value::array();
-      for (const std::string_view each : values.names()) list.push(values.find(each)->to_value(0));
-      all += spec::write_json(list);
-    }
+    for (std::size_t row = 0; row < sources.combinations(); ++row) all += row_of(variables, sources, row);
     return all;
   } catch (const Error& error) {
     return error.what();
@@ -53,6 +59,7 @@ TEST(Table, UntidyFilesGiveTheCleanResult) {
            "slug,width\r007,1.5\r\xE9\x80,"s,
            utf16(u"\uFEFFslug\twidth\r\n007\t1.5\r\né€\t\r\n"),
            utf16(u"slug,width\n007,1.5\né€,\n"),
+           "slug,note,width,Note\n\u00A0007 \u00A0,a,1.5,b\né€,,\u00A0,\n"s,
            "sep=|\nslug|width\n007|1.5\né€|\n"s,
            "Posts, \"May\n\n slug ; width ;;\n007; 1,5;;\né€;\n"s,
            "Posts,,\nExported,today,\n,slug,width\n0,=\"007\",\"1,5\"\n1,é€,\n\n,,\n"s,

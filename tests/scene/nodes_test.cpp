@@ -66,6 +66,8 @@ TEST_F(Shapes, HaveTheAreasOfTheirFormulas) {
 TEST_F(Shapes, StrokeIsCentredOnTheOutlineAndOverTheFill) {
   EXPECT_EQ(letters(6, 5, rect(3, 3, "red", R"("position": [1, 1], "stroke": {"color": "blue", "width": 2})")),
             "BBBBB. BBBBB. BBRBB. BBBBB. BBBBB.");
+  EXPECT_EQ(letters(8, 2, node("path", R"("d": "M1 0 V2", "stroke": {"color": "blue", "width": "25%"})")),
+            "BB...... BB......");
 }
 
 TEST_F(Shapes, GradientsAreInLocalPixels) {

@@ -117,6 +117,11 @@ TEST_F(TextTest, ItShrinksAndThenEndsWithAnEllipsis) {
   const scene::Scene crowded = studio.load(scene_of(R"("text": "H H", "size": [20, 30])"));
   ASSERT_EQ(crowded.warnings.size(), 1);
   EXPECT_TRUE(mentions(crowded.warnings[0].text(), {R"("t" overflows)", "13 x 38", "20 x 30"}));
+
+  const scene::Scene later = studio.load(R"({"size": [9, 9], "fps": 1, "duration": 4, "nodes": [{"type": "text",
+      "text": "H", "size": [40, 30], "font_size": {"keys": [{"time": 0, "value": 10}, {"time": 3, "value": 40}]}}]})");
+  ASSERT_EQ(later.warnings.size(), 1);
+  EXPECT_TRUE(mentions(later.warnings[0].text(), {"in frame 2", "overflows"}));
 }
 
 TEST_F(TextTest, RightToLeftScriptsAreOrderedAndJoined) {
