@@ -2,10 +2,10 @@ find_package(CLI11 REQUIRED)
 
 offstage_part(cli
   SOURCES arguments.cpp batch_run.cpp commands.cpp help.cpp mesa.cpp parse.cpp program.cpp progress_bar.cpp
-          session.cpp shared_flags.cpp tolerance_flags.cpp
+          session.cpp shared_flags.cpp verdict.cpp tolerance_flags.cpp
           check_command.cpp doctor_command.cpp inspect_command.cpp render_command.cpp schema_command.cpp
           sheet_command.cpp thumbnail_command.cpp
-  USES jobs
+  USES jobs golden
   LINKS CLI11::CLI11)
 
 add_executable(offstage main.cpp)

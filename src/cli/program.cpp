@@ -6,6 +6,7 @@
 #include <optional>
 #include <system_error>
 
+#include "base/printable.hpp"
 #include "base/spelling.hpp"
 #include "cli/command.hpp"
 #include "cli/help.hpp"
@@ -75,11 +76,22 @@ spec::Value diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
   return list;
 }
 
+/// A message may have several lines, as a compiler's has. A file's name may not.
+std::string printable_lines(const Diagnostic& diagnostic) {
+  std::string text = printable(Diagnostic{.place = diagnostic.place}.text());
+  std::string_view rest = diagnostic.message;
+  for (std::size_t end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
+    text += printable(rest.substr(0, end)) + '\n';
+    rest.remove_prefix(end + 1);
+  }
+  return text + printable(rest);
+}
+
 void print_messages(const std::vector<Diagnostic>& diagnostics, std::string_view kind) {
   std::string lines;
   for (const auto& [place, message] : diagnostics) {
     const Diagnostic labelled{place, std::string(kind) + message};
-    lines += fmt::format("{}{}\n", place.file.empty() ? "offstage: " : "", labelled.text());
+    lines += fmt::format("{}{}\n", place.file.empty() ? "offstage: " : "", printable_lines(labelled));
   }
   std::fwrite(lines.data(), 1, lines.size(), stderr);
 }
@@ -114,7 +126,7 @@ int run_program(std::span<const std::string> words, Session& session) {
     failure = jobs::current_error();
     print_messages(failure->diagnostics(), "");
   }
-  return failure ? static_cast<int>(failure->fault()) : 0;
+  return failure ? static_cast<int>(failure->fault()) : session.reply().status;
 }
 
 }  // namespace offstage::cli

@@ -20,6 +20,7 @@ struct Reply {
   std::string text;                            ///< Standard output without `--json`.
   spec::Value report = spec::Value::object();  ///< And with it, once `errors` and `warnings` are added.
   std::vector<Diagnostic> warnings;
+  int status = 0;  ///< 1 if pictures differ. An error's status is higher, and wins.
 };
 
 enum class Workload : std::uint8_t { one_picture, batch };

@@ -1,0 +1,130 @@
+#include "cli/verdict.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/files.hpp"
+#include "base/spelling.hpp"
+#include "cli/session.hpp"
+#include "golden/phrases.hpp"
+#include "golden/text_reports.hpp"
+#include "jobs/failure.hpp"
+#include "jobs/file_identity.hpp"
+
+namespace offstage::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_same_file(const fs::path& first, const fs::path& second) {
+  const std::optional<jobs::FileIdentity> identity = jobs::identity_of(first);
+  std::error_code unknown;
+  return identity ? identity == jobs::identity_of(second)
+                  : fs::absolute(first, unknown).lexically_normal() == fs::absolute(second, unknown).lexically_normal();
+}
+
+void refuse_an_input(const fs::path& report, const golden::Results& results) {
+  if (!jobs::identity_of(report)) return;
+  for (const golden::TestResult& test : results.tests) {
+    if (is_same_file(report, test.input) || is_same_file(report, test.golden)) {
+      throw bad_input("a report cannot overwrite an input").at({.file = report.string()});
+    }
+  }
+}
+
+/// Each problem once: all the frames of a broken scene have the same ones.
+Error without_repeats(const Error& error) {
+  std::set<std::string> seen;
+  std::vector<Diagnostic> diagnostics;
+  for (const Diagnostic& diagnostic : error.diagnostics()) {
+    if (seen.insert(diagnostic.text()).second) diagnostics.push_back(diagnostic);
+  }
+  return {error.fault(), std::move(diagnostics)};
+}
+
+}  // namespace
+
+std::vector<Flag> report_flags() {
+  return {{"--report", "FILE", "A page with the pictures (.html), or a summary for a pull request (.md). Repeats",
+           Times::repeated},
+          {"--junit", "FILE", "The results as JUnit XML"},
+          {"--failures", "DIR",
+           "The expected, actual and difference pictures of each failure, in place of the last run's"}};
+}
+
+Verdict::Verdict(const Arguments& arguments) {
+  for (const std::string& name : arguments.all("--report")) {
+    const std::string ending = lower_case(fs::path(name).extension().string());
+    if (ending != ".html" && ending != ".md") throw bad_value("--report", name, "the name must end in .html or .md");
+    add_report("--report", {ending == ".md" ? Report::Kind::markdown : Report::Kind::html, name}, arguments);
+  }
+  if (const auto name = arguments.text("--junit")) add_report("--junit", {Report::Kind::junit, *name}, arguments);
+  if (const auto name = arguments.text("--failures")) {
+    std::error_code absent;
+    if (name->empty() || (fs::exists(*name, absent) && !fs::is_directory(*name, absent))) {
+      throw bad_value("--failures", *name, "expected a folder");
+    }
+    failures_.emplace(*name);
+  }
+}
+
+void Verdict::add_report(std::string_view flag, Report report, const Arguments& arguments) {
+  const auto refusal = [&](std::string_view cause) { return bad_value(flag, report.path.string(), cause); };
+  const auto is_it = [&](const fs::path& other) { return is_same_file(report.path, other); };
+  std::error_code absent;
+  if (!report.path.has_filename() || fs::is_directory(report.path, absent)) throw refusal("expected a file's name");
+  if (report.path == "-") throw refusal("expected a file's name; standard output has the results");
+  if (std::ranges::any_of(reports_, is_it, &Report::path)) throw refusal("another report has that name");
+  for (const auto& inputs : {arguments.operands(), arguments.all("--data"), arguments.all("--vars")}) {
+    if (std::ranges::any_of(inputs, is_it)) throw refusal("a report cannot overwrite an input");
+  }
+  reports_.push_back(std::move(report));
+}
+
+golden::EvidenceSink Verdict::evidence_sink() {
+  if (!failures_) return {};
+  return [this](const golden::TestResult& test, golden::Evidence evidence) {
+    try {
+      if (failures_) failures_->add(test.name, evidence);
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      if (!sink_error_) sink_error_ = jobs::current_error();
+    }
+  };
+}
+
+void Verdict::write(const Report& report, const golden::Results& results) const {
+  refuse_an_input(report.path, results);
+  const bool is_junit = report.kind == Report::Kind::junit;
+  write_file(report.path, as_bytes(is_junit ? golden::junit_report(results) : golden::markdown_report(results)));
+}
+
+void Verdict::deliver(golden::Results results, Session& session) {
+  const auto attempt = [&](const auto& step) {
+    try {
+      step();
+    } catch (...) {
+      results.errors.push_back(jobs::current_error());
+    }
+  };
+  if (sink_error_) results.errors.push_back(*sink_error_);
+  if (failures_) attempt([&] { failures_->remove_stale(results); });
+  for (const Report& report : reports_) attempt([&] { write(report, results); });
+
+  Reply& reply = session.reply();
+  reply.warnings.insert(reply.warnings.end(), results.warnings.begin(), results.warnings.end());
+  if (reply.as_json) {
+    reply.report = golden::json_report(results);
+  } else {
+    reply.text = golden::terminal_report(results);
+  }
+  if (std::ranges::any_of(results.tests, golden::is_trouble)) reply.status = std::max(reply.status, 1);
+
+  std::vector<Error> errors = std::move(results.errors);
+  for (const golden::TestResult& test : results.tests) {
+    if (test.error) errors.push_back(*test.error);
+  }
+  if (!errors.empty()) throw without_repeats(jobs::joined(errors));
+}
+
+}  // namespace offstage::cli

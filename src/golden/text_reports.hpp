@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "golden/results.hpp"
+#include "spec/value.hpp"
+
+/// The reports that hold no pictures. Each has a source file of its own.
+namespace offstage::golden {
+
+/// Each failure with its causes and the command that accepts it, the orphans, and a summary.
+std::string terminal_report(const Results& results);
+
+/// An object of counts, `orphans` and `tests`.
+spec::Value json_report(const Results& results);
+spec::Value json_of(const PixelRect& rect);
+
+std::string junit_report(const Results& results);
+
+/// Short enough for a comment on a pull request. It says what it leaves out.
+std::string markdown_report(const Results& results);
+
+}  // namespace offstage::golden
