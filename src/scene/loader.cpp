@@ -17,6 +17,13 @@ const Value* string_at(const Value& object, std::string_view key) {
   return value != nullptr && value->is_string() ? value : nullptr;
 }
 
+/// Those of the keys that every node takes.
+void add_common_keys(const Value& node, std::vector<std::string_view>& keys) {
+  for (const spec::Member& member : node.members()) {
+    if (std::ranges::count(Node::table().fields(), member.key, &spec::Field::name) > 0) keys.emplace_back(member.key);
+  }
+}
+
 bool holds_share(const Value* lengths) {
   return lengths != nullptr && std::ranges::any_of(lengths->items(), &Value::is_string);
 }
@@ -116,10 +123,7 @@ void Loader::read_layers(const Layers& layers, Node& node) {
     if (Use::is(*layer)) {
       Use use;
       spec::read_object(*this, *layer, std::array{spec::Target(use), spec::Target(node)}, settled);
-      for (const spec::Member& member : layer->members()) {
-        const auto& common = Node::table().fields();
-        if (std::ranges::count(common, member.key, &spec::Field::name) > 0) settled.emplace_back(member.key);
-      }
+      add_common_keys(*layer, settled);
     } else if (const NodeKind* kind = spec::read_kind(*this, *layer, catalogue_.nodes, spec::names(Use::type))) {
       NodeKind::Made made = kind->make();
       const bool centred = coordinates_ == Coordinates::cocos && made.object->is_picture();
