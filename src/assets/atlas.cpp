@@ -84,17 +84,12 @@ struct KeptAtlas {
   mutable FrameCache cache;
 };
 
-bool has_file_at(const std::filesystem::path& path) {
-  std::error_code absent;
-  return std::filesystem::exists(path, absent) && !std::filesystem::is_directory(path, absent);
-}
-
 /// The picture that the atlas names, or else the one with the atlas's own name.
 std::filesystem::path sheet_path(const std::filesystem::path& path, const std::string& named) {
   constexpr std::array<std::string_view, 16> endings{".png",  ".pvr.ccz", ".pvr.gz",  ".pvr", ".webp", ".jpg",
                                                      ".jpeg", ".pkm",     ".tga",     ".bmp", ".tiff", ".tif",
                                                      ".gif",  ".pkm.gz",  ".pkm.ccz", ".ccz"};
-  if (!named.empty() && has_file_at(path.parent_path() / named)) return path.parent_path() / named;
+  if (const auto found = find_named_picture(path, named)) return *found;
   const std::string own = (path.parent_path() / path.stem()).native();
   // Where the sheet is kept in several encodings, the named one's ending tells which is meant.
   std::vector<std::string> tried;
@@ -105,7 +100,7 @@ std::filesystem::path sheet_path(const std::filesystem::path& path, const std::s
   for (const bool capitals : {false, true}) {
     for (std::string ending : tried) {
       for (char& letter : ending) letter = capitals && letter != '.' ? static_cast<char>(letter - 'a' + 'A') : letter;
-      if (has_file_at(own + ending)) return own + ending;
+      if (std::error_code absent; std::filesystem::is_regular_file(own + ending, absent)) return own + ending;
     }
   }
   throw bad_input(

@@ -84,8 +84,7 @@ class BmFontBuilder {
     } else if (record.tag == "common") {
       add_common(record);
     } else if (record.tag == "page") {
-      std::string& file = font_.pages[record.number("id", 0)] = record.text("file");
-      std::ranges::replace(file, '\\', '/');
+      font_.pages[record.number("id", 0)] = record.text("file");
     } else if (record.tag == "char") {
       add_letter(record);
     } else if (record.tag == "kerning") {
@@ -224,8 +223,10 @@ LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path) {
   hasher.add(loaded.file.digest);
   try {
     for (const BmSheet& sheet : font.sheets) {
-      Loaded<image::Picture> page =
-          load_bm_sheet(library, path.parent_path() / font.pages.at(sheet.page), font, sheet.channel);
+      const std::string& name = font.pages.at(sheet.page);
+      const std::optional<std::filesystem::path> found = find_named_picture(path, name);
+      if (!found) throw bad_input("the font's page {} is missing", in_quotes(name));
+      Loaded<image::Picture> page = load_bm_sheet(library, *found, font, sheet.channel);
       check_bm_sheet(font, sheet, page.content->bitmap.size());
       hasher.add(page.content->digest);
       sheets.push_back(std::move(page.content));

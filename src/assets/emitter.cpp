@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assets/picture.hpp"
 #include "base/error.hpp"
+#include "base/spelling.hpp"
 #include "image/decode.hpp"
 #include "image/unwrap.hpp"
 #include "spec/plist.hpp"
@@ -91,18 +93,16 @@ Loaded<Emitter> load_emitter(Library& library, const std::filesystem::path& path
 
 Loaded<image::Picture> load_emitter_picture(Library& library, const Loaded<Emitter>& emitter) {
   const std::filesystem::path& path = emitter.file.path;
-  const std::filesystem::path name = emitter.content->text("textureFileName");
+  const std::string name(emitter.content->text("textureFileName"));
   const std::string_view embedded = emitter.content->text("textureImageData");
-  // Editors write the folder that the picture once had, which the engine replaces with the plist's.
-  for (const std::filesystem::path& place : {path.parent_path() / name.filename(), path.parent_path() / name}) {
-    std::error_code unreachable;
-    if (std::filesystem::is_regular_file(place, unreachable)) return library.picture(place);
-  }
+  if (const auto found = find_named_picture(path, name)) return library.picture(*found);
   if (!embedded.empty()) {
     return library.load<image::Picture>(path, "emitter's picture",
                                         [&](ByteView, const Digest&) { return decode_embedded(embedded); });
   }
-  if (!name.empty()) return library.picture(path.parent_path() / name);
+  if (!name.empty()) {
+    throw bad_input("its picture {} is missing, and none is embedded", in_quotes(name)).at({.file = path.string()});
+  }
   throw bad_input(R"(it has neither "textureFileName" nor "textureImageData")").at({.file = path.string()});
 }
 

@@ -1,5 +1,6 @@
 #include "assets/picture.hpp"
 
+#include <algorithm>
 #include <system_error>
 
 #include "image/decode.hpp"
@@ -20,6 +21,15 @@ Loaded<image::Picture> load_picture(Library& library, const std::filesystem::pat
     const auto picture = std::make_shared<const image::Picture>(image::decode_picture(bytes, digest, options));
     return Library::Decoded{picture, picture->bitmap.pixels().size_bytes()};
   });
+}
+
+std::optional<std::filesystem::path> find_named_picture(const std::filesystem::path& owner, std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  for (const std::filesystem::path& place : {std::filesystem::path(name), std::filesystem::path(name).filename()}) {
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(owner.parent_path() / place, absent)) return owner.parent_path() / place;
+  }
+  return std::nullopt;
 }
 
 Loaded<Bytes> load_alpha_file(Library& library, const std::filesystem::path& picture) {

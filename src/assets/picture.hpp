@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include "assets/library.hpp"
 
@@ -10,6 +11,10 @@ namespace offstage::assets {
 /// A picture file, opened with the library's key. `premultiplied` overrides what the file says of its alpha.
 Loaded<image::Picture> load_picture(Library& library, const std::filesystem::path& path,
                                     std::optional<bool> premultiplied);
+
+/// Where the picture lies that the file `owner` names, if it is there. Tools write the folder that it had on the
+/// artist's machine, with either kind of slash, so it is also looked for beside `owner`.
+std::optional<std::filesystem::path> find_named_picture(const std::filesystem::path& owner, std::string name);
 
 /// ETC1 has no alpha, so games keep that in `NAME.pkm@alpha`. The content is null if `picture` has no such file.
 Loaded<Bytes> load_alpha_file(Library& library, const std::filesystem::path& picture);

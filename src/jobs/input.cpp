@@ -140,6 +140,8 @@ class Finder {
 
   void add_file(const fs::path& path) {
     const bool is_picture = image::is_picture_name(path) || (ending_of(path) != ".json" && starts_as_picture(path));
+    if (ending_of(path) == ".fnt")
+      return fail(path, bad_input(R"(this is a font, not a scene; give it as a text's "font")"));
     if (!is_picture) {
       const std::optional<InputKind> kind = kind_of(path, loader_);
       if (kind || ending_of(path) != ".plist") return add({path, kind.value_or(InputKind::scene)});

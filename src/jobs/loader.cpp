@@ -40,7 +40,13 @@ scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources
 scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value root) {
   const spec::Document made{path.string(), spec::write_json(root), std::move(root)};
   const auto in_file = [&](std::vector<Diagnostic> diagnostics) {
-    for (Diagnostic& each : diagnostics) each.place = {.file = made.name};
+    for (Diagnostic& each : diagnostics) {
+      each.place = {.file = made.name};
+      // The scene names the file that it stands for, which need not be said twice.
+      for (const std::string& name : {made.name + ": ", path.filename().native() + ": "}) {
+        if (each.message.starts_with(name)) each.message.erase(0, name.size());
+      }
+    }
     return diagnostics;
   };
   try {

@@ -19,6 +19,8 @@ bool is_binary_plist(ByteView bytes) { return as_text(bytes).starts_with("bplist
 std::optional<double> number_in(std::string_view text) {
   text = trimmed(text);
   if (text.starts_with('+')) text.remove_prefix(1);
+  // As when it was copied from C source: the engine stops at the letter.
+  if (text.ends_with('f')) text.remove_suffix(1);
   double number = 0;
   const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (failure != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;

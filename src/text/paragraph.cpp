@@ -169,8 +169,9 @@ double Paragraph::width(std::size_t begin, std::size_t end) const {
 Extent Paragraph::extent(std::size_t begin, std::size_t end) const {
   Extent extent{-HUGE_VAL, -HUGE_VAL};
   const auto include = [&](const Span& span, const Face* face) {
-    // With a line height, fallback fonts must not move the baseline.
-    const Face::Traits& traits = (face == nullptr || text_->line_height ? span.faces->primary() : *face).traits();
+    // With a line height, which a bitmap font has of its own, fallback fonts must not move the baseline.
+    const Face::Traits& primary = span.faces->primary().traits();
+    const Face::Traits& traits = face == nullptr || text_->line_height || primary.own_size ? primary : face->traits();
     const double leading = text_->line_height ? (*text_->line_height - traits.ascent - traits.descent) / 2 : 0;
     extent.above = std::max(extent.above, (traits.ascent + leading) * span.size);
     extent.below = std::max(extent.below, (traits.descent + leading) * span.size);

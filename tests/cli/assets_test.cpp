@@ -151,6 +151,29 @@ TEST_F(GameFiles, AnEmitterIsShownAtHalfItsLongestLife) {
   EXPECT_EQ(json_at(run({"inspect", "art/{{p}}.plist", "--json"}).json(), "frame"), "120");
 }
 
+TEST_F(GameFiles, APictureIsFoundWhateverFolderTheArtistHadItIn) {
+  const auto edit = [&](const std::string& path, std::string_view before, std::string_view after) {
+    std::string text = read(path);
+    write(path, text.replace(text.find(before), before.size(), after));
+  };
+  atlas("art/ui.json", {"a"});
+  edit("art/ui.json", "page.png", "/Users/artist/page.png");
+  atlas("up.json", {"a"});
+  edit("up.json", "page.png", R"(art\\page.png)");
+  emitter("art/p.plist");
+  edit("art/p.plist", "page.png", R"(C:\fx\page.png)");
+  edit("art/p.plist", "<real>40</real>", "<string>40.0f</string>");
+  EXPECT_EQ(run({"check", "art", "up.json"}).err, "");
+
+  edit("art/p.plist", R"(C:\fx\page)", "lost");
+  edit("art/p.plist", "40.0f", "fast");
+  EXPECT_EQ(run({"check", "art/p.plist"}).err,
+            "art/p.plist: speed is not a number: \"fast\"\n"
+            "art/p.plist: its picture \"lost.png\" is missing, and none is embedded\n");
+  write("f.fnt", "info size=4");
+  EXPECT_TRUE(says(run({"check", "f.fnt"}), "this is a font"));
+}
+
 TEST_F(GameFiles, InspectListsFramesAndReadsOne) {
   atlas("art/ui.json", {"a.png", "b.png", "cloud.png"});
   const spec::Value report = run({"inspect", "art/ui.json", "--sprite", "cloud", "--pixel", "0,0", "--json"}).json();

@@ -140,6 +140,7 @@ TEST_F(BitmapFonts, KeepTheLastOfARepeatedLetterAndFallBackForAMissingOne) {
   EXPECT_EQ(shown(R"("text": "A")", "[2, 2]"), "G. M.");
   // DejaVu Sans's H is 1,540 of 2,048 units wide.
   EXPECT_NEAR(box(R"("text": "AH")").x, 1 + 4 * 1540.0 / 2048, 1e-6);
+  EXPECT_EQ(box(R"("text": "AH")").y, 3);
   EXPECT_TRUE(mentions(failure(scene(R"("text": "A漢")")), {"U+6F22"}));
 }
 
@@ -151,7 +152,8 @@ TEST_F(BitmapFonts, NameTheFileAndTheCauseOfAFault) {
   EXPECT_TRUE(mentions(with("x=1 y=0", "x=-1 y=0"), {"f.fnt:9", "U+0042", "negative"}));
   EXPECT_TRUE(mentions(with("x=1 y=0", "x=one y=0"), {"f.fnt:9", R"("x" must be a number, not "one")"}));
   EXPECT_TRUE(mentions(with("page id=1", "page id=2"), {"f.fnt", "page 1, which the font does not list"}));
-  EXPECT_TRUE(mentions(with("second.png", "third.png"), {"third.png"}));
+  EXPECT_TRUE(mentions(with("second.png", "third.png"), {"f.fnt", "third.png", "missing"}));
+  EXPECT_EQ(with("second.png", R"(C:\art\second.png)"), "no error");
   EXPECT_TRUE(mentions(failure_with("Dear reader"), {"f.fnt", "not a BMFont file"}));
   EXPECT_TRUE(mentions(failure_with("BMF\2"), {"f.fnt", "version 2"}));
   const std::string binary = binary_form();
