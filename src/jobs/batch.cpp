@@ -105,8 +105,6 @@ scene::Scene Batch::load(const Subject& subject) const {
   if (subject.input->kind != InputKind::emitter)
     return loader_->load(path, sources_, static_cast<std::size_t>(subject.row));
   const assets::Loaded<assets::Emitter> emitter = assets::load_emitter(loader_->library(), path);
-  // Loaded here, its errors are the plist's own, and not those of a node that names the plist.
-  assets::load_emitter_picture(loader_->library(), emitter);
   return loader_->load_made(path, emitter_scene(path, *emitter.content));
 }
 

@@ -168,8 +168,8 @@ TEST_F(GameFiles, APictureIsFoundWhateverFolderTheArtistHadItIn) {
   edit("art/p.plist", R"(C:\fx\page)", "lost");
   edit("art/p.plist", "40.0f", "fast");
   EXPECT_EQ(run({"check", "art/p.plist"}).err,
-            "art/p.plist: speed is not a number: \"fast\"\n"
-            "art/p.plist: its picture \"lost.png\" is missing, and none is embedded\n");
+            "art/p.plist: its picture \"lost.png\" is missing, and none is embedded\n"
+            "art/p.plist: speed is not a number: \"fast\"\n");
   write("f.fnt", "info size=4");
   EXPECT_TRUE(says(run({"check", "f.fnt"}), "this is a font"));
 }
@@ -231,6 +231,7 @@ TEST_F(GameFiles, ASheetReplacesAnEarlierOneButNoPicture) {
   EXPECT_EQ(read("art/all.jpg"), first);
   EXPECT_TRUE(says(run({"sheet", "art", "-o", "art/page.png"}), "would overwrite the input"));
 
+  std::filesystem::remove(*this / "art/all.jpg");
   write("art/cut.png", read("art/page.png").substr(0, 40));
   EXPECT_EQ(run({"sheet", "art", "-o", "o/s.png"}).status, 2);
   EXPECT_EQ(files("o"), Names{});

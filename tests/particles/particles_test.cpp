@@ -144,9 +144,11 @@ TEST(Swarm, FillsItsPoolAndNeverOverfillsIt) {
       ASSERT_GE(count, step > 160 ? 185 : 1) << stated << " " << variance << " " << step;
     }
   }
-  // 1,000 a second, and none dies before half a second.
-  EXPECT_NEAR(swarm_after(emitter_with({{max_particles, 1000}, {life, 1}, {life_variance, 0.5}}), 24).particles.size(),
-              400, 5);
+  // 1,000 a second, and none dies before half a second. Births are a little uneven, but do not drift.
+  const EmitterSettings varied = emitter_with({{max_particles, 1000}, {life, 1}, {life_variance, 0.5}});
+  for (int step = 3; step < 30; step += 3) {
+    EXPECT_NEAR(swarm_after(varied, step).particles.size(), 1000.0 * step / 60, 15) << step;
+  }
   // One step fills every slot, half of them with a life of 0; the others last up to 2 s.
   const EmitterSettings burst = emitter_with({{max_particles, 4000}, {life_variance, 2}, {duration, 0.01}});
   EXPECT_NEAR(swarm_after(burst, 1).particles.size(), 2000, 100);
