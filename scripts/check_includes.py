@@ -17,7 +17,7 @@ USERS: dict[str, set[str]] = {
     r"(stb/)?stb_|isa-l|igzip|libdeflate|turbojpeg|jpeglib|webp/|lcms2|png\.h|zlib|tiff": {"image"},
     r"cairo": {"raster", "text"},
     r"pango|fribidi|fontconfig/|glib|hb[-.]|harfbuzz/|ft2build|freetype/": {"text"},
-    r"nlohmann/|pugixml": {"spec"},
+    r"nlohmann/|pugixml": {"spec", "assets"},
     r"glad/|gl/api\.hpp|gl/objects\.hpp": {"gl", "render"},
     r"EGL/|GL/": {"gl"},
     r"CLI/": {"cli"},
