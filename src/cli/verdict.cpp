@@ -57,6 +57,7 @@ Verdict::Verdict(const Arguments& arguments) {
     const std::string ending = lower_case(fs::path(name).extension().string());
     if (ending != ".html" && ending != ".md") throw bad_value("--report", name, "the name must end in .html or .md");
     add_report("--report", {ending == ".md" ? Report::Kind::markdown : Report::Kind::html, name}, arguments);
+    if (ending == ".html") page_.emplace();
   }
   if (const auto name = arguments.text("--junit")) add_report("--junit", {Report::Kind::junit, *name}, arguments);
   if (const auto name = arguments.text("--failures")) {
@@ -82,7 +83,7 @@ void Verdict::add_report(std::string_view flag, Report report, const Arguments& 
 }
 
 golden::EvidenceSink Verdict::evidence_sink() {
-  if (!failures_) return {};
+  if (!failures_ && !page_) return {};
   return [this](const golden::TestResult& test, golden::Evidence evidence) {
     try {
       if (failures_) failures_->add(test.name, evidence);
@@ -90,11 +91,13 @@ golden::EvidenceSink Verdict::evidence_sink() {
       const std::scoped_lock lock(mutex_);
       if (!sink_error_) sink_error_ = jobs::current_error();
     }
+    if (page_) page_->add(test.name, std::move(evidence));
   };
 }
 
 void Verdict::write(const Report& report, const golden::Results& results) const {
   refuse_an_input(report.path, results);
+  if (report.kind == Report::Kind::html) return page_->write(report.path, results);
   const bool is_junit = report.kind == Report::Kind::junit;
   write_file(report.path, as_bytes(is_junit ? golden::junit_report(results) : golden::markdown_report(results)));
 }
@@ -113,6 +116,12 @@ void Verdict::deliver(golden::Results results, Session& session) {
 
   Reply& reply = session.reply();
   reply.warnings.insert(reply.warnings.end(), results.warnings.begin(), results.warnings.end());
+  if (page_ && page_->tests_left_out() > 0) {
+    reply.warnings.push_back({.message = fmt::format("the HTML report leaves out the pictures of {}, to stay within "
+                                                     "its limit of {} MiB; --failures writes them all",
+                                                     golden::counted(page_->tests_left_out(), "test"),
+                                                     golden::HtmlReport::usual_budget >> 20U)});
+  }
   if (reply.as_json) {
     reply.report = golden::json_report(results);
   } else {

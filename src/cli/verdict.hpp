@@ -10,6 +10,7 @@
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "golden/failure_folder.hpp"
+#include "golden/html_report.hpp"
 #include "golden/results.hpp"
 
 namespace offstage::cli {
@@ -22,7 +23,7 @@ class Verdict {
   /// Refuses a bad name for a report, so make it before the run.
   explicit Verdict(const Arguments& arguments);
 
-  /// Empty if no report shows pictures. It never throws, and must not outlive this.
+  /// Empty if no report shows pictures. It must not outlive this. A file that it cannot write stops no run.
   golden::EvidenceSink evidence_sink();
 
   /// Writes every report that it can, and fills in the reply. Then it throws if the run or a report had errors.
@@ -41,6 +42,7 @@ class Verdict {
 
   std::vector<Report> reports_;
   std::optional<golden::FailureFolder> failures_;
+  std::optional<golden::HtmlReport> page_;
   std::mutex mutex_;
   std::optional<Error> sink_error_;
 };
