@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,7 @@ struct Flag {
 struct Operands {
   std::string_view name;
   bool repeated = false;
+  std::size_t most = 1;  ///< Unless they are repeated.
 };
 
 struct Example {
@@ -48,6 +50,7 @@ struct Command {
 std::vector<Command> all_commands();
 
 Command check_command();
+Command diff_command();
 Command doctor_command();
 Command inspect_command();
 Command render_command();

@@ -51,7 +51,7 @@ std::vector<std::string> operands_among(const Command& command, const std::vecto
 
   const Operands& wanted = command.operands;
   if (!wanted.name.empty() && operands.empty()) throw bad_usage(command, fmt::format("{} is missing", wanted.name));
-  const std::size_t most = wanted.name.empty() ? 0 : 1;
+  const std::size_t most = wanted.name.empty() ? 0 : wanted.most;
   if (!wanted.repeated && operands.size() > most) {
     throw bad_usage(command, fmt::format("{} is one argument too many", in_quotes(operands[most])));
   }

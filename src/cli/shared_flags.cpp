@@ -108,13 +108,15 @@ std::optional<PixelSize> read_size(const Arguments& arguments) {
   return PixelSize{static_cast<int>(sides.front()), static_cast<int>(sides.back())};
 }
 
+Flag ccz_key_flag() { return {"--ccz-key", "HEX", "The key to encrypted CCZ pictures: 32 hexadecimal digits"}; }
+
 std::vector<Flag> loading_flags() {
   return {{"--set", "NAME=VALUE", "A variable's value. It beats --data and --vars. Repeats", Times::repeated},
           {"--vars", "FILE", "A JSON object of variables' values. Repeats", Times::repeated},
           {"--data", "FILE",
            "A table of CSV, TSV, JSON or JSON Lines: each row is a picture. Repeat it for each combination of rows",
            Times::repeated},
-          {"--ccz-key", "HEX", "The key to encrypted CCZ pictures: 32 hexadecimal digits"},
+          ccz_key_flag(),
           {"--strict", "", "Make every warning an error"},
           {.name = "--missing-glyphs",
            .value = "ACTION",

@@ -28,6 +28,7 @@ scene::View read_view(const Arguments& arguments);
 /// `--size N` or `WxH`.
 std::optional<PixelSize> read_size(const Arguments& arguments);
 
+Flag ccz_key_flag();
 /// Variables, how files are read, and what counts as an error.
 std::vector<Flag> loading_flags();
 jobs::VariableSources read_variables(const Arguments& arguments);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <span>
 
 #include "base/error.hpp"
@@ -20,13 +19,28 @@ std::optional<double> threshold_of(const Tolerance& tolerance) {
   return tolerance.preset == Preset::playwright ? 0.2 : 0.1;
 }
 
+Rgba16 deep_pixel(const Levels& picture, int x, int y) {
+  if (!picture.deep.empty()) return picture.deep[static_cast<std::size_t>(y) * picture.bitmap.width() + x];
+  const auto widened = [](int level) { return static_cast<std::uint16_t>(level * 257); };
+  const Rgba8 pixel = picture.bitmap.row(y)[x];
+  return {widened(pixel.red), widened(pixel.green), widened(pixel.blue), widened(pixel.alpha)};
+}
+
+int row_deltas(const Levels& first, const Levels& second, int y, std::span<std::uint8_t> deltas) {
+  if (first.deep.empty() && second.deep.empty()) return pixel_deltas(first.bitmap.row(y), second.bitmap.row(y), deltas);
+  for (int x = 0; x < std::ssize(deltas); ++x)
+    deltas[x] = deep_delta(deep_pixel(first, x, y), deep_pixel(second, x, y));
+  return std::ranges::max(deltas);
+}
+
 /// Rules on the pixels that both pictures have, a row at a time.
 class Judge {
  public:
-  Judge(const StraightBitmap& expected, const StraightBitmap& actual, const Tolerance& tolerance)
+  Judge(const Levels& expected, const Levels& actual, const Tolerance& tolerance)
       : expected_(expected),
         actual_(actual),
-        common_{std::min(expected.width(), actual.width()), std::min(expected.height(), actual.height())},
+        common_{std::min(expected.bitmap.width(), actual.bitmap.width()),
+                std::min(expected.bitmap.height(), actual.bitmap.height())},
         threshold_(threshold_of(tolerance)),
         excuses_antialiasing_(tolerance.preset && tolerance.preset != Preset::odiff),
         forgiven_delta_(std::max(tolerance.max_delta.value_or(0), invisible_delta(threshold_.value_or(0)))),
@@ -44,7 +58,7 @@ class Judge {
   /// Moves to a row, and returns its largest delta.
   int turn_to(int y) {
     y_ = y;
-    const int largest = pixel_deltas(expected_.row(y), actual_.row(y), deltas_);
+    const int largest = row_deltas(expected_, actual_, y, deltas_);
     if (largest == 0 || ignored_.empty()) return largest;
     for (const PixelRect& rect : ignored_) {
       if (y >= rect.y && y < rect.bottom()) std::fill_n(deltas_.begin() + rect.x, rect.width, 0);
@@ -54,13 +68,15 @@ class Judge {
 
   Ruling ruling(int x) const {
     if (deltas_[x] <= forgiven_delta_) return deltas_[x] == 0 ? Ruling::equal : Ruling::forgiven;
-    if (threshold_ && !looks_different(expected_.row(y_)[x], actual_.row(y_)[x], *threshold_)) return Ruling::forgiven;
-    return excuses_antialiasing_ && is_antialiasing(expected_, actual_, x, y_) ? Ruling::forgiven : Ruling::different;
+    const StraightBitmap& first = expected_.bitmap;
+    const StraightBitmap& second = actual_.bitmap;
+    if (threshold_ && !looks_different(first.row(y_)[x], second.row(y_)[x], *threshold_)) return Ruling::forgiven;
+    return excuses_antialiasing_ && is_antialiasing(first, second, x, y_) ? Ruling::forgiven : Ruling::different;
   }
 
  private:
-  const StraightBitmap& expected_;
-  const StraightBitmap& actual_;
+  Levels expected_;
+  Levels actual_;
   PixelSize common_;
   std::optional<double> threshold_;
   bool excuses_antialiasing_;
@@ -86,7 +102,8 @@ std::array<PixelRect, 2> overhangs(PixelSize own, PixelSize common) {
 }
 
 Rgba8 faded(Rgba8 pixel) {
-  const auto level = static_cast<std::uint8_t>(std::lround(255 + (brightness(pixel) - 255) * 0.2));
+  const int darkness = 255 - (77 * pixel.red + 150 * pixel.green + 29 * pixel.blue) / 256;
+  const auto level = static_cast<std::uint8_t>(255 - darkness * pixel.alpha / (5 * 255));
   return {level, level, level, 255};
 }
 
@@ -94,8 +111,8 @@ Rgba8 tinted_as_ignored(Rgba8 grey) { return {static_cast<std::uint8_t>(grey.gre
 
 }  // namespace
 
-Comparison compare(const StraightBitmap& expected, const StraightBitmap& actual, const Tolerance& tolerance) {
-  Comparison result{expected.size(), actual.size(), 0, allowed_pixels(tolerance, expected.size())};
+Comparison compare(const Levels& expected, const Levels& actual, const Tolerance& tolerance) {
+  Comparison result{expected.bitmap.size(), actual.bitmap.size(), 0, allowed_pixels(tolerance, expected.bitmap.size())};
   Judge judge(expected, actual, tolerance);
   const PixelSize common = judge.common_size();
   Rect bounds;
@@ -113,21 +130,20 @@ Comparison compare(const StraightBitmap& expected, const StraightBitmap& actual,
     }
     bounds = hull(bounds, PixelRect{left, y, right - left, 1}.rect());
   }
-  for (const PixelSize size : {expected.size(), actual.size()}) {
+  for (const PixelSize size : {expected.bitmap.size(), actual.bitmap.size()}) {
     for (const PixelRect& part : overhangs(size, common)) {
       result.different_pixels += part.size().area();
       bounds = hull(bounds, part.rect());
     }
   }
-  result.bounds = pixels_touched(bounds, PixelRect::of(covering(expected.size(), actual.size())));
+  result.bounds = pixels_touched(bounds, PixelRect::of(covering(expected.bitmap.size(), actual.bitmap.size())));
   return result;
 }
 
-StraightBitmap difference_picture(const StraightBitmap& expected, const StraightBitmap& actual,
-                                  const Tolerance& tolerance) {
+StraightBitmap difference_picture(const Levels& expected, const Levels& actual, const Tolerance& tolerance) {
   constexpr Rgba8 red{255, 0, 0, 255};
   constexpr Rgba8 yellow{255, 200, 0, 255};
-  const PixelSize size = covering(expected.size(), actual.size());
+  const PixelSize size = covering(expected.bitmap.size(), actual.bitmap.size());
   if (size.area() > limits::picture_pixels) {
     throw bad_input("a difference picture of {} x {} is over the limit of {} pixels", size.width, size.height,
                     limits::picture_pixels);
@@ -144,7 +160,7 @@ StraightBitmap difference_picture(const StraightBitmap& expected, const Straight
 
   for (int y = 0; y < common.height; ++y) {
     const std::span<Rgba8> row = picture.row(y);
-    std::ranges::transform(expected.row(y).first(common.width), row.begin(), faded);
+    std::ranges::transform(expected.bitmap.row(y).first(common.width), row.begin(), faded);
     if (judge.turn_to(y) == 0) continue;
     for (int x = 0; x < common.width; ++x) {
       const Ruling ruling = judge.ruling(x);
@@ -152,7 +168,7 @@ StraightBitmap difference_picture(const StraightBitmap& expected, const Straight
     }
   }
   for (const PixelRect& rect : judge.ignored()) repaint(rect, tinted_as_ignored);
-  for (const PixelSize own : {expected.size(), actual.size()}) {
+  for (const PixelSize own : {expected.bitmap.size(), actual.bitmap.size()}) {
     for (const PixelRect& part : overhangs(own, common)) repaint(part, [&](Rgba8) { return red; });
   }
   return picture;

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "geometry/rect.hpp"
 #include "image/bitmap.hpp"
+#include "image/deep_pixels.hpp"
 
 namespace offstage::image {
 
@@ -19,7 +21,7 @@ struct Tolerance {
   std::optional<std::int64_t> max_pixels;
   std::optional<double> max_ratio;  ///< With `max_pixels` too, the smaller holds.
   std::optional<Preset> preset;
-  std::optional<double> threshold;  ///< In place of the preset's own.
+  std::optional<double> threshold;  ///< In place of the preset's own. Alone, it excuses no antialiasing.
   std::vector<PixelRect> ignored;
 };
 
@@ -34,12 +36,21 @@ struct Comparison {
   bool passed() const { return expected_size == actual_size && different_pixels <= allowed_pixels; }
 };
 
-/// Pictures of different sizes are laid corner to corner, and a pixel that only one has is different.
-Comparison compare(const StraightBitmap& expected, const StraightBitmap& actual, const Tolerance& tolerance = {});
+/// A picture to compare: a bitmap, and the samples that it was rounded from, if it was. A change in those counts as
+/// the levels of 255 that it spans, rounded up.
+struct Levels {
+  // NOLINTNEXTLINE(*-explicit-*): most pictures are only a bitmap.
+  Levels(const StraightBitmap& rounded, std::span<const Rgba16> whole = {}) : bitmap(rounded), deep(whole) {}
 
-/// The expected picture, faded, with the different pixels marked. It covers both pictures.
-StraightBitmap difference_picture(const StraightBitmap& expected, const StraightBitmap& actual,
-                                  const Tolerance& tolerance = {});
+  const StraightBitmap& bitmap;
+  std::span<const Rgba16> deep;
+};
+
+/// Pictures of different sizes are laid corner to corner, and a pixel that only one has is different.
+Comparison compare(const Levels& expected, const Levels& actual, const Tolerance& tolerance = {});
+
+/// The expected picture, faded, with different pixels red, forgiven ones yellow and ignored ones blue. It covers both.
+StraightBitmap difference_picture(const Levels& expected, const Levels& actual, const Tolerance& tolerance = {});
 
 /// `412 pixels differ (0.3%), by up to 17, within 10,20,30,40`, or both sizes if they differ.
 std::string describe(const Comparison& comparison);

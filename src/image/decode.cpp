@@ -39,7 +39,7 @@ constexpr std::array readable_formats{
     ReadableFormat{"PNG", {".png", ".apng"}, is_png, read_png},
     ReadableFormat{"JPEG", {".jpg", ".jpeg", ".jpe", ".jfif"}, is_jpeg, read_jpeg},
     ReadableFormat{"WebP", {".webp"}, is_webp, read_webp},
-    ReadableFormat{"GIF", {".gif"}, is_gif, without_metadata<read_gif>},
+    ReadableFormat{"GIF", {".gif"}, is_gif, read_gif},
     ReadableFormat{"TIFF", {".tif", ".tiff"}, is_tiff, read_tiff},
     ReadableFormat{"BMP", {".bmp"}, is_bmp, without_metadata<read_bmp>},
     ReadableFormat{"PVR", {".pvr"}, is_pvr, read_pvr},
@@ -119,6 +119,11 @@ StoredPicture read_stored(ByteView file, const DecodeOptions& options) {
   if (options.alpha_file) take_alpha(picture.bitmap, *options.alpha_file, options);
   if (options.premultiplied) picture.alpha = *options.premultiplied ? Alpha::premultiplied : Alpha::straight;
   return picture;
+}
+
+DeepPixels read_deep(ByteView file, const DecodeOptions& options) {
+  const auto read = [](ByteView plain) { return is_png(plain) ? read_deep_png(plain) : read_deep_tiff(plain); };
+  return is_wrapped(file) ? read(unwrap(file, options)) : read(file);
 }
 
 Bitmap as_premultiplied(StraightBitmap stored, Alpha alpha) {

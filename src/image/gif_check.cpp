@@ -81,7 +81,7 @@ void check_gif_frame(GifCursor& cursor, bool is_first) {
 
 }  // namespace
 
-void check_gif(ByteView file) {
+int check_gif(ByteView file) {
   GifCursor cursor(file);
   cursor.take(6);
   const unsigned width = cursor.word();
@@ -101,6 +101,7 @@ void check_gif(ByteView file) {
     }
   }
   if (frames == 0) throw damaged("GIF", "it has no frame");
+  return frames;
 }
 
 }  // namespace offstage::image

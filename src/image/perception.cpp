@@ -23,6 +23,8 @@ Yiq yiq_on_white(Rgba8 pixel) {
           red * 0.21147017 - green * 0.52261711 + blue * 0.31114694};
 }
 
+double brightness(Rgba8 pixel) { return yiq_on_white(pixel).y; }
+
 struct Spot {
   int x;
   int y;
@@ -91,8 +93,6 @@ bool is_on_slope(const StraightBitmap& base, const StraightBitmap& other, Spot s
 }
 
 }  // namespace
-
-double brightness(Rgba8 pixel) { return yiq_on_white(pixel).y; }
 
 bool looks_different(Rgba8 first, Rgba8 second, double threshold) {
   constexpr double greatest_distance = 35215;

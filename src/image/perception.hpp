@@ -5,9 +5,6 @@
 /// The measure of colour and the test for antialiasing that pixelmatch 5 and 6, Playwright and odiff share.
 namespace offstage::image {
 
-/// From 0 to 255, once the pixel is flattened onto white.
-double brightness(Rgba8 pixel);
-
 /// Whether two pixels, flattened onto white, are further apart than `threshold`, where 1 is red against cyan.
 bool looks_different(Rgba8 first, Rgba8 second, double threshold);
 

@@ -66,4 +66,11 @@ int pixel_deltas(std::span<const Rgba8> first, std::span<const Rgba8> second, st
   return largest;
 }
 
+std::uint8_t deep_delta(const Rgba16& first, const Rgba16& second) {
+  if (first.back() == 0 && second.back() == 0) return 0;
+  int largest = 0;
+  for (std::size_t c = 0; c < first.size(); ++c) largest = std::max(largest, std::abs(first[c] - second[c]));
+  return static_cast<std::uint8_t>((largest + 256) / 257);
+}
+
 }  // namespace offstage::image

@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct PngLayout {
   int channels = 0;
   bool indexed = false;
   bool interlaced = false;
+  bool has_more_frames = false;
   std::vector<Rgba8> palette;
   std::optional<PngSamples> clear_key;  ///< The one colour that is transparent.
   std::vector<ByteView> data;
@@ -80,6 +82,8 @@ PngLayout read_png_layout(ByteView file) {
         png.palette.push_back({data[i], data[i + 1], data[i + 2], 255});
     } else if (type == "tRNS") {
       transparency = data;
+    } else if (type == "fdAT") {
+      png.has_more_frames = true;
     } else if (type == "eXIf") {
       png.exif = data;
     } else if (type == "iCCP") {
@@ -182,16 +186,18 @@ unsigned png_sample(ByteView row, std::size_t index, int depth) {
   return row[bit / 8] >> (8 - depth - bit % 8) & ((1U << depth) - 1);
 }
 
-Rgba8 png_pixel(const PngLayout& png, ByteView row, std::size_t x) {
+template <class Pixel, class Level>
+Pixel png_pixel(const PngLayout& png, ByteView row, std::size_t x) {
+  constexpr Level top = std::numeric_limits<Level>::max();
   PngSamples samples{};
   for (int i = 0; i < png.channels; ++i) samples[i] = png_sample(row, x * png.channels + i, png.depth);
   const auto level = [&, most = (1U << png.depth) - 1](int channel) {
-    return static_cast<std::uint8_t>(png.depth == 8 ? samples[channel] : (samples[channel] * 255 + most / 2) / most);
+    return static_cast<Level>(most == top ? samples[channel] : (samples[channel] * top + most / 2) / most);
   };
-  std::uint8_t alpha = samples == png.clear_key ? 0 : 255;
+  Level alpha = samples == png.clear_key ? 0 : top;
   if (png.channels % 2 == 0) alpha = level(png.channels - 1);
   if (png.channels >= 3) return {level(0), level(1), level(2), alpha};
-  const std::uint8_t grey = level(0);
+  const Level grey = level(0);
   return {grey, grey, grey, alpha};
 }
 
@@ -207,8 +213,12 @@ void expand_png_row(const PngLayout& png, ByteView row, std::span<Rgba8> pixels)
       pixels[x] = png.palette[index];
     }
   } else {
-    for (std::size_t x = 0; x < pixels.size(); ++x) pixels[x] = png_pixel(png, row, x);
+    for (std::size_t x = 0; x < pixels.size(); ++x) pixels[x] = png_pixel<Rgba8, std::uint8_t>(png, row, x);
   }
+}
+
+void expand_png_row(const PngLayout& png, ByteView row, std::span<Rgba16> pixels) {
+  for (std::size_t x = 0; x < pixels.size(); ++x) pixels[x] = png_pixel<Rgba16, std::uint16_t>(png, row, x);
 }
 
 /// The pixels that one pass of a file holds.
@@ -222,20 +232,33 @@ struct PngLattice {
 constexpr std::array<PngLattice, 7> adam7{
     {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}};
 
-void read_png_pass(const PngLayout& png, const PngLattice& lattice, PngInflater& inflater, StraightBitmap& bitmap) {
+template <class Pixel>
+void read_png_pass(const PngLayout& png, const PngLattice& lattice, PngInflater& inflater, std::span<Pixel> pixels) {
   const int width = (png.size.width - lattice.x + lattice.x_step - 1) / lattice.x_step;
   if (width == 0) return;
   RowPair rows;
   rows.reset(png.row_bytes(width), static_cast<int>(png.row_bytes(1)));
-  std::vector<Rgba8> sparse(lattice.x_step > 1 ? width : 0);
+  std::vector<Pixel> sparse(lattice.x_step > 1 ? width : 0);
   for (int y = lattice.y; y < png.size.height; y += lattice.y_step) {
     const ByteView line = inflater.take(1 + rows.current().size());
     if (line[0] > static_cast<int>(PngFilter::paeth)) throw damaged("PNG", "a row has an unknown filter");
     unfilter_row(static_cast<PngFilter>(line[0]), &line[1], rows, best_simd());
-    expand_png_row(png, rows.current(), sparse.empty() ? bitmap.row(y) : std::span(sparse));
-    for (std::size_t i = 0; i < sparse.size(); ++i) bitmap.row(y)[lattice.x + i * lattice.x_step] = sparse[i];
+    const std::span<Pixel> row = pixels.subspan(static_cast<std::size_t>(y) * png.size.width, png.size.width);
+    expand_png_row(png, rows.current(), sparse.empty() ? row : std::span(sparse));
+    for (std::size_t i = 0; i < sparse.size(); ++i) row[lattice.x + i * lattice.x_step] = sparse[i];
     rows.advance();
   }
+}
+
+template <class Pixel>
+void read_png_pixels(const PngLayout& png, std::span<Pixel> pixels) {
+  PngInflater inflater(png.data, 1 + png.row_bytes(png.size.width));
+  if (png.interlaced) {
+    for (const PngLattice& lattice : adam7) read_png_pass(png, lattice, inflater, pixels);
+  } else {
+    read_png_pass(png, {}, inflater, pixels);
+  }
+  inflater.finish();
 }
 
 }  // namespace
@@ -243,14 +266,19 @@ void read_png_pass(const PngLayout& png, const PngLattice& lattice, PngInflater&
 StoredPicture read_png(ByteView file) {
   const PngLayout png = read_png_layout(file);
   StraightBitmap bitmap(png.size);
-  PngInflater inflater(png.data, 1 + png.row_bytes(png.size.width));
-  if (png.interlaced) {
-    for (const PngLattice& lattice : adam7) read_png_pass(png, lattice, inflater, bitmap);
-  } else {
-    read_png_pass(png, {}, inflater, bitmap);
-  }
-  inflater.finish();
-  return {std::move(bitmap), exif_orientation(png.exif), png_profile(png.packed_profile)};
+  read_png_pixels(png, bitmap.pixels());
+  return {.bitmap = std::move(bitmap),
+          .orientation = exif_orientation(png.exif),
+          .profile = png_profile(png.packed_profile),
+          .is_rounded = png.depth == 16,
+          .has_more_frames = png.has_more_frames};
+}
+
+DeepPixels read_deep_png(ByteView file) {
+  const PngLayout png = read_png_layout(file);
+  DeepPixels pixels(static_cast<std::size_t>(png.size.area()));
+  read_png_pixels(png, std::span(pixels));
+  return pixels;
 }
 
 }  // namespace offstage::image

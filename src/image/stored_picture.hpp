@@ -5,6 +5,7 @@
 #include "base/bytes.hpp"
 #include "image/bitmap.hpp"
 #include "image/decode_options.hpp"
+#include "image/deep_pixels.hpp"
 #include "image/orientation.hpp"
 
 namespace offstage::image {
@@ -15,6 +16,8 @@ struct StoredPicture {
   Orientation orientation{};
   Bytes profile{};                ///< ICC. Empty means sRGB.
   Alpha alpha = Alpha::straight;  ///< What the bitmap's colours really are, whatever its type says.
+  bool is_rounded = false;        ///< From samples of 16 bits.
+  bool has_more_frames = false;   ///< Or pages. The bitmap is the first.
 };
 
 /// Told a picture's stored size and orientation, it says how many times smaller the pixels may be read.
@@ -29,6 +32,9 @@ struct ReducedPicture {
 
 /// Any format, known by its bytes, once any gzip or CCZ is taken off.
 StoredPicture read_stored(ByteView file, const DecodeOptions& options);
+
+/// The whole samples of a file whose StoredPicture `is_rounded`.
+DeepPixels read_deep(ByteView file, const DecodeOptions& options);
 
 /// A stored picture's pixels, multiplied by their alpha if they are not yet.
 Bitmap as_premultiplied(StraightBitmap stored, Alpha alpha);

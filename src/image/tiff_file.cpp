@@ -47,9 +47,14 @@ void TiffFile::check(bool succeeded) const {
                   complaint_.empty() ? "pixels are missing" : complaint_);
 }
 
-void TiffFile::check_other_pages() {
-  while (libtiff().TIFFReadDirectory(handle()) != 0) check_page_is_whole();
+bool TiffFile::check_other_pages() {
+  bool has_others = false;
+  while (libtiff().TIFFReadDirectory(handle()) != 0) {
+    check_page_is_whole();
+    has_others = true;
+  }
   if (overrun_) throw cut_off("TIFF");
+  return has_others;
 }
 
 void TiffFile::check_page_is_whole() const {

@@ -59,8 +59,8 @@ class TiffFile {
 
   /// Throws if a call has failed, or has made up pixels.
   void check(bool succeeded) const;
-  /// Leaves the first page, to see that the file is not cut off in a later one.
-  void check_other_pages();
+  /// Leaves the first page, to see that the file is not cut off in a later one. False if there is no other.
+  bool check_other_pages();
 
  private:
   static tmsize_t read(thandle_t self, void* into, tmsize_t size);

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -41,8 +42,10 @@ struct TiffLayout {
   }
 };
 
-std::uint8_t share_as_level(unsigned part, unsigned whole) {
-  return whole == 0 ? 0 : static_cast<std::uint8_t>((std::min(part, whole) * 255 + whole / 2) / whole);
+template <class Level>
+Level share_as_level(unsigned part, unsigned whole) {
+  constexpr unsigned top = std::numeric_limits<Level>::max();
+  return whole == 0 ? 0 : static_cast<Level>((std::min(part, whole) * top + whole / 2) / whole);
 }
 
 int tiff_color_samples(int photometric) {
@@ -147,7 +150,7 @@ class TiffBlock {
       return;
     }
     for (std::size_t x = 0; x < pixels.size(); ++x) {
-      const std::array<std::uint8_t, most_tiff_channels> level = levels(row, x);
+      const std::array<std::uint8_t, most_tiff_channels> level = levels<std::uint8_t>(row, x);
       const std::uint8_t alpha = level.back();
       if (!tiff.palette.empty()) {
         pixels[x] = tiff.palette[sample(row, x, 0)];
@@ -158,6 +161,14 @@ class TiffBlock {
         pixels[x] = {level[0], level[1], level[2], tiff.has_inks() ? level[3] : alpha};
       }
       if (ink_alphas != nullptr) ink_alphas[x] = alpha;
+    }
+  }
+
+  void expand_row(int y, std::span<Rgba16> pixels) const {
+    const std::size_t step = tiff_->colors == 1 ? 0 : 1;
+    for (std::size_t x = 0; x < pixels.size(); ++x) {
+      const auto level = levels<std::uint16_t>(&bytes_[y * row_bytes_], x);
+      pixels[x] = {level[0], level[step], level[2 * step], level.back()};
     }
   }
 
@@ -173,16 +184,17 @@ class TiffBlock {
   }
 
   /// Straight colours first, and alpha last.
-  std::array<std::uint8_t, most_tiff_channels> levels(const std::uint8_t* row, std::size_t x) const {
+  template <class Level>
+  std::array<Level, most_tiff_channels> levels(const std::uint8_t* row, std::size_t x) const {
     const unsigned most = (1U << tiff_->depth) - 1;
     const unsigned alpha = tiff_->has_alpha ? sample(row, x, tiff_->colors) : most;
     const bool inverted = tiff_->has_inks() || tiff_->photometric == PHOTOMETRIC_MINISWHITE;
-    std::array<std::uint8_t, most_tiff_channels> result{};
+    std::array<Level, most_tiff_channels> result{};
     for (int c = 0; c < tiff_->colors; ++c) {
-      const std::uint8_t level = share_as_level(sample(row, x, c), tiff_->premultiplied ? alpha : most);
-      result[c] = inverted ? static_cast<std::uint8_t>(255 - level) : level;
+      const auto level = share_as_level<Level>(sample(row, x, c), tiff_->premultiplied ? alpha : most);
+      result[c] = inverted ? static_cast<Level>(~level) : level;
     }
-    result.back() = share_as_level(alpha, most);
+    result.back() = share_as_level<Level>(alpha, most);
     return result;
   }
 
@@ -193,10 +205,10 @@ class TiffBlock {
   std::unique_ptr<std::uint8_t[]> bytes_ = std::make_unique_for_overwrite<std::uint8_t[]>(plane_bytes_ * planes_);
 };
 
-void read_tiff_blocks(const TiffFile& file, const TiffLayout& tiff, StoredPicture& picture) {
+/// Gives `take` each row of each block, with the index of its first pixel in the picture, and its width.
+template <class Take>
+void read_tiff_rows(const TiffFile& file, const TiffLayout& tiff, const Take& take) {
   const auto [width, height] = tiff.size;
-  const std::span<Rgba8> pixels = picture.bitmap.pixels();
-  Bytes ink_alphas(tiff.has_inks() && tiff.has_alpha ? pixels.size() : 0);
   TiffBlock block(tiff);
   for (int top = 0; top < height; top += tiff.block.height) {
     for (int left = 0; left < width; left += tiff.block.width) {
@@ -204,11 +216,18 @@ void read_tiff_blocks(const TiffFile& file, const TiffLayout& tiff, StoredPictur
                             std::min(tiff.block.height, height - top)};
       block.read(file, place);
       for (int y = 0; y < place.height; ++y) {
-        const std::size_t first = static_cast<std::size_t>(top + y) * width + left;
-        block.expand_row(y, pixels.subspan(first, place.width), ink_alphas.empty() ? nullptr : &ink_alphas[first]);
+        take(block, y, static_cast<std::size_t>(top + y) * width + left, place.width);
       }
     }
   }
+}
+
+void read_tiff_blocks(const TiffFile& file, const TiffLayout& tiff, StoredPicture& picture) {
+  const std::span<Rgba8> pixels = picture.bitmap.pixels();
+  Bytes ink_alphas(tiff.has_inks() && tiff.has_alpha ? pixels.size() : 0);
+  read_tiff_rows(file, tiff, [&](const TiffBlock& block, int y, std::size_t first, int width) {
+    block.expand_row(y, pixels.subspan(first, width), ink_alphas.empty() ? nullptr : &ink_alphas[first]);
+  });
   if (!tiff.has_inks()) return;
   convert_inks_to_srgb(pixels, std::exchange(picture.profile, {}));
   for (std::size_t i = 0; i < ink_alphas.size(); ++i) pixels[i].alpha = ink_alphas[i];
@@ -251,8 +270,19 @@ StoredPicture read_tiff(ByteView file) {
   } else {
     read_tiff_converted(opened, picture.bitmap);
   }
-  opened.check_other_pages();
+  picture.is_rounded = tiff.depth == 16 && tiff.colors > 0 && !tiff.has_inks() && tiff.palette.empty();
+  picture.has_more_frames = opened.check_other_pages();
   return picture;
+}
+
+DeepPixels read_deep_tiff(ByteView file) {
+  const TiffFile opened(file);
+  const TiffLayout tiff = read_tiff_layout(opened);
+  DeepPixels pixels(static_cast<std::size_t>(tiff.size.area()));
+  read_tiff_rows(opened, tiff, [&](const TiffBlock& block, int y, std::size_t first, int width) {
+    block.expand_row(y, std::span(pixels).subspan(first, width));
+  });
+  return pixels;
 }
 
 }  // namespace offstage::image

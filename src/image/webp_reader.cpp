@@ -65,7 +65,10 @@ StoredPicture read_webp(ByteView file) {
                                      demux.WebPDemuxGetI(parts.get(), WEBP_FF_CANVAS_HEIGHT)));
   decode_webp_frame(frame, canvas);
   const ByteView profile = chunk("ICCP");
-  return {std::move(canvas), exif_orientation(chunk("EXIF")), {profile.begin(), profile.end()}};
+  return {.bitmap = std::move(canvas),
+          .orientation = exif_orientation(chunk("EXIF")),
+          .profile = {profile.begin(), profile.end()},
+          .has_more_frames = frame.num_frames > 1};
 }
 
 }  // namespace offstage::image

@@ -29,16 +29,6 @@ Error bad_pattern(std::string_view pattern, std::string_view cause) {
   return bad_input("output {}: {}", in_quotes(pattern), cause);
 }
 
-image::Format format_of(std::string_view pattern) {
-  const std::string lowered = lower_case(pattern);
-  std::vector<std::string_view> known;
-  for (const Ending& ending : endings) {
-    if (lowered.ends_with(ending.text)) return ending.format;
-    known.push_back(ending.text);
-  }
-  throw bad_pattern(pattern, fmt::format("the ending picks the format, and must be {}", alternatives(known)));
-}
-
 /// The 4 of `{frame:04}`.
 int padded_digits(std::string_view pattern, std::string_view padding) {
   constexpr int most_digits = 20;
@@ -71,6 +61,16 @@ void check_lengths(std::string_view pattern, std::string_view path) {
 }
 
 }  // namespace
+
+image::Format format_of(std::string_view pattern) {
+  const std::string lowered = lower_case(pattern);
+  std::vector<std::string_view> known;
+  for (const Ending& ending : endings) {
+    if (lowered.ends_with(ending.text)) return ending.format;
+    known.push_back(ending.text);
+  }
+  throw bad_pattern(pattern, fmt::format("the ending picks the format, and must be {}", alternatives(known)));
+}
 
 std::span<const std::string_view> OutputPattern::built_in_names() { return built_in; }
 

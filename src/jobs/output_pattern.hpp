@@ -11,6 +11,9 @@
 
 namespace offstage::jobs {
 
+/// By the ending, in any letter case. An unknown one is bad input.
+image::Format format_of(std::string_view pattern);
+
 /// What an output pattern's placeholders stand for.
 struct OutputValues {
   std::string_view name;

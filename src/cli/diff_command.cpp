@@ -1,0 +1,114 @@
+#include <filesystem>
+#include <utility>
+
+#include "base/spelling.hpp"
+#include "cli/session.hpp"
+#include "cli/shared_flags.hpp"
+#include "cli/tolerance_flags.hpp"
+#include "cli/verdict.hpp"
+#include "golden/folders.hpp"
+#include "golden/phrases.hpp"
+#include "golden/picture_pair.hpp"
+#include "golden/text_reports.hpp"
+#include "jobs/cores.hpp"
+#include "jobs/file_identity.hpp"
+#include "jobs/output_pattern.hpp"
+
+namespace offstage::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool are_folders(const std::vector<std::string>& operands) {
+  if (operands.size() != 2) {
+    throw bad_input("diff takes two pictures or two folders, not {}; see \"offstage diff --help\"", operands.size());
+  }
+  std::error_code error;
+  const bool first_is_folder = fs::is_directory(operands[0], error);
+  if (first_is_folder == fs::is_directory(operands[1], error)) return first_is_folder;
+  const Place other{.file = operands[first_is_folder ? 1 : 0]};
+  if (!fs::exists(fs::status(other.file, error))) throw bad_input("cannot read: {}", error.message()).at(other);
+  throw bad_input("this is a file, but {} is a folder; diff takes two pictures or two folders",
+                  in_quotes(operands[first_is_folder ? 0 : 1]))
+      .at(other);
+}
+
+std::optional<golden::DifferenceFile> read_difference_file(const Arguments& arguments) {
+  const std::optional<std::string> name = arguments.text("--output");
+  if (!name) return std::nullopt;
+  const std::optional<jobs::FileIdentity> identity = jobs::identity_of(*name);
+  for (const std::string& input : arguments.operands()) {
+    if (identity && identity == jobs::identity_of(input)) {
+      throw bad_input("the output would overwrite an input").at({.file = *name});
+    }
+  }
+  return golden::DifferenceFile{*name, jobs::format_of(*name)};
+}
+
+/// One pair needs no list of tests, and no count of them.
+void reply_about_pair(const golden::TestResult& test, Reply& reply) {
+  reply.text.clear();
+  reply.report = spec::Value::object({{"passed", test.status == golden::Status::passed}});
+  if (test.error || !test.comparison) return;
+  const image::Comparison& comparison = *test.comparison;
+  const auto size_json = [](PixelSize size) { return spec::Value::array({size.width, size.height}); };
+  reply.text = fmt::format("{}: {}\n", golden::name_of(test.status), image::describe(comparison));
+  if (!test.note.empty()) reply.text += test.note + '\n';
+  reply.report.set("different_pixels", comparison.different_pixels);
+  reply.report.set("allowed_pixels", comparison.allowed_pixels);
+  reply.report.set("max_delta", comparison.max_delta);
+  reply.report.set("bounds", comparison.bounds.empty() ? spec::Value() : golden::json_of(comparison.bounds));
+  reply.report.set("expected_size", size_json(comparison.expected_size));
+  reply.report.set("actual_size", size_json(comparison.actual_size));
+}
+
+void diff_pictures(const Arguments& arguments, const golden::DiffOptions& options, Verdict& verdict, Session& session) {
+  const fs::path actual = arguments.operands()[1];
+  const golden::PicturePair pair{actual.filename().string(), arguments.operands()[0], actual};
+  const golden::PairResult result = golden::compare_pair(pair, options, read_difference_file(arguments));
+  try {
+    verdict.deliver({.tests = {result.test}, .warnings = result.warnings}, session);
+  } catch (const Error&) {
+    reply_about_pair(result.test, session.reply());
+    throw;
+  }
+  reply_about_pair(result.test, session.reply());
+}
+
+void run_diff(const Arguments& arguments, Session& session) {
+  const bool has_folders = are_folders(arguments.operands());
+  if (arguments.text("--output") == "") throw bad_value("--output", "", "expected a name");
+  const int workers = read_jobs(arguments).value_or(jobs::allowed_cores());
+  Verdict verdict(arguments);
+  const golden::DiffOptions options{.tolerance = read_tolerance(arguments),
+                                    .decoding = {.ccz_key = read_asset_options(arguments).ccz_key},
+                                    .evidence_sink = verdict.evidence_sink(),
+                                    .uses_two_threads = !has_folders && workers > 1};
+  if (!has_folders) return diff_pictures(arguments, options, verdict, session);
+
+  const golden::FolderDiff folders{arguments.operands()[0], arguments.operands()[1], arguments.text("--output"),
+                                   workers};
+  if (const auto failures = arguments.text("--failures")) golden::refuse_output_within(folders, *failures);
+  verdict.deliver(golden::compare_folders(folders, options), session);
+}
+
+}  // namespace
+
+Command diff_command() {
+  const Flag output{.name = "--output",
+                    .value = "DIFF",
+                    .help = "The difference picture, or for two folders a folder with one for each pair that fails",
+                    .short_name = "-o"};
+  const Flag workers{"--jobs", "N", "Pairs compared at once. Default: the cores allowed"};
+  return {.name = "diff",
+          .summary = "Compare two pictures, or two folders of them, exactly or within a tolerance",
+          .operands = {"A B", false, 2},
+          .flags = flags_of({{output}, tolerance_flags(), report_flags(), {workers, ccz_key_flag()}}),
+          .examples = {{"Two pictures, with a picture of what changed",
+                        "offstage diff scenes/golden/water.png scenes/golden/water.png -o changes.png"},
+                       {"Two folders, judged as Playwright would, with a summary",
+                        "offstage diff scenes/golden scenes/golden --preset playwright --report summary.md"}},
+          .run = run_diff};
+}
+
+}  // namespace offstage::cli

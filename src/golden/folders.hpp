@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "golden/picture_pair.hpp"
+#include "golden/results.hpp"
+
+namespace offstage::golden {
+
+struct FolderDiff {
+  std::filesystem::path expected;
+  std::filesystem::path actual;
+  /// The folder for the difference picture of each pair that fails.
+  std::optional<std::filesystem::path> output;
+  int jobs = 1;
+};
+
+/// Pairs the pictures of two folders by relative path. Each pair, and each picture that has no partner, is a test.
+/// It throws if there is no picture at all, or if the output could harm the inputs.
+Results compare_folders(const FolderDiff& folders, const DiffOptions& options);
+
+/// Throws if pictures written into `output` would lie in either folder, and so be inputs of the next run.
+void refuse_output_within(const FolderDiff& folders, const std::filesystem::path& output);
+
+}  // namespace offstage::golden
