@@ -110,3 +110,17 @@ prepare() {
   compile "$target"
   exec {lock}<&-
 }
+
+# prepare_javascript: makes $javascript hold npm's packages and, for them to be found, a copy of all our JavaScript.
+javascript=$build/javascript
+prepare_javascript() {
+  local settings=$root/scripts/javascript
+  mkdir -p "$javascript"
+  cp "$settings"/* "$javascript"
+  if ! cmp -s "$settings/package-lock.json" "$javascript/node_modules/installed-lock.json"; then
+    quietly npm ci --ignore-scripts --prefix "$javascript"
+    cp "$settings/package-lock.json" "$javascript/node_modules/installed-lock.json"
+  fi
+  rm -rf "${javascript:?}"/{scripts,src,tests}
+  (cd "$root" && find scripts src tests \( -name '*.js' -o -name '*.mjs' \) -exec cp --parents -t "$javascript" {} +)
+}

@@ -14,14 +14,15 @@ const partsOf = (name) => JSON.parse(readFileSync(`${name}-parts.json`, 'utf8'))
 async function card() {
   const { ends, tags, lines } = partsOf('card');
   const portrait = await loadImage('portrait.png');
+  const [width, height] = [1200, 630];
   return {
-    width: 1200,
-    height: 630,
+    width,
+    height,
     draw(context, index) {
-      const wash = context.createLinearGradient(0, 0, this.width, this.height);
+      const wash = context.createLinearGradient(0, 0, width, height);
       for (const offset of [0, 1]) wash.addColorStop(offset, ends[offset]);
       context.fillStyle = wash;
-      context.fillRect(0, 0, this.width, this.height);
+      context.fillRect(0, 0, width, height);
       context.drawImage(portrait, 736, 180);
       for (const { x, y, color } of tags) {
         context.beginPath();

@@ -69,7 +69,7 @@ class Stage {
     if (view !== 'blink') return;
     let showsActual = false;
     this.#blinkTo(showsActual);
-    this.#blinker = setInterval(() => this.#blinkTo((showsActual = !showsActual)), 500);
+    this.#blinker = window.setInterval(() => this.#blinkTo((showsActual = !showsActual)), 500);
   }
 
   /** @param {-1 | 1} direction Moves the slider, or stops the blink on one picture. */
