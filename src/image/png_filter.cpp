@@ -85,8 +85,10 @@ template <PngFilter filter>
   const __m128i pivot = _mm_sub_epi16(_mm_sub_epi16(_mm_mullo_epi16(corner, _mm_set1_epi16(3)), above), left);
   const __m128i low = _mm_min_epi16(left, above);
   const __m128i high = _mm_max_epi16(left, above);
-  const __m128i not_high = _mm_blendv_epi8(low, corner, _mm_cmpgt_epi16(high, pivot));
-  return _mm_blendv_epi8(high, not_high, _mm_cmpgt_epi16(pivot, low));
+  // Both ends can win only if all three are equal. Masks are quicker here than blends.
+  const __m128i to_low = _mm_andnot_si128(_mm_cmpgt_epi16(high, pivot), _mm_xor_si128(low, corner));
+  const __m128i to_high = _mm_andnot_si128(_mm_cmpgt_epi16(pivot, low), _mm_xor_si128(high, corner));
+  return _mm_xor_si128(_mm_xor_si128(corner, to_low), to_high);
 }
 
 template <PngFilter filter>

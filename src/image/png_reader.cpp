@@ -2,12 +2,14 @@
 
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -250,8 +252,15 @@ void read_png_pass(const PngLayout& png, const PngLattice& lattice, PngInflater&
   }
 }
 
+/// Faulting fresh memory in a small page at a time is a fifth of the work of reading a large picture.
+void prefer_huge_pages(void* start, std::size_t size) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, start, size) != nullptr) madvise(start, size - size % huge_page, MADV_HUGEPAGE);
+}
+
 template <class Pixel>
 void read_png_pixels(const PngLayout& png, std::span<Pixel> pixels) {
+  prefer_huge_pages(pixels.data(), pixels.size_bytes());
   PngInflater inflater(png.data, 1 + png.row_bytes(png.size.width));
   if (png.interlaced) {
     for (const PngLattice& lattice : adam7) read_png_pass(png, lattice, inflater, pixels);

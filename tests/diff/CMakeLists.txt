@@ -1,0 +1,1 @@
+offstage_test(diff SOURCES diff_test.cpp USES image LINKS test_program)
