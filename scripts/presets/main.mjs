@@ -15,18 +15,19 @@ const byPixelmatch =
   ({ first, second }) =>
     pixelmatch(first.data, second.data, null, first.width, first.height, options);
 
-async function byOdiff({ name }) {
-  const result = await odiff(`first/${name}`, `second/${name}`, "odiff.png");
+const byOdiff = (options) => async ({ name }) => {
+  const result = await odiff(`first/${name}`, `second/${name}`, "odiff.png", options);
   if (!result.match && result.reason !== "pixel-diff") throw new Error(`odiff on ${name}: ${result.reason}`);
   return result.match ? 0 : result.diffCount;
-}
+};
 
 const CHECKS = [
   { flags: "--preset pixelmatch", peer: "pixelmatch", count: byPixelmatch({}) },
   { flags: "--preset playwright", peer: "pixelmatch", count: byPixelmatch({ threshold: 0.2 }) },
   { flags: "--preset pixelmatch --threshold 0", peer: "pixelmatch", count: byPixelmatch({ threshold: 0 }) },
   { flags: "--threshold 0.05", peer: "pixelmatch", count: byPixelmatch({ threshold: 0.05, includeAA: true }) },
-  { flags: "--preset odiff", peer: "odiff", count: byOdiff },
+  { flags: "--preset odiff", peer: "odiff", count: byOdiff({}) },
+  { flags: "--preset odiff --threshold 0.03", peer: "odiff", count: byOdiff({ threshold: 0.03 }) },
 ];
 
 function ourCounts(flags) {

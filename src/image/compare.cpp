@@ -42,6 +42,7 @@ class Judge {
         common_{std::min(expected.bitmap.width(), actual.bitmap.width()),
                 std::min(expected.bitmap.height(), actual.bitmap.height())},
         threshold_(threshold_of(tolerance)),
+        looks_different_(tolerance.preset == Preset::odiff ? looks_different_to_odiff : looks_different),
         excuses_antialiasing_(tolerance.preset && tolerance.preset != Preset::odiff),
         forgiven_delta_(std::max(tolerance.max_delta.value_or(0), invisible_delta(threshold_.value_or(0)))),
         deltas_(static_cast<std::size_t>(common_.width)) {
@@ -70,7 +71,7 @@ class Judge {
     if (deltas_[x] <= forgiven_delta_) return deltas_[x] == 0 ? Ruling::equal : Ruling::forgiven;
     const StraightBitmap& first = expected_.bitmap;
     const StraightBitmap& second = actual_.bitmap;
-    if (threshold_ && !looks_different(first.row(y_)[x], second.row(y_)[x], *threshold_)) return Ruling::forgiven;
+    if (threshold_ && !looks_different_(first.row(y_)[x], second.row(y_)[x], *threshold_)) return Ruling::forgiven;
     return excuses_antialiasing_ && is_antialiasing(first, second, x, y_) ? Ruling::forgiven : Ruling::different;
   }
 
@@ -79,6 +80,7 @@ class Judge {
   Levels actual_;
   PixelSize common_;
   std::optional<double> threshold_;
+  bool (*looks_different_)(Rgba8, Rgba8, double);
   bool excuses_antialiasing_;
   int forgiven_delta_;
   std::vector<PixelRect> ignored_;

@@ -1,29 +1,40 @@
 #include "image/perception.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <optional>
 
 namespace offstage::image {
 namespace {
 
-struct Yiq {
-  double y;
-  double i;
-  double q;
-};
+using Triple = std::array<double, 3>;
+
+/// The shares of red, green and blue in Y, I and Q.
+constexpr std::array<Triple, 3> yiq_shares{{{0.29889531, 0.58662247, 0.11448223},
+                                            {0.59597799, -0.27417610, -0.32180189},
+                                            {0.21147017, -0.52261711, 0.31114694}}};
+constexpr Triple yiq_weights{0.5053, 0.299, 0.1957};
+constexpr double greatest_distance = 35215;
 
 // The order of these operations is pixelmatch's, so that ties fall the same way.
-Yiq yiq_on_white(Rgba8 pixel) {
+double on_white(Rgba8 pixel, const Triple& shares) {
   const auto flat = [alpha = pixel.alpha / 255.0](int level) { return 255 + (level - 255) * alpha; };
-  const double red = flat(pixel.red);
-  const double green = flat(pixel.green);
-  const double blue = flat(pixel.blue);
-  return {red * 0.29889531 + green * 0.58662247 + blue * 0.11448223,
-          red * 0.59597799 - green * 0.27417610 - blue * 0.32180189,
-          red * 0.21147017 - green * 0.52261711 + blue * 0.31114694};
+  return flat(pixel.red) * shares[0] + flat(pixel.green) * shares[1] + flat(pixel.blue) * shares[2];
 }
 
-double brightness(Rgba8 pixel) { return yiq_on_white(pixel).y; }
+constexpr int fraction_bits = 12;
+
+std::int64_t fixed(double number) { return static_cast<std::int64_t>(number * (1 << fraction_bits)); }
+
+std::int64_t fixed_on_white(Rgba8 pixel, const Triple& shares) {
+  const auto flat = [&](int level) { return fixed(255) + (level - 255) * fixed(pixel.alpha) / 255; };
+  const std::int64_t sum =
+      flat(pixel.red) * fixed(shares[0]) + flat(pixel.green) * fixed(shares[1]) + flat(pixel.blue) * fixed(shares[2]);
+  return sum >> fraction_bits;
+}
+
+double brightness(Rgba8 pixel) { return on_white(pixel, yiq_shares[0]); }
 
 struct Spot {
   int x;
@@ -95,12 +106,23 @@ bool is_on_slope(const StraightBitmap& base, const StraightBitmap& other, Spot s
 }  // namespace
 
 bool looks_different(Rgba8 first, Rgba8 second, double threshold) {
-  constexpr double greatest_distance = 35215;
-  const Yiq a = yiq_on_white(first);
-  const Yiq b = yiq_on_white(second);
-  const Yiq gap{a.y - b.y, a.i - b.i, a.q - b.q};
-  return 0.5053 * gap.y * gap.y + 0.299 * gap.i * gap.i + 0.1957 * gap.q * gap.q >
-         greatest_distance * threshold * threshold;
+  double distance = 0;
+#pragma GCC unroll 3
+  for (std::size_t axis = 0; axis < yiq_shares.size(); ++axis) {
+    const double gap = on_white(first, yiq_shares[axis]) - on_white(second, yiq_shares[axis]);
+    distance += yiq_weights[axis] * gap * gap;
+  }
+  return distance > greatest_distance * threshold * threshold;
+}
+
+bool looks_different_to_odiff(Rgba8 first, Rgba8 second, double threshold) {
+  std::int64_t distance = 0;
+#pragma GCC unroll 3
+  for (std::size_t axis = 0; axis < yiq_shares.size(); ++axis) {
+    const std::int64_t gap = fixed_on_white(first, yiq_shares[axis]) - fixed_on_white(second, yiq_shares[axis]);
+    distance += fixed(yiq_weights[axis]) * gap * gap;
+  }
+  return distance >> (2 * fraction_bits) > fixed(greatest_distance * threshold * threshold);
 }
 
 // A flattened channel moves by at most its own change plus alpha's, and 255 in every channel is at most a distance

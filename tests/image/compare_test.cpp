@@ -110,6 +110,14 @@ TEST(Compare, PresetsPassTheStepsThatPixelmatchDoes) {
   EXPECT_FALSE(differ(white, {9, 9, 9, 0}, {.preset = Preset::pixelmatch}));
 }
 
+// These verdicts are those of pixelmatch 6.0.0 and odiff 4.5.0.
+TEST(Compare, OdiffRoundsAwayAStepThatIsJustOverTheThreshold) {
+  for (const Rgba8 color : {Rgba8{3, 12, 70, 255}, Rgba8{6, 36, 7, 255}}) {
+    EXPECT_TRUE(differ(black, color, {.preset = Preset::pixelmatch}));
+    EXPECT_FALSE(differ(black, color, {.preset = Preset::odiff}));
+  }
+}
+
 TEST(Compare, TheShortCutPastSmallChangesHidesNone) {
   Noise noise;
   for (int trial = 0; trial < 20'000; ++trial) {
@@ -119,8 +127,9 @@ TEST(Compare, TheShortCutPastSmallChangesHidesNone) {
       return noise.next() < 128 ? std::pair(low, low + step) : std::pair(low + step, low);
     };
     const std::array c{ends(), ends(), ends(), ends()};
-    ASSERT_FALSE(looks_different(rgba(c[0].first, c[1].first, c[2].first, c[3].first),
-                                 rgba(c[0].second, c[1].second, c[2].second, c[3].second), threshold));
+    const Rgba8 first = rgba(c[0].first, c[1].first, c[2].first, c[3].first);
+    const Rgba8 second = rgba(c[0].second, c[1].second, c[2].second, c[3].second);
+    ASSERT_FALSE(looks_different(first, second, threshold) || looks_different_to_odiff(first, second, threshold));
   }
 }
 
