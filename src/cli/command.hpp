@@ -18,7 +18,7 @@ struct Flag {
   std::string_view help;
   Times times = Times::optional;
   std::string_view short_name;
-  std::vector<std::string_view> choices;  ///< Every value that it takes, if they can be listed.
+  std::vector<std::string_view> choices;  ///< Every value that it takes, if they can be listed. A switch takes one after `=`, or none.
 };
 
 /// The words of a command line that are not flags. A command with a `name` for them needs at least one.
@@ -56,6 +56,7 @@ Command inspect_command();
 Command render_command();
 Command schema_command();
 Command sheet_command();
+Command test_command();
 Command thumbnail_command();
 
 }  // namespace offstage::cli

@@ -99,13 +99,13 @@ bool Batch::has_row(const Subject& subject) const {
   return subject.input->kind == InputKind::scene && !sources_.tables.empty();
 }
 
-scene::Scene Batch::load(const Subject& subject) const {
+scene::Scene Batch::load(const Subject& subject, scene::Origin* origin) const {
   const std::filesystem::path& path = subject.input->path;
-  if (subject.frame != nullptr) return loader_->load_made(path, frame_scene(path, *subject.frame));
-  if (subject.input->kind != InputKind::emitter)
-    return loader_->load(path, sources_, static_cast<std::size_t>(subject.row));
+  if (subject.frame != nullptr) return loader_->load_made(path, frame_scene(path, *subject.frame), origin);
+ if (subject.input->kind != InputKind::emitter)
+    return loader_->load(path, sources_, static_cast<std::size_t>(subject.row), origin);
   const assets::Loaded<assets::Emitter> emitter = assets::load_emitter(loader_->library(), path);
-  return loader_->load_made(path, emitter_scene(path, *emitter.content));
+  return loader_->load_made(path, emitter_scene(path, *emitter.content), origin);
 }
 
 FrameRange Batch::frames_of(const Subject& subject, const scene::Scene& scene, const FrameChoice& choice) const {

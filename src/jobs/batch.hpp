@@ -54,8 +54,8 @@ class Batch {
   /// Whether a table's row tells the subject from others.
   bool has_row(const Subject& subject) const;
 
-  /// Not for a picture.
-  scene::Scene load(const Subject& subject) const;
+  /// Not for a picture. `origin`, if it is given, learns what the scene was made from.
+  scene::Scene load(const Subject& subject, scene::Origin* origin = nullptr) const;
   /// The frames that `choice` means for the subject that was loaded as `scene`.
   FrameRange frames_of(const Subject& subject, const scene::Scene& scene, const FrameChoice& choice) const;
   /// For a still input: its pixels, with no GL. An atlas frame's are those that its scene draws.

@@ -25,7 +25,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view golden_folder = "golden";
+
 
 std::string ending_of(const fs::path& path) { return lower_case(path.extension().native()); }
 
@@ -47,11 +47,11 @@ std::vector<fs::directory_entry> sorted_entries(const fs::path& folder, std::err
   return entries;
 }
 
-/// The names of the inputs that have goldens beside them: `NAME.png`, `NAME@FRAME.png` or `NAME/`.
+/// The names of the inputs that have goldens in a folder: `NAME.png`, `NAME@FRAME.png` or `NAME/`.
 std::set<std::string> names_with_goldens(const fs::path& folder) {
   std::set<std::string> names;
   std::error_code absent;
-  for (const fs::directory_entry& entry : sorted_entries(folder / golden_folder, absent)) {
+  for (const fs::directory_entry& entry : sorted_entries(folder, absent)) {
     const std::string stem = entry.path().stem().string();
     if (entry.is_directory(absent)) names.insert(entry.path().filename().string());
     if (entry.path().extension() == ".png") names.insert({stem, stem.substr(0, stem.rfind('@'))});
@@ -179,7 +179,7 @@ class Finder {
     std::error_code error;
     const std::vector<fs::directory_entry> entries = sorted_entries(folder, error);
     if (error) fail(folder, bad_input("cannot read the folder: {}", error.message()));
-    const std::set<std::string> with_goldens = names_with_goldens(folder);
+    const std::set<std::string> with_goldens = names_with_goldens(search_.goldens.empty() ? folder / golden_folder : search_.goldens / below);
     for (const fs::directory_entry& entry : entries) {
       const fs::path name = entry.path().filename();
       if (name.native().starts_with('.') || entry.is_other(error)) continue;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "assets/atlas.hpp"
@@ -15,6 +16,9 @@ class Loader;
 class Workers;
 
 enum class InputKind : std::uint8_t { scene, picture, atlas, emitter };
+
+/// The folder beside inputs that holds their goldens. It is never searched.
+inline constexpr std::string_view golden_folder = "golden";
 
 /// A file that the user named, or that lies in a folder that they named.
 struct Input {
@@ -40,6 +44,8 @@ struct InputSearch {
   /// If this folder lies below one that is searched, its files with that ending are taken for earlier outputs.
   std::filesystem::path output_folder;
   std::string output_ending;
+  /// Where the goldens lie, if not beside their inputs.
+  std::filesystem::path goldens;
 };
 
 /// Something that failed, with as much as is known of which.

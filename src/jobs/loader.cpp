@@ -32,12 +32,12 @@ std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::pa
   return library_.load<spec::Document>(path, "scene " + path.string(), decode).content;
 }
 
-scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources& sources, std::size_t row) {
+scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources& sources, std::size_t row, scene::Origin* origin) {
   const std::shared_ptr<const spec::Document> parsed = document(path);
-  return scene::load(*parsed, path.parent_path(), catalogue_, library_, data::Variables(*parsed).values(sources, row));
+  return scene::load(*parsed, path.parent_path(), catalogue_, library_, data::Variables(*parsed).values(sources, row), origin);
 }
 
-scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value root) {
+scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value root, scene::Origin* origin) {
   const spec::Document made{path.string(), spec::write_json(root), std::move(root)};
   const auto in_file = [&](std::vector<Diagnostic> diagnostics) {
     for (Diagnostic& each : diagnostics) {
@@ -50,8 +50,8 @@ scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value ro
     return diagnostics;
   };
   try {
-    scene::Scene scene = scene::load(made, path.parent_path(), catalogue_, library_);
-    scene.warnings = in_file(std::move(scene.warnings));
+    scene::Scene scene = scene::load(made, path.parent_path(), catalogue_, library_, {}, origin);
+ scene.warnings = in_file(std::move(scene.warnings));
     return scene;
   } catch (const Error& error) {
     throw Error(error.fault(), in_file(error.diagnostics()));

@@ -124,7 +124,7 @@ void Source::read_atlas(scene::Loader& loader, const spec::Value& name, bool is_
   const assets::LoadedAtlas loaded = assets::load_atlas(loader.library(), loader.path_of(name),
                                                         premultiplied ? std::optional(is_premultiplied) : std::nullopt);
   if (flipbook.atlas && flipbook.atlas != loaded.atlas) throw bad_input("the atlas changed while it was read");
-  for (const assets::File& file : loaded.files) loader.note_file(file);
+  loader.note_atlas(loaded);
   flipbook.atlas = loaded.atlas;
   frames_ = loaded.cache;
   pictures_[slot(is_premultiplied)].fill(loaded.sheet);

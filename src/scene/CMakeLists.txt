@@ -4,5 +4,5 @@ offstage_part(scene
           blend.cpp definitions.cpp describe.cpp evaluate.cpp inspect.cpp load.cpp loader.cpp node.cpp painter.cpp
           pass.cpp picture_file.cpp placement.cpp scene.cpp uv.cpp
           bind.cpp placeholders.cpp substitution.cpp
-          blame.cpp
+          blame.cpp test_settings.cpp tracer.cpp
   USES base geometry spec data assets animation draw)

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <utility>
 
 #include "assets/bmfont.hpp"
 #include "assets/fonts.hpp"
 #include "base/spelling.hpp"
+#include "base/unicode.hpp"
 #include "text/typesetter.hpp"
 
 namespace offstage::scene {
@@ -53,14 +56,14 @@ text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> 
   try {
     if (!assets::is_font_file(name.string())) return find_family(name.string(), looks);
     if (assets::is_bmfont_name(name.string())) {
-      assets::LoadedBmFont loaded = assets::load_bmfont(library_, folder_ / name.string());
-      for (assets::File& file : loaded.files) record(std::move(file));
+      const assets::LoadedBmFont loaded = assets::load_bmfont(library_, folder_ / name.string());
+      for (const assets::File& file : loaded.files) record(file, {loaded.font});
       if (!loaded.warning.empty()) reader_.warn(name, name.string() + ": " + loaded.warning);
       return {loaded.font};
     }
-    assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, folder_ / name.string());
-    record(std::move(loaded.file));
-    return *loaded.content;
+    const assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, folder_ / name.string());
+    record(loaded.file, *loaded.content);
+ return *loaded.content;
   } catch (const Error& error) {
     reader_.fail(name, error);
     return {};
@@ -73,8 +76,8 @@ text::Fonts FontBook::find_family(std::string_view name, std::span<const text::L
   if (members.empty()) add_members(library_.typesetter()->built_in_fonts(), name, members);
   if (!members.empty()) return members;
   for (assets::Loaded<text::Font>& loaded : assets::load_installed_family(library_, name, looks)) {
-    record(std::move(loaded.file));
-    members.push_back(std::move(loaded.content));
+    record(loaded.file, {loaded.content});
+ members.push_back(std::move(loaded.content));
   }
   if (members.empty()) refuse_family(name);
   return members;
@@ -99,8 +102,37 @@ void FontBook::add_fallback(const std::shared_ptr<const text::Font>& font) {
   family->push_back(font);
 }
 
-void FontBook::record(assets::File file) {
-  if (std::ranges::count(files_, file.path, &assets::File::path) == 0) files_.push_back(std::move(file));
+void FontBook::record(const assets::File& file, const text::Fonts& fonts) {
+  const auto add_to = [&](std::vector<assets::File>& files) {
+    if (std::ranges::count(files, file.path, &assets::File::path) == 0) files.push_back(file);
+  };
+  add_to(files_);
+  for (const auto& font : fonts) add_to(sources_[font]);
+}
+
+std::vector<assets::File> FontBook::files_for(std::string_view text, const std::vector<text::Fonts>& families,
+                                              text::Look look) const {
+  // The first font for letters sets the lines' height, whatever it has. Emoji may pass over those for letters.
+  std::set<char32_t> unset;
+  while (!text.empty()) unset.insert(take_code_point(text));
+  std::erase_if(unset, [](char32_t character) { return character < U' '; });
+  std::set<char32_t> unset_emoji(unset.upper_bound(U'~'), unset.end());
+  bool has_primary = false;
+
+  std::vector<assets::File> files;
+  for (text::Fonts family : families) {
+    std::ranges::stable_sort(family, {}, [&](const auto& font) { return font->traits().design.distance_to(look); });
+    for (const auto& font : family) {
+      const std::shared_ptr<const text::Face> face = font->face(look);
+      const bool is_emoji = face->traits().is_emoji;
+      const bool is_primary = !is_emoji && !std::exchange(has_primary, true);
+      const auto taken = std::erase_if(is_emoji ? unset_emoji : unset, [&](char32_t each) { return face->has(each); });
+      const auto source = sources_.find(font);
+      if (source == sources_.end() || (!is_primary && taken == 0)) continue;
+      files.insert(files.end(), source->second.begin(), source->second.end());
+    }
+  }
+  return files;
 }
 
 }  // namespace offstage::scene

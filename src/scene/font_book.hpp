@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -21,19 +22,23 @@ class FontBook {
   /// Sans. Of an installed family only what `looks` need is read. Empty if a font has failed.
   std::vector<text::Fonts> families(const spec::Value* name, std::span<const text::Look> looks);
 
+ /// The files of the fonts among `families` that `text` is set in.
+  std::vector<assets::File> files_for(std::string_view text, const std::vector<text::Fonts>& families, text::Look look) const;
+
  private:
   /// Empty if it fails.
   text::Fonts find(const spec::Value& name, std::span<const text::Look> looks);
   text::Fonts find_family(std::string_view name, std::span<const text::Look> looks);
   [[noreturn]] void refuse_family(std::string_view name) const;
   void add_fallback(const std::shared_ptr<const text::Font>& font);
-  void record(assets::File file);
+  void record(const assets::File& file, const text::Fonts& fonts);
 
   spec::Reader& reader_;
   std::filesystem::path folder_;
   assets::Library& library_;
   std::vector<assets::File>& files_;
-  std::vector<text::Fonts> fallbacks_;
+  std::map<std::shared_ptr<const text::Font>, std::vector<assets::File>> sources_;
+ std::vector<text::Fonts> fallbacks_;
   bool lacks_a_fallback_ = false;
 };
 

@@ -8,6 +8,7 @@
 #include "scene/bind.hpp"
 #include "scene/loader.hpp"
 #include "scene/scene_file.hpp"
+#include "scene/tracer.hpp"
 
 namespace offstage::scene {
 namespace {
@@ -34,8 +35,9 @@ spec::Fields<SceneFile> variables_field() {
 
 /// `written` is the tree as it was parsed, with the nodes that binding drops.
 Scene load_plain(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
-                 const Catalogue& catalogue, assets::Library& library) {
-  Loader loader(document, folder, catalogue, library);
+                 const Catalogue& catalogue, assets::Library& library, Origin* origin) {
+ Tracer tracer(document.root);
+ Loader loader(document, folder, catalogue, library, origin != nullptr ? &tracer : nullptr);
   spec::refuse_repeated_keys(loader, written);
   SceneFile file;
   spec::read(loader, document.root, file);
@@ -46,7 +48,8 @@ Scene load_plain(const spec::Document& document, const spec::Value& written, con
   }
   if (loader.failures() == 0) audit(scene, loader);
   scene.warnings = loader.finish();
-  scene.name = document.name;
+  if (origin != nullptr) *origin = std::move(tracer).finish();
+ scene.name = document.name;
   scene.files = loader.files();
   Hasher sources;
   sources.add(document.text);
@@ -81,18 +84,18 @@ const spec::Table<SceneFile>& SceneFile::table() {
 }
 
 Scene load(const spec::Document& document, const std::filesystem::path& folder, const Catalogue& catalogue,
-           assets::Library& library, const data::Values& values) {
+           assets::Library& library, const data::Values& values, Origin* origin) {
   refuse_later_version(document);
   const data::Values defaults = values.empty() ? data::Variables(document).values() : data::Values();
   const data::Values& chosen = values.empty() ? defaults : values;
   std::optional<Bound> bound = bind(document, chosen, catalogue);
-  if (!bound) return load_plain(document, document.root, folder, catalogue, library);
+  if (!bound) return load_plain(document, document.root, folder, catalogue, library, origin);
 
   spec::Document plain{document.name, document.text, std::move(bound->root)};
   plain.root.mark_as_data();
   std::vector<Diagnostic> errors = document.locate(std::move(bound->errors));
   try {
-    Scene scene = load_plain(plain, document.root, folder, catalogue, library);
+    Scene scene = load_plain(plain, document.root, folder, catalogue, library, origin);
     scene.digest = Hasher().add(scene.digest).add(chosen.digest()).digest();
     if (errors.empty()) return scene;
   } catch (const Error& error) {

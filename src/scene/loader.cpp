@@ -6,6 +6,7 @@
 #include "assets/picture.hpp"
 #include "base/spelling.hpp"
 #include "scene/flipbook.hpp"
+#include "scene/tracer.hpp"
 
 namespace offstage::scene {
 namespace {
@@ -31,11 +32,10 @@ bool holds_share(const Value* lengths) {
 }  // namespace
 
 Loader::Loader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
-               assets::Library& library)
-    : Reader(document),
+               assets::Library& library, Tracer* tracer) : Reader(document),
       folder_(std::move(folder)),
       catalogue_(catalogue),
-      library_(library),
+      library_(library), tracer_(tracer),
       definitions_(*this, document.root, catalogue),
       textures_(*this, document.root),
       fonts_(*this, document.root, folder_, library, files_) {
@@ -52,8 +52,15 @@ void Loader::read_node(const Value& value, Node& node) {
   node.index = draw::NodeIndex{nodes_read_++};
 
   const Scope scope(*this, node.id.empty() ? seed() : Seed().with(node.id));
+  if (tracer() != nullptr) tracer_->enter(layers);
   read_layers(layers, node);
   names_.prefix = outer_prefix;
+  if (tracer() == nullptr) return;
+  Origin& origin = tracer_->current();
+  origin.id = node.id;
+  origin.index = node.index;
+  origin.content = node.content;
+  tracer_->leave();
 }
 
 void Loader::check_definition(const Value& value) {
@@ -68,9 +75,21 @@ void Loader::check_definition(const Value& value) {
 }
 
 void Loader::note_file(const assets::File& file) {
-  if (!noted_.insert(file.path.native()).second) return;
-  files_.push_back(file);
+  const bool is_new = noted_.insert(file.path.native()).second;
+  if (!is_new && tracer() == nullptr) return;
+  if (is_new) files_.push_back(file);
+  if (tracer() != nullptr) tracer_->current().files.push_back(file);
   if (const auto alpha = assets::load_alpha_file(library_, file.path); alpha.content) note_file(alpha.file);
+}
+
+void Loader::note_atlas(const assets::LoadedAtlas& atlas) {
+  const std::ptrdiff_t earlier = tracer() != nullptr ? std::ssize(tracer_->current().files) : 0;
+  for (const assets::File& file : atlas.files) note_file(file);
+  if (tracer() == nullptr) return;
+  Origin& origin = tracer_->current();
+  origin.atlas = atlas;
+  origin.atlas.files.assign(origin.files.begin() + earlier, origin.files.end());
+  origin.files.erase(origin.files.begin() + earlier, origin.files.end());
 }
 
 std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
@@ -78,16 +97,14 @@ std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
     fail_expecting(name, "a file's name");
     return nullptr;
   }
-  std::shared_ptr<const image::Picture>& picture = pictures_[name.string()];
-  if (picture) return picture;
+  assets::Loaded<image::Picture>& picture = pictures_[name.string()];
   try {
-    assets::Loaded<image::Picture> loaded = library_.picture(path_of(name));
-    note_file(loaded.file);
-    picture = std::move(loaded.content);
+    if (!picture.content) picture = library_.picture(path_of(name));
+    note_file(picture.file);
   } catch (const Error& error) {
     fail(name, error);
   }
-  return picture;
+ return picture.content;
 }
 
 Loader::Layers Loader::follow_uses(const Value& value) {

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "assets/atlas.hpp"
 #include "assets/library.hpp"
 #include "scene/catalogue.hpp"
 #include "scene/coordinates.hpp"
@@ -17,12 +18,14 @@
 
 namespace offstage::scene {
 
+class Tracer;
+
 /// The Reader of a scene. It knows the scene's definitions, ids and files.
 class Loader final : public spec::Reader {
  public:
   /// The scene's paths are relative to `folder`.
   Loader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
-         assets::Library& library);
+         assets::Library& library, Tracer* tracer = nullptr);
 
   /// For the codecs of a scene's parts, which no other Reader meets.
   static Loader& of(spec::Reader& reader) { return dynamic_cast<Loader&>(reader); }
@@ -33,10 +36,14 @@ class Loader final : public spec::Reader {
   TextureGraph& textures() { return textures_; }
   const std::vector<assets::File>& files() const { return files_; }
 
-  /// Where the string `name` leads from the scene's folder.
+  /// Null unless what is being read is traced.
+ Tracer* tracer() const { return only_checking_ ? nullptr : tracer_; }
+
+/// Where the string `name` leads from the scene's folder.
   std::filesystem::path path_of(const spec::Value& name) const { return folder_ / name.string(); }
   /// Counts a file among those that the scene was made from.
   void note_file(const assets::File& file);
+ void note_atlas(const assets::LoadedAtlas& atlas);
 
   void read_node(const spec::Value& value, Node& node);
   /// Reads a definition only for its mistakes.
@@ -64,13 +71,14 @@ class Loader final : public spec::Reader {
   std::filesystem::path folder_;
   const Catalogue& catalogue_;
   assets::Library& library_;
+ Tracer* tracer_;
   Definitions definitions_;
   TextureGraph textures_;
   Coordinates coordinates_ = Coordinates::image;
   Names names_;
   bool only_checking_ = false;
   std::uint32_t nodes_read_ = 0;
-  std::unordered_map<std::string, std::shared_ptr<const image::Picture>> pictures_;
+  std::unordered_map<std::string, assets::Loaded<image::Picture>> pictures_;
   std::vector<assets::File> files_;
   std::unordered_set<std::string> noted_;
   FontBook fonts_;

@@ -26,7 +26,8 @@ const spec::Table<scene::Scene>& scene::Scene::table() {
        field<&Scene::duration>("duration", "Seconds. The scene has max(1, round(duration × fps)) frames").at_least(0),
        field<&Scene::seed>("seed", "All randomness comes from it and each node's `id`"),
        field<&Scene::nodes>("nodes", "What is drawn"), field<&Scene::passes>("passes", "Applied to the whole picture"),
-       field<&Scene::textures>("textures", "Render textures")});
+       field<&Scene::textures>("textures", "Render textures"),
+ field<&Scene::test>("test", "Settings for `offstage test`")});
   return table;
 }
 

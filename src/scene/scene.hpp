@@ -7,6 +7,7 @@
 #include "assets/library.hpp"
 #include "scene/coordinates.hpp"
 #include "scene/node.hpp"
+#include "scene/test_settings.hpp"
 #include "scene/texture.hpp"
 #include "scene/view.hpp"
 
@@ -26,6 +27,7 @@ struct Scene {
   std::vector<Node> nodes;
   Passes passes;
   Textures textures;
+  TestSettings test;
 
   Digest digest;                    ///< Of all that it was loaded from: equal digests mean the same pictures.
   std::vector<assets::File> files;  ///< Every file that it names.

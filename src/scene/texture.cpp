@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/loader.hpp"
+#include "scene/tracer.hpp"
 
 namespace offstage {
 namespace scene {
@@ -66,13 +67,18 @@ void spec::Codec<scene::Textures>::read(Reader& reader, const Value& value, cons
                                         scene::Textures& result) {
   if (!value.is_object()) return reader.fail_expecting(value, "an object of names and textures");
   scene::TextureGraph& graph = scene::Loader::of(reader).textures();
-  result.clear();
+  scene::Tracer* const tracer = scene::Loader::of(reader).tracer();
+ result.clear();
   for (const Member& member : value.members()) {
     const Reader::Scope scope(reader, reader.seed().with(member.key));
     graph.enter(result.size());
     scene::Texture& texture = result.emplace_back();
     texture.name = member.key;
+    if (tracer != nullptr) tracer->enter({&member.value});
     spec::read(reader, member.value, texture);
+    if (tracer == nullptr) continue;
+    tracer->current().id = member.key;
+    tracer->leave();
   }
   graph.leave();
   graph.refuse_cycles(result);
@@ -85,7 +91,9 @@ spec::Form spec::Codec<scene::Textures>::form(Schema& schema, const Range& range
 void spec::Codec<scene::TextureName>::read(Reader& reader, const Value& value, const Range& /*range*/,
                                            scene::TextureName& result) {
   if (!value.is_string()) return reader.fail_expecting(value, "a texture's name");
-  result = scene::Loader::of(reader).textures().find(value);
+  scene::Loader& loader = scene::Loader::of(reader);
+  result = loader.textures().find(value);
+  if (loader.tracer() != nullptr) loader.tracer()->current().textures.push_back(value.string());
 }
 
 spec::Form spec::Codec<scene::TextureName>::form(Schema& schema, const Range& range) {
