@@ -9,17 +9,6 @@
 namespace offstage::cli {
 namespace {
 
-jobs::Shard read_shard(const Arguments& arguments) {
-  const std::optional<std::string> value = arguments.text("--shard");
-  if (!value) return {};
-  constexpr std::string_view form = "I/N with I from 1 to N, such as 2/4";
-  const std::vector<std::int64_t> numbers = whole_numbers("--shard", *value, '/', limits::results, form);
-  if (numbers.size() != 2 || numbers[0] < 1 || numbers[0] > numbers[1]) {
-    throw bad_value("--shard", *value, fmt::format("expected {}", form));
-  }
-  return {numbers[0] - 1, numbers[1]};
-}
-
 void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply& reply) {
   if (arguments.has("--quality") && format != image::Format::jpeg && format != image::Format::webp) {
     reply.warnings.push_back({.message = "--quality has no effect: the output is not a JPEG or a WebP"});
@@ -57,6 +46,17 @@ spec::Value failures_json(const std::vector<jobs::RenderFailure>& failures) {
 }
 
 }  // namespace
+
+jobs::Shard read_shard(const Arguments& arguments) {
+  const std::optional<std::string> value = arguments.text("--shard");
+  if (!value) return {};
+  constexpr std::string_view form = "I/N with I from 1 to N, such as 2/4";
+  const std::vector<std::int64_t> numbers = whole_numbers("--shard", *value, '/', limits::results, form);
+  if (numbers.size() != 2 || numbers[0] < 1 || numbers[0] > numbers[1]) {
+    throw bad_value("--shard", *value, fmt::format("expected {}", form));
+  }
+  return {numbers[0] - 1, numbers[1]};
+}
 
 Flag output_flag() {
   return {.name = "--output",

@@ -10,6 +10,8 @@
 /// What the commands that write a batch of pictures have in common.
 namespace offstage::cli {
 
+jobs::Shard read_shard(const Arguments& arguments);
+
 Flag output_flag();
 /// Those of variables, encoding, the batch and GL.
 std::vector<Flag> batch_flags();

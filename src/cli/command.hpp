@@ -18,7 +18,8 @@ struct Flag {
   std::string_view help;
   Times times = Times::optional;
   std::string_view short_name;
-  std::vector<std::string_view> choices;  ///< Every value that it takes, if they can be listed. A switch takes one after `=`, or none.
+  std::vector<std::string_view>
+      choices;  ///< Every value that it takes, if they can be listed. A switch takes one after `=`, or none.
 };
 
 /// The words of a command line that are not flags. A command with a `name` for them needs at least one.

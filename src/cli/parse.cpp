@@ -19,7 +19,7 @@ void declare(CLI::App& app, const Flag& flag) {
   std::string names(flag.name);
   if (!flag.short_name.empty()) names += fmt::format(",{}", flag.short_name);
   if (flag.value.empty()) {
-    app.add_flag(names)->disable_flag_override();
+    app.add_flag(names)->disable_flag_override(flag.choices.empty());
   } else {
     app.add_option(names)->type_name(std::string(flag.value))->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
@@ -70,6 +70,7 @@ void check_values(const Command& command, const Flag& flag, const std::vector<st
     throw bad_input("{} is given {} times, and takes one value", flag.name, values.size());
   }
   for (const std::string& value : values) {
+    if (flag.value.empty() && value == "true") continue;  // What CLI11 gives a bare switch.
     if (!flag.choices.empty() && std::find(flag.choices.begin(), flag.choices.end(), value) == flag.choices.end()) {
       throw bad_value(flag.name, value, "expected " + alternatives(flag.choices));
     }

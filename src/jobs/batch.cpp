@@ -102,7 +102,7 @@ bool Batch::has_row(const Subject& subject) const {
 scene::Scene Batch::load(const Subject& subject, scene::Origin* origin) const {
   const std::filesystem::path& path = subject.input->path;
   if (subject.frame != nullptr) return loader_->load_made(path, frame_scene(path, *subject.frame), origin);
- if (subject.input->kind != InputKind::emitter)
+  if (subject.input->kind != InputKind::emitter)
     return loader_->load(path, sources_, static_cast<std::size_t>(subject.row), origin);
   const assets::Loaded<assets::Emitter> emitter = assets::load_emitter(loader_->library(), path);
   return loader_->load_made(path, emitter_scene(path, *emitter.content), origin);

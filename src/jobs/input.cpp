@@ -25,8 +25,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-
-
 std::string ending_of(const fs::path& path) { return lower_case(path.extension().native()); }
 
 /// Reading a pipe would use up its bytes, so only a file is looked into.
@@ -179,7 +177,8 @@ class Finder {
     std::error_code error;
     const std::vector<fs::directory_entry> entries = sorted_entries(folder, error);
     if (error) fail(folder, bad_input("cannot read the folder: {}", error.message()));
-    const std::set<std::string> with_goldens = names_with_goldens(search_.goldens.empty() ? folder / golden_folder : search_.goldens / below);
+    const std::set<std::string> with_goldens =
+        names_with_goldens(search_.goldens.empty() ? folder / golden_folder : search_.goldens / below);
     for (const fs::directory_entry& entry : entries) {
       const fs::path name = entry.path().filename();
       if (name.native().starts_with('.') || entry.is_other(error)) continue;

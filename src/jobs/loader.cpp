@@ -32,9 +32,11 @@ std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::pa
   return library_.load<spec::Document>(path, "scene " + path.string(), decode).content;
 }
 
-scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources& sources, std::size_t row, scene::Origin* origin) {
+scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources& sources, std::size_t row,
+                          scene::Origin* origin) {
   const std::shared_ptr<const spec::Document> parsed = document(path);
-  return scene::load(*parsed, path.parent_path(), catalogue_, library_, data::Variables(*parsed).values(sources, row), origin);
+  return scene::load(*parsed, path.parent_path(), catalogue_, library_, data::Variables(*parsed).values(sources, row),
+                     origin);
 }
 
 scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value root, scene::Origin* origin) {
@@ -51,7 +53,7 @@ scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value ro
   };
   try {
     scene::Scene scene = scene::load(made, path.parent_path(), catalogue_, library_, {}, origin);
- scene.warnings = in_file(std::move(scene.warnings));
+    scene.warnings = in_file(std::move(scene.warnings));
     return scene;
   } catch (const Error& error) {
     throw Error(error.fault(), in_file(error.diagnostics()));

@@ -25,7 +25,8 @@ class Loader {
   std::shared_ptr<const spec::Document> document(const std::filesystem::path& path);
 
   /// With the values of one combination of the sources' rows. One Error holds all of the file's problems.
-  scene::Scene load(const std::filesystem::path& path, const data::Sources& sources = {}, std::size_t row = 0, scene::Origin* origin = nullptr);
+  scene::Scene load(const std::filesystem::path& path, const data::Sources& sources = {}, std::size_t row = 0,
+                    scene::Origin* origin = nullptr);
   /// A scene that the program made to show the file at `path`, which is all that its messages name.
   scene::Scene load_made(const std::filesystem::path& path, spec::Value root, scene::Origin* origin = nullptr);
 

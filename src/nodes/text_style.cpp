@@ -65,9 +65,10 @@ StyledSpan::StyledSpan(spec::Reader& reader, std::string text, TextStyle style, 
     : text_(std::move(text)), style_(std::move(style)), has_color_(given.color) {
   const spec::Value* name = std::exchange(style_.font.value, nullptr);
   scene::Loader& loader = scene::Loader::of(reader);
- families_ = loader.fonts().families(name, has_one_look() ? std::vector{look_at({})} : every_look());
+  families_ = loader.fonts().families(name, has_one_look() ? std::vector{look_at({})} : every_look());
   if (scene::Tracer* const tracer = loader.tracer()) {
-    for (assets::File& file : loader.fonts().files_for(text_, families_, look_at({}))) tracer->current().fonts.push_back(std::move(file));
+    for (assets::File& file : loader.fonts().files_for(text_, families_, look_at({})))
+      tracer->current().fonts.push_back(std::move(file));
   }
   if (!families_.empty()) faces_ = std::make_shared<const text::FaceList>(families_, look_at({}));
   const std::optional<double> size = own_size();

@@ -63,7 +63,7 @@ text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> 
     }
     const assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, folder_ / name.string());
     record(loaded.file, *loaded.content);
- return *loaded.content;
+    return *loaded.content;
   } catch (const Error& error) {
     reader_.fail(name, error);
     return {};
@@ -77,7 +77,7 @@ text::Fonts FontBook::find_family(std::string_view name, std::span<const text::L
   if (!members.empty()) return members;
   for (assets::Loaded<text::Font>& loaded : assets::load_installed_family(library_, name, looks)) {
     record(loaded.file, {loaded.content});
- members.push_back(std::move(loaded.content));
+    members.push_back(std::move(loaded.content));
   }
   if (members.empty()) refuse_family(name);
   return members;

@@ -22,8 +22,9 @@ class FontBook {
   /// Sans. Of an installed family only what `looks` need is read. Empty if a font has failed.
   std::vector<text::Fonts> families(const spec::Value* name, std::span<const text::Look> looks);
 
- /// The files of the fonts among `families` that `text` is set in.
-  std::vector<assets::File> files_for(std::string_view text, const std::vector<text::Fonts>& families, text::Look look) const;
+  /// The files of the fonts among `families` that `text` is set in.
+  std::vector<assets::File> files_for(std::string_view text, const std::vector<text::Fonts>& families,
+                                      text::Look look) const;
 
  private:
   /// Empty if it fails.
@@ -38,7 +39,7 @@ class FontBook {
   assets::Library& library_;
   std::vector<assets::File>& files_;
   std::map<std::shared_ptr<const text::Font>, std::vector<assets::File>> sources_;
- std::vector<text::Fonts> fallbacks_;
+  std::vector<text::Fonts> fallbacks_;
   bool lacks_a_fallback_ = false;
 };
 

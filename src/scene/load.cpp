@@ -36,8 +36,8 @@ spec::Fields<SceneFile> variables_field() {
 /// `written` is the tree as it was parsed, with the nodes that binding drops.
 Scene load_plain(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
                  const Catalogue& catalogue, assets::Library& library, Origin* origin) {
- Tracer tracer(document.root);
- Loader loader(document, folder, catalogue, library, origin != nullptr ? &tracer : nullptr);
+  Tracer tracer(document.root);
+  Loader loader(document, folder, catalogue, library, origin != nullptr ? &tracer : nullptr);
   spec::refuse_repeated_keys(loader, written);
   SceneFile file;
   spec::read(loader, document.root, file);
@@ -49,7 +49,7 @@ Scene load_plain(const spec::Document& document, const spec::Value& written, con
   if (loader.failures() == 0) audit(scene, loader);
   scene.warnings = loader.finish();
   if (origin != nullptr) *origin = std::move(tracer).finish();
- scene.name = document.name;
+  scene.name = document.name;
   scene.files = loader.files();
   Hasher sources;
   sources.add(document.text);

@@ -32,10 +32,12 @@ bool holds_share(const Value* lengths) {
 }  // namespace
 
 Loader::Loader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
-               assets::Library& library, Tracer* tracer) : Reader(document),
+               assets::Library& library, Tracer* tracer)
+    : Reader(document),
       folder_(std::move(folder)),
       catalogue_(catalogue),
-      library_(library), tracer_(tracer),
+      library_(library),
+      tracer_(tracer),
       definitions_(*this, document.root, catalogue),
       textures_(*this, document.root),
       fonts_(*this, document.root, folder_, library, files_) {
@@ -104,7 +106,7 @@ std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
   } catch (const Error& error) {
     fail(name, error);
   }
- return picture.content;
+  return picture.content;
 }
 
 Loader::Layers Loader::follow_uses(const Value& value) {

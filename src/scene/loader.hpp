@@ -37,13 +37,13 @@ class Loader final : public spec::Reader {
   const std::vector<assets::File>& files() const { return files_; }
 
   /// Null unless what is being read is traced.
- Tracer* tracer() const { return only_checking_ ? nullptr : tracer_; }
+  Tracer* tracer() const { return only_checking_ ? nullptr : tracer_; }
 
-/// Where the string `name` leads from the scene's folder.
+  /// Where the string `name` leads from the scene's folder.
   std::filesystem::path path_of(const spec::Value& name) const { return folder_ / name.string(); }
   /// Counts a file among those that the scene was made from.
   void note_file(const assets::File& file);
- void note_atlas(const assets::LoadedAtlas& atlas);
+  void note_atlas(const assets::LoadedAtlas& atlas);
 
   void read_node(const spec::Value& value, Node& node);
   /// Reads a definition only for its mistakes.
@@ -71,7 +71,7 @@ class Loader final : public spec::Reader {
   std::filesystem::path folder_;
   const Catalogue& catalogue_;
   assets::Library& library_;
- Tracer* tracer_;
+  Tracer* tracer_;
   Definitions definitions_;
   TextureGraph textures_;
   Coordinates coordinates_ = Coordinates::image;

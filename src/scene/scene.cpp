@@ -27,7 +27,7 @@ const spec::Table<scene::Scene>& scene::Scene::table() {
        field<&Scene::seed>("seed", "All randomness comes from it and each node's `id`"),
        field<&Scene::nodes>("nodes", "What is drawn"), field<&Scene::passes>("passes", "Applied to the whole picture"),
        field<&Scene::textures>("textures", "Render textures"),
- field<&Scene::test>("test", "Settings for `offstage test`")});
+       field<&Scene::test>("test", "Settings for `offstage test`")});
   return table;
 }
 

@@ -17,7 +17,8 @@ const spec::Table<TestSettings>& TestSettings::table() {
        field<&TestSettings::max_delta>("max_delta", "Forgives a pixel whose channels all differ by no more")
            .between(0, 255),
        field<&TestSettings::max_pixels>("max_pixels", "Allows this many different pixels").at_least(0),
-       field<&TestSettings::max_ratio>("max_ratio", "Allows this share of the pixels. With `max_pixels`, the smaller holds")
+       field<&TestSettings::max_ratio>("max_ratio",
+                                       "Allows this share of the pixels. With `max_pixels`, the smaller holds")
            .between(0, 1),
        field<&TestSettings::preset>("preset", "Counts the pixels that this tool would"),
        field<&TestSettings::threshold>("threshold", "Forgives this distance between colours, in place of the preset's")

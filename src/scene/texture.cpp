@@ -68,7 +68,7 @@ void spec::Codec<scene::Textures>::read(Reader& reader, const Value& value, cons
   if (!value.is_object()) return reader.fail_expecting(value, "an object of names and textures");
   scene::TextureGraph& graph = scene::Loader::of(reader).textures();
   scene::Tracer* const tracer = scene::Loader::of(reader).tracer();
- result.clear();
+  result.clear();
   for (const Member& member : value.members()) {
     const Reader::Scope scope(reader, reader.seed().with(member.key));
     graph.enter(result.size());

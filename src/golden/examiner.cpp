@@ -1,0 +1,125 @@
+#include "golden/examiner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/files.hpp"
+#include "golden/explain.hpp"
+#include "golden/recorder.hpp"
+#include "image/alpha.hpp"
+#include "image/stored_picture.hpp"
+#include "image/png_chunks.hpp"
+#include "jobs/painter.hpp"
+
+namespace offstage::golden {
+namespace {
+
+/// The two limits on the count of pixels are one setting, or a flag could never loosen it.
+image::Tolerance overridden(image::Tolerance own, const image::Tolerance& flags) {
+  if (flags.max_delta) own.max_delta = flags.max_delta;
+  if (flags.max_pixels || flags.max_ratio) {
+    own.max_pixels = flags.max_pixels;
+    own.max_ratio = flags.max_ratio;
+  }
+  if (flags.preset) own.preset = flags.preset;
+  if (flags.threshold) own.threshold = flags.threshold;
+  if (!flags.ignored.empty()) own.ignored = flags.ignored;
+  return own;
+}
+
+/// As a file would hold it.
+image::StraightBitmap straight_copy(const image::Bitmap& bitmap) {
+  image::StraightBitmap copy(bitmap.size());
+  std::ranges::copy(bitmap.pixels(), copy.pixels().begin());
+  image::unpremultiply(copy.pixels());
+  return copy;
+}
+
+Bytes png_of(const image::Bitmap& bitmap, jobs::Painter& painter) {
+  const ByteView file = painter.encoder().encode(bitmap, {});
+  return {file.begin(), file.end()};
+}
+
+bool is_absent(const std::filesystem::path& path) {
+  std::error_code error;
+  return std::filesystem::status(path, error).type() == std::filesystem::file_type::not_found;
+}
+
+}  // namespace
+
+std::optional<Examiner::Golden> Examiner::read_golden(const Test& test) {
+  if (is_absent(test.golden)) return std::nullopt;
+  const Place place{.file = test.golden.string()};
+  if (std::error_code unknown; std::filesystem::is_other(test.golden, unknown))
+    throw bad_input("the golden is not a file").at(place);
+  Golden golden{read_file(test.golden)};
+  try {
+    golden.pixels = image::read_stored(golden.file, {}).bitmap;
+    return golden;
+  } catch (const Error& error) {
+    const bool is_pointer = as_text(golden.file).starts_with("version https://git-lfs");
+    const std::string cause = is_pointer ? R"(it is a Git LFS pointer, which "git lfs pull" fills in)" : error.what();
+    if (!request_.update.changed || is_pointer) {
+      throw bad_input("the golden is damaged: {}{}", cause, is_pointer ? "" : "; --update replaces it").at(place);
+    }
+    findings_.warn(test.subject, {{place, "the golden was damaged, and is replaced: " + cause}});
+    return std::nullopt;
+  }
+}
+
+Record Examiner::record_of(const Test& test, const scene::Scene* scene, const image::Bitmap& pixels,
+                           jobs::Painter& painter) const {
+  const jobs::Subject subject = batch_[test.subject];
+  if (scene == nullptr) return record_of_sprite(subject, pixels);
+  // Tracing takes time and memory that a passing test does not need, so the scene is loaded again.
+  scene::Origin origin;
+  const scene::Scene traced = batch_.load(subject, &origin);
+  if (traced.digest != scene->digest) throw bad_input("it or one of its files changed during the run");
+  return record_of_scene(subject.input->path, traced, origin, test.frame, painter.driver());
+}
+
+void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& result) {
+  const jobs::Subject subject = batch_[test.subject];
+  const auto scene = subject.input->is_still() ? nullptr : shelf_.scene_of(test.subject);
+  const auto still = scene ? nullptr : batch_.still(subject);
+  const image::Bitmap& drawn = scene ? painter.paint(*scene, test.frame, {}) : still->bitmap;
+  const image::Tolerance tolerance =
+      overridden(scene ? scene->test.tolerance() : image::Tolerance{}, request_.tolerance);
+
+  const Update& update = request_.update;
+  std::optional<Golden> golden = read_golden(test);
+  const image::StraightBitmap actual = golden ? straight_copy(drawn) : image::StraightBitmap();
+  if (golden) result.comparison = image::compare(golden->pixels, actual, tolerance);
+  const bool passes = result.comparison && result.comparison->passed();
+  if (passes && !update.passing) return;
+
+  const bool is_missing = !golden && is_absent(test.golden);
+  if (is_missing ? update.missing : update.changed) {
+    const Record record = record_of(test, scene.get(), drawn, painter);
+    write_file(test.golden,
+               with_record(painter.encoder().encode(drawn, {.compression = image::Compression::small}), record));
+    result.status = Status::updated;
+    return;
+  }
+
+  result.status = golden ? Status::failed : Status::missing;
+  if (golden) {
+    const FoundRecord found = find_record(golden->file);
+    if (found.record) explain(*found.record, record_of(test, scene.get(), drawn, painter), result);
+    if (result.nodes.empty() && result.causes.empty()) {
+      result.note = found.record ? "nothing in the golden's record has changed; its pixels may have been edited"
+                                 : found.why_not + ", so what changed is not known";
+    }
+  }
+  if (!request_.evidence_sink) return;
+  Evidence evidence{.actual = png_of(drawn, painter)};
+  if (golden) {
+    evidence.difference =
+        png_of(image::premultiplied(image::difference_picture(golden->pixels, actual, tolerance)), painter);
+    evidence.expected = image::is_png(golden->file) ? std::move(golden->file)
+                                                    : png_of(image::premultiplied(std::move(golden->pixels)), painter);
+  }
+  request_.evidence_sink(result, std::move(evidence));
+}
+
+}  // namespace offstage::golden

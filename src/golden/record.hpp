@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "geometry/rect.hpp"
+
+/// What a golden was made from. Users keep these for good: docs/golden-record.md is the format, and a change to what
+/// is stored or hashed needs a new version.
+namespace offstage::golden {
+
+using Fingerprint = std::uint32_t;
+
+/// Places among a record's ingredients.
+using Uses = std::vector<std::size_t>;
+
+/// Something other than a node that a picture depends on.
+struct Ingredient {
+  enum class Kind : std::uint8_t { file, font, frame, texture, key };
+
+  Kind kind = Kind::file;
+  std::string name;
+  Fingerprint fingerprint = 0;
+  Uses sources;  ///< Earlier ones. A frame's first is its atlas.
+};
+
+struct RecordedNode {
+  std::size_t depth = 0;
+  std::string under;  ///< The way to it from its parent or the scene: `children`, `textures/map/nodes`.
+  std::string id;
+  std::string type;
+  Fingerprint fingerprint = 0;  ///< Of its own keys.
+  PixelRect bounds;
+  Uses uses;
+};
+
+struct Record {
+  static constexpr std::uint8_t format_version = 1;
+
+  std::string input;  ///< The file's name, with no folder.
+  std::string program;
+  std::string driver;  ///< Empty if nothing was drawn.
+  std::vector<Ingredient> ingredients;
+  Uses uses;                        ///< The scene's own.
+  std::vector<RecordedNode> nodes;  ///< Each is followed by those inside it.
+};
+
+/// What is compressed into the chunk.
+std::string text_of(const Record& record);
+
+Bytes with_record(ByteView png, const Record& record);
+
+struct FoundRecord {
+  bool has_chunk = false;
+  std::optional<Record> record;
+  std::string why_not;  ///< If there is no record: a sentence about "the golden".
+};
+
+/// A damaged PNG is bad input. A record that cannot be read is not.
+FoundRecord find_record(ByteView file);
+
+}  // namespace offstage::golden

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "gl/choice.hpp"
+#include "golden/record.hpp"
+#include "jobs/batch.hpp"
+#include "scene/origin.hpp"
+#include "scene/scene.hpp"
+
+namespace offstage::golden {
+
+/// Of one frame of the scene in the file at `input`.
+Record record_of_scene(const std::filesystem::path& input, const scene::Scene& scene, const scene::Origin& origin,
+                       std::int64_t frame, const gl::Driver& driver);
+
+/// Of an atlas's frame, whose pixels these are.
+Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels);
+
+}  // namespace offstage::golden

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "jobs/batch.hpp"
+#include "jobs/findings.hpp"
+#include "jobs/workers.hpp"
+
+namespace offstage::golden {
+
+/// The folder of an input's goldens. `goldens` is what --golden names, or empty.
+std::filesystem::path golden_folder_of(const jobs::Input& input, const std::filesystem::path& goldens);
+
+/// The same for every spelling of a place, whether or not anything is there.
+std::filesystem::path settled(const std::filesystem::path& path);
+
+/// One picture and its golden.
+struct Test {
+  std::string name;
+  std::int64_t subject = 0;
+  std::int64_t frame = 0;
+  std::filesystem::path golden;
+  std::optional<Error> error;  ///< Why it cannot be run.
+};
+
+struct Suite {
+  std::vector<Test> tests;                     ///< By subject, and then by rising frame.
+  std::set<std::filesystem::path> files_read;  ///< Settled.
+};
+
+/// Loads every subject to learn its tests. One that does not load is one test, with an error. Warnings go to
+/// `findings`, unless they are errors.
+Suite plan_suite(const jobs::Batch& batch, const std::filesystem::path& goldens, bool is_strict, jobs::Workers& workers,
+                 jobs::Findings& findings);
+
+}  // namespace offstage::golden

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "golden/results.hpp"
+#include "jobs/render.hpp"
+
+namespace offstage::golden {
+
+/// Which goldens a run writes.
+struct Update {
+  bool changed = false;
+  bool missing = false;
+  bool passing = false;
+};
+
+struct TestRequest {
+  std::vector<std::filesystem::path> inputs;
+  jobs::VariableSources variables;
+  std::filesystem::path goldens;  ///< Empty if they lie beside their inputs.
+  image::Tolerance tolerance;     ///< What is set beats a scene's own.
+  Update update;
+  bool prunes = false;
+  jobs::Shard shard;
+  bool is_strict = false;
+  /// The other flags that decide what is drawn or forgiven, for the commands that accept changes.
+  std::vector<std::string> flags;
+  EvidenceSink evidence_sink;
+};
+
+/// Draws every test of the request's shard, and compares it with its golden. A bad input fails only its own tests.
+Results run_tests(const TestRequest& request, jobs::Loader& loader, jobs::Workers& workers,
+                  const jobs::Progress& progress = {});
+
+}  // namespace offstage::golden
