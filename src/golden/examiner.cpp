@@ -7,8 +7,8 @@
 #include "golden/explain.hpp"
 #include "golden/recorder.hpp"
 #include "image/alpha.hpp"
-#include "image/stored_picture.hpp"
 #include "image/png_chunks.hpp"
+#include "image/stored_picture.hpp"
 #include "jobs/painter.hpp"
 
 namespace offstage::golden {

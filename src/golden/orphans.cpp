@@ -46,16 +46,14 @@ std::string without_frame(const std::string& stem) {
 std::vector<fs::path> other_roots(const fs::path& operand) {
   const fs::path here = settled(".");
   const fs::path folder = settled(operand);
-  std::vector<fs::path> roots;
-  for (fs::path above = folder; above.has_relative_path();) {
-    const bool is_project = above == here;
-    above = above.parent_path();
-    roots.push_back(above);
-    if (is_project || above == here) break;
-  }
-  if (folder == here) return roots;
-  for (const fs::directory_entry& beside : entries_of(folder.parent_path())) {
-    if (beside.path() != folder && is_folder(beside)) roots.push_back(beside);
+  std::vector<fs::path> roots{folder.parent_path()};
+  // Beyond the working folder, that would reach into other projects.
+  for (fs::path part = folder; part != here && part.has_relative_path(); part = part.parent_path()) {
+    roots.push_back(part.parent_path());
+    for (const fs::directory_entry& beside : entries_of(part.parent_path())) {
+      if (is_folder(beside)) roots.push_back(beside);
+    }
+    if (*part.parent_path().lexically_relative(here).begin() == "..") break;
   }
   return roots;
 }
@@ -190,7 +188,7 @@ class OrphanFinder {
 
   enum class Claim : std::uint8_t { none, disowned, possible };
 
-  Claim claim_in(const fs::path& home, const Reading& reading, std::string_view recorded_input) {
+  Claim claim_in(const Place& place, const fs::path& home, const Reading& reading, std::string_view recorded_input) {
     const auto* const files = files_in(settled(home / reading.folder));
     if (files == nullptr) return Claim::possible;
     Claim claim = Claim::none;
@@ -198,7 +196,10 @@ class OrphanFinder {
       const fs::path& path = file->second;
       const std::string ending = lower_case(path.extension().native());
       if (const auto input = in_run_.find(path); input != in_run_.end()) {
-        claim = std::max(claim, disowns(*input->second, reading.rest) ? Claim::disowned : Claim::possible);
+        // A run of a larger part of the suite may put its goldens elsewhere than this one does.
+        const bool is_here =
+            settled(golden_folder_of(*input->second, goldens_)) == settled(place.folder / reading.folder);
+        claim = std::max(claim, is_here && disowns(*input->second, reading.rest) ? Claim::disowned : Claim::possible);
       } else if (ending == ".json" || ending == ".plist" || path.filename() == recorded_input) {
         claim = Claim::possible;
       }
@@ -209,7 +210,7 @@ class OrphanFinder {
   Claim claim_to(const Place& place, const fs::path& path, std::string_view recorded_input) {
     Claim claim = Claim::none;
     for (const Reading& reading : readings_of(path)) {
-      for (const fs::path& home : place.homes) claim = std::max(claim, claim_in(home, reading, recorded_input));
+      for (const fs::path& home : place.homes) claim = std::max(claim, claim_in(place, home, reading, recorded_input));
     }
     return claim;
   }
