@@ -42,6 +42,11 @@ std::optional<golden::DifferenceFile> read_difference_file(const Arguments& argu
       throw bad_input("the output would overwrite an input").at({.file = *name});
     }
   }
+  for (const std::string& junit : arguments.all("--junit")) {
+    if (fs::path(junit).lexically_normal() == fs::path(*name).lexically_normal()) {
+      throw bad_value("--junit", junit, "the difference picture has that name");
+    }
+  }
   return golden::DifferenceFile{*name, jobs::format_of(*name)};
 }
 

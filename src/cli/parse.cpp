@@ -50,13 +50,14 @@ std::vector<std::string> operands_among(const Command& command, const std::vecto
   }
 
   const Operands& wanted = command.operands;
-  if (!wanted.name.empty() && operands.empty()) throw bad_usage(command, fmt::format("{} is missing", wanted.name));
+  if (!wanted.name.empty() && operands.empty())
+    throw bad_usage(command, fmt::format("{} {} missing", wanted.name, wanted.most > 1 ? "are" : "is"));
   const std::size_t most = wanted.name.empty() ? 0 : wanted.most;
   if (!wanted.repeated && operands.size() > most) {
     throw bad_usage(command, fmt::format("{} is one argument too many", in_quotes(operands[most])));
   }
   if (std::find(operands.begin(), operands.end(), "") != operands.end()) {
-    throw bad_usage(command, fmt::format("{} is empty", wanted.name));
+    throw bad_usage(command, fmt::format("{} is empty", wanted.most > 1 ? "an argument" : wanted.name));
   }
   return operands;
 }
