@@ -23,7 +23,7 @@ struct Side {
   image::DeepPixels deep;
   std::optional<Error> error;
 
-  image::Levels levels() const { return {picture.bitmap, deep}; }
+  image::Comparand comparand() const { return {picture.bitmap, deep}; }
 
   void read() noexcept {
     attempt([&] { file = read_file(path); });
@@ -87,13 +87,13 @@ class PairJudge {
   void judge(const std::optional<DifferenceFile>& output) {
     load();
     const Side& second = is_same_file_ ? first_ : second_;
-    test_.comparison = image::compare(first_.levels(), second.levels(), options_.tolerance);
+    test_.comparison = image::compare(first_.comparand(), second.comparand(), options_.tolerance);
     const bool passed = test_.comparison->passed();
     test_.status = passed ? Status::passed : Status::failed;
     if (!is_same_file_) mind_what_is_not_compared(passed);
 
     const auto difference = [&](image::Format format) {
-      return encoded(image::difference_picture(first_.levels(), second.levels(), options_.tolerance), format);
+      return encoded(image::difference_picture(first_.comparand(), second.comparand(), options_.tolerance), format);
     };
     Bytes png;
     if (output && !(passed && output->only_on_failure)) {

@@ -19,14 +19,14 @@ std::optional<double> threshold_of(const Tolerance& tolerance) {
   return tolerance.preset == Preset::playwright ? 0.2 : 0.1;
 }
 
-Rgba16 deep_pixel(const Levels& picture, int x, int y) {
+Rgba16 deep_pixel(const Comparand& picture, int x, int y) {
   if (!picture.deep.empty()) return picture.deep[static_cast<std::size_t>(y) * picture.bitmap.width() + x];
   const auto widened = [](int level) { return static_cast<std::uint16_t>(level * 257); };
   const Rgba8 pixel = picture.bitmap.row(y)[x];
   return {widened(pixel.red), widened(pixel.green), widened(pixel.blue), widened(pixel.alpha)};
 }
 
-int row_deltas(const Levels& first, const Levels& second, int y, std::span<std::uint8_t> deltas) {
+int row_deltas(const Comparand& first, const Comparand& second, int y, std::span<std::uint8_t> deltas) {
   if (first.deep.empty() && second.deep.empty()) return pixel_deltas(first.bitmap.row(y), second.bitmap.row(y), deltas);
   for (int x = 0; x < std::ssize(deltas); ++x)
     deltas[x] = deep_delta(deep_pixel(first, x, y), deep_pixel(second, x, y));
@@ -36,7 +36,7 @@ int row_deltas(const Levels& first, const Levels& second, int y, std::span<std::
 /// Rules on the pixels that both pictures have, a row at a time.
 class Judge {
  public:
-  Judge(const Levels& expected, const Levels& actual, const Tolerance& tolerance)
+  Judge(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance)
       : expected_(expected),
         actual_(actual),
         common_{std::min(expected.bitmap.width(), actual.bitmap.width()),
@@ -76,8 +76,8 @@ class Judge {
   }
 
  private:
-  Levels expected_;
-  Levels actual_;
+  Comparand expected_;
+  Comparand actual_;
   PixelSize common_;
   std::optional<double> threshold_;
   bool (*looks_different_)(Rgba8, Rgba8, double);
@@ -113,7 +113,7 @@ Rgba8 tinted_as_ignored(Rgba8 grey) { return {static_cast<std::uint8_t>(grey.gre
 
 }  // namespace
 
-Comparison compare(const Levels& expected, const Levels& actual, const Tolerance& tolerance) {
+Comparison compare(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance) {
   Comparison result{expected.bitmap.size(), actual.bitmap.size(), 0, allowed_pixels(tolerance, expected.bitmap.size())};
   Judge judge(expected, actual, tolerance);
   const PixelSize common = judge.common_size();
@@ -142,7 +142,7 @@ Comparison compare(const Levels& expected, const Levels& actual, const Tolerance
   return result;
 }
 
-StraightBitmap difference_picture(const Levels& expected, const Levels& actual, const Tolerance& tolerance) {
+StraightBitmap difference_picture(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance) {
   constexpr Rgba8 red{255, 0, 0, 255};
   constexpr Rgba8 yellow{255, 200, 0, 255};
   const PixelSize size = covering(expected.bitmap.size(), actual.bitmap.size());

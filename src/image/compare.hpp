@@ -38,19 +38,19 @@ struct Comparison {
 
 /// A picture to compare: a bitmap, and the samples that it was rounded from, if it was. A change in those counts as
 /// the levels of 255 that it spans, rounded up.
-struct Levels {
+struct Comparand {
   // NOLINTNEXTLINE(*-explicit-*): most pictures are only a bitmap.
-  Levels(const StraightBitmap& rounded, std::span<const Rgba16> whole = {}) : bitmap(rounded), deep(whole) {}
+  Comparand(const StraightBitmap& rounded, std::span<const Rgba16> whole = {}) : bitmap(rounded), deep(whole) {}
 
   const StraightBitmap& bitmap;
   std::span<const Rgba16> deep;
 };
 
 /// Pictures of different sizes are laid corner to corner, and a pixel that only one has is different.
-Comparison compare(const Levels& expected, const Levels& actual, const Tolerance& tolerance = {});
+Comparison compare(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance = {});
 
 /// The expected picture, faded, with different pixels red, forgiven ones yellow and ignored ones blue. It covers both.
-StraightBitmap difference_picture(const Levels& expected, const Levels& actual, const Tolerance& tolerance = {});
+StraightBitmap difference_picture(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance = {});
 
 /// `412 pixels differ (0.3%), by up to 17, within 10,20,30,40`, or both sizes if they differ.
 std::string describe(const Comparison& comparison);

@@ -162,7 +162,7 @@ TEST(Compare, TheDifferencePictureTellsEachKindOfPixel) {
                 {204, 204, 204, 255}, red, {255, 200, 0, 255}, {154, 204, 255, 255}, red, red, red, red, red, {}}));
 }
 
-Bytes deep_png(std::vector<std::uint16_t> rgb) {
+Bytes deep_png(const std::vector<std::uint16_t>& rgb) {
   Bytes row{0};
   for (const unsigned sample : rgb) extend(row, Bytes{std::uint8_t(sample >> 8), std::uint8_t(sample)});
   Deflater deflater;
@@ -176,9 +176,10 @@ Bytes deep_png(std::vector<std::uint16_t> rgb) {
   return file;
 }
 
-Bytes deep_tiff(std::vector<std::uint16_t> rgb) {
+Bytes deep_tiff(const std::vector<std::uint16_t>& rgb) {
+  std::vector<std::uint16_t> row = rgb;
   return tiff_with({static_cast<int>(rgb.size() / 3), 1}, {.depth = 16},
-                   [&](TIFF* tiff) { TIFFWriteScanline(tiff, rgb.data(), 0, 0); });
+                   [&](TIFF* tiff) { TIFFWriteScanline(tiff, row.data(), 0, 0); });
 }
 
 TEST(Compare, SixteenBitsAreNotRoundedAway) {
