@@ -10,11 +10,15 @@ import { pair } from "./pairs.mjs";
 
 const PAIRS = 480;
 
+/** @typedef {(each: ReturnType<typeof pair>) => number | Promise<number>} Counter */
+
+/** @type {(options: pixelmatch.PixelmatchOptions) => Counter} */
 const byPixelmatch =
   (options) =>
   ({ first, second }) =>
     pixelmatch(first.data, second.data, null, first.width, first.height, options);
 
+/** @type {(options: import("odiff-bin").ODiffOptions) => Counter} */
 const byOdiff = (options) => async ({ name }) => {
   const result = await odiff(`first/${name}`, `second/${name}`, "odiff.png", options);
   if (!result.match && result.reason !== "pixel-diff") throw new Error(`odiff on ${name}: ${result.reason}`);
@@ -30,14 +34,17 @@ const CHECKS = [
   { flags: "--preset odiff --threshold 0.03", peer: "odiff", count: byOdiff({ threshold: 0.03 }) },
 ];
 
+/** @param {string} flags */
 function ourCounts(flags) {
   const run = spawnSync("offstage", ["diff", "first", "second", "--json", ...flags.split(" ")], { encoding: "utf8" });
   if (run.status !== 0 && run.status !== 1) throw new Error(`offstage failed: ${run.error ?? run.stderr}`);
-  return new Map(JSON.parse(run.stdout).tests.map((test) => [test.name, test.different_pixels]));
+  /** @type {{name: string, different_pixels: number}[]} */
+  const tests = JSON.parse(run.stdout).tests;
+  return new Map(tests.map((test) => [test.name, test.different_pixels]));
 }
 
 const pairs = Array.from({ length: PAIRS }, (_, seed) => pair(seed));
-for (const side of ["first", "second"]) {
+for (const side of /** @type {const} */ (["first", "second"])) {
   rmSync(side, { recursive: true, force: true });
   mkdirSync(side);
   for (const each of pairs) writeFileSync(`${side}/${each.name}`, PNG.sync.write(each[side]));

@@ -1,7 +1,11 @@
 // Pairs of pictures that lie close to each decision of a preset. The same seed gives the same pair.
 import { PNG } from "pngjs";
 
-/** A function that gives whole numbers below its argument. */
+/** @typedef {{width: number, height: number}} Size */
+/** @typedef {(end: number) => number} Below Gives whole numbers below its argument. */
+/** @typedef {(x: number, y: number) => number[]} ColorAt */
+
+/** @type {(seed: number) => Below} */
 function seeded(seed) {
   let state = BigInt(seed);
   return (end) => {
@@ -10,6 +14,7 @@ function seeded(seed) {
   };
 }
 
+/** @type {(size: Size, colorAt: ColorAt) => PNG} */
 function painted({ width, height }, colorAt) {
   const picture = new PNG({ width, height });
   for (let i = 0; i < width * height; i++) {
@@ -19,14 +24,16 @@ function painted({ width, height }, colorAt) {
   return picture;
 }
 
+/** @type {(picture: PNG, x: number, y: number) => number[]} */
 const colorOf = (picture, x, y) => [...picture.data.subarray(4 * (y * picture.width + x)).subarray(0, 4)];
 
-/** Each takes the size, the numbers and a maker of colours, and gives two pictures. */
+/** @type {Record<string, (size: Size, below: Below, color: () => number[]) => [PNG, PNG]>} */
 const KINDS = {
   // Steps of about the size of the thresholds.
   noise(size, below, color) {
     const first = painted(size, color);
     const reach = 20 + below(70);
+    /** @type {(level: number, channel: number) => number} */
     const nudged = (level, channel) => (channel === 3 && level === 255 ? 255 : level + below(2 * reach) - reach);
     return [first, painted(size, (x, y) => colorOf(first, x, y).map(nudged))];
   },
@@ -40,6 +47,7 @@ const KINDS = {
       radius: 2 + below(20),
       fill: color(),
     }));
+    /** @param {number} shift */
     const drawn = (shift) =>
       painted(size, (x, y) =>
         discs.reduce((under, disc) => {
@@ -56,12 +64,14 @@ const KINDS = {
     const any = () => palette[below(palette.length)];
     const side = 1 + below(4);
     const cells = painted(size, any);
+    /** @type {ColorAt} */
     const cell = (x, y) => colorOf(cells, Math.floor(x / side), Math.floor(y / side));
     const speckled = () => painted(size, (x, y) => (below(8) === 0 ? any() : cell(x, y)));
     return [speckled(), speckled()];
   },
 };
 
+/** @param {number} seed */
 export function pair(seed) {
   const below = seeded(seed);
   const kind = Object.keys(KINDS)[seed % 3];

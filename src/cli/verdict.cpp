@@ -1,6 +1,7 @@
 #include "cli/verdict.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/files.hpp"
@@ -32,12 +33,29 @@ void refuse_an_input(const fs::path& report, const golden::Results& results) {
   }
 }
 
-/// Each problem once: all the frames of a broken scene have the same ones.
+/// All the frames of a broken scene have the same problems, and so have all the rows of a broken template.
 Error without_repeats(const Error& error) {
+  constexpr std::size_t most_rows = 20;
+  struct Repeats {
+    std::size_t count = 0;
+    std::size_t last_told = 0;
+  };
   std::set<std::string> seen;
+  std::map<std::pair<std::string, std::string>, Repeats> by_rows;
   std::vector<Diagnostic> diagnostics;
   for (const Diagnostic& diagnostic : error.diagnostics()) {
-    if (seen.insert(diagnostic.text()).second) diagnostics.push_back(diagnostic);
+    if (!seen.insert(diagnostic.text()).second) continue;
+    if (const Place& place = diagnostic.place; place.line > 0 && place.column == 0 && place.pointer.empty()) {
+      Repeats& repeats = by_rows[{place.file, diagnostic.message}];
+      if (++repeats.count > most_rows) continue;
+      repeats.last_told = diagnostics.size();
+    }
+    diagnostics.push_back(diagnostic);
+  }
+  for (const auto& [problem, repeats] : by_rows) {
+    if (repeats.count <= most_rows) continue;
+    diagnostics[repeats.last_told].message +=
+        " (and in " + golden::counted(repeats.count - most_rows, "more row") + ")";
   }
   return {error.fault(), std::move(diagnostics)};
 }

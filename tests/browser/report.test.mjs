@@ -1,7 +1,7 @@
 // The HTML report of real runs, in a real browser. scripts/test-report runs this.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
@@ -76,6 +76,7 @@ function pageTest(title, steps, makeReport = () => 'suite.html') {
   test(title, async () => {
     const url = pathToFileURL(join(folder, makeReport())).href;
     const page = await browser.newPage({ viewport: { width: 1360, height: 720 } });
+    page.setDefaultTimeout(10_000);
     /** @type {string[]} */
     const problems = [];
     page.on('pageerror', (error) => problems.push(String(error)));
@@ -224,7 +225,6 @@ pageTest('a missing golden and a new size show what there is', async (page) => {
 pageTest('the theme follows the system, and a narrow window does not overflow', async (page) => {
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   await page.keyboard.type('jj');
-  await keepScreenshot(page, 'light');
   const light = await background();
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.locator('html.dark').waitFor();
@@ -238,10 +238,34 @@ pageTest('the theme follows the system, and a narrow window does not overflow', 
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400);
 });
 
+function makeExampleReport() {
+  const scenes = ['frosted', 'hello', 'lines', 'snow', 'water'].map((name) => `${name}.json`);
+  for (const name of ['art', ...scenes]) cpSync(join(SCENES, name), join(folder, 'ui', name), { recursive: true });
+  const inputs = scenes.map((name) => `ui/${name}`);
+  offstage(0, 'test', ...inputs.filter((input) => input !== 'ui/snow.json'), '--update');
+  for (const [name, before, now] of [
+    ['ui/hello.json', '"radius": 56', '"radius": 66'],
+    ['ui/hello.json', '430], "fill": "#1a1140"', '430], "fill": "#ffe9c7"'],
+    ['ui/frosted.json', '"radius": 28', '"radius": 8'],
+    ['ui/lines.json', '"point_size": 6', '"point_size": 9'],
+  ]) {
+    write(name, readFileSync(join(folder, name), 'utf8').replace(before, now));
+  }
+  offstage(1, 'test', ...inputs, '--report', 'example.html');
+  return 'example.html';
+}
+
+pageTest("the manual's example names its nodes and its command", async (page) => {
+  await page.keyboard.press('j');
+  assert.deepEqual(await page.locator('figure:last-child .outline').allTextContents(), ['sun', 'boat']);
+  assert.equal(await page.locator('#command').innerText(), 'offstage test ui/hello.json --update');
+  await keepScreenshot(page, 'report');
+}, makeExampleReport);
+
 function makeLargeReport() {
   write('rows.csv', ['number', ...Array.from({ length: 3000 }, (_, row) => row)].join('\n'));
   for (const [fill, status, flag] of /** @type {const} */ ([['blue', 0, '--update'], ['red', 1, '--report=l.html']])) {
-    write('large/card.json', { ...button(fill), vars: { number: 0 } });
+    write('large/card.json', button(fill));
     offstage(status, 'test', 'large', '--data', 'rows.csv', flag);
   }
   return 'l.html';

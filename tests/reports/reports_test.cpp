@@ -214,6 +214,17 @@ TEST_F(Reports, AreWrittenDespiteErrorsAndTheHighestStatusWins) {
   EXPECT_TRUE(holds(read("late.md"), "2 passed"));
 }
 
+TEST_F(Reports, ABrokenTemplateIsNotRepeatedForEveryRow) {
+  std::string rows = "n\n";
+  for (int row = 0; row < 50; ++row) rows += "1\n";
+  write("rows.csv", rows);
+  write("card.json", R"({"size": [2, 2], "backgrund": "red"})");
+  const test::Outcome outcome = run({"test", "card.json", "--data", "rows.csv"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_LE(std::ranges::count(outcome.err, '\n'), 20);
+  EXPECT_TRUE(holds(outcome.err, "backgrund") && holds(outcome.err, " more rows)")) << outcome.err;
+}
+
 TEST_F(Reports, ABadNameIsRefusedBeforeTheRun) {
   for (Strings words : {Strings{"--report", "r.txt"},
                         {"--junit", "a"},

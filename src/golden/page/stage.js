@@ -19,6 +19,7 @@ class Stage {
   #fits = true;
   #split = 50;
   #blinker = 0;
+  #sharedScroll = '';
 
   constructor() {
     new ResizeObserver(() => this.#fits && this.fit()).observe(this.#root);
@@ -176,6 +177,10 @@ class Stage {
   #listenTo(pane, sheet) {
     let slides = false;
     pane.addEventListener('scroll', () => {
+      // A pane that only followed reports late, and must not pull the leader back.
+      const position = `${pane.scrollLeft},${pane.scrollTop}`;
+      if (position === this.#sharedScroll) return;
+      this.#sharedScroll = position;
       for (const other of this.#panes) if (other !== pane) other.scrollTo(pane.scrollLeft, pane.scrollTop);
     });
     sheet.addEventListener('pointerdown', (event) => {
@@ -224,6 +229,7 @@ class Stage {
   #zoomTo(zoom, [x, y]) {
     this.#zoom = zoom;
     this.#fits = false;
+    this.#sharedScroll = '';
     this.#root.style.setProperty('--zoom', String(zoom));
     this.#root.classList.toggle('enlarged', zoom >= 1);
     element('zoom').textContent = `${Math.round(zoom * 100)}%`;
