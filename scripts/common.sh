@@ -117,9 +117,9 @@ prepare_javascript() {
   local settings=$root/scripts/javascript
   mkdir -p "$javascript"
   cp "$settings"/* "$javascript"
-  if ! cmp -s "$settings/package-lock.json" "$javascript/node_modules/installed-lock.json"; then
-    quietly npm ci --ignore-scripts --prefix "$javascript"
-    cp "$settings/package-lock.json" "$javascript/node_modules/installed-lock.json"
+  if ! cmp -s "$settings/package.json" "$javascript/node_modules/installed.json"; then
+    quietly npm install --ignore-scripts --no-package-lock --prefix "$javascript"
+    cp "$settings/package.json" "$javascript/node_modules/installed.json"
   fi
   rm -rf "${javascript:?}"/{scripts,src,tests}
   (cd "$root" && find scripts src tests \( -name '*.js' -o -name '*.mjs' \) -exec cp --parents -t "$javascript" {} +)
