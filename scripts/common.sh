@@ -114,12 +114,12 @@ prepare() {
 # prepare_javascript: makes $javascript hold npm's packages and, for them to be found, a copy of all our JavaScript.
 javascript=$build/javascript
 prepare_javascript() {
-  local settings=$root/scripts/javascript
+  local tools=$root/scripts/javascript
   mkdir -p "$javascript"
-  cp "$settings"/* "$javascript"
-  if ! cmp -s "$settings/package.json" "$javascript/node_modules/installed.json"; then
+  cp "$tools"/* "$javascript"
+  if ! cmp -s "$tools/package.json" "$javascript/node_modules/installed.json"; then
     quietly npm install --ignore-scripts --no-package-lock --prefix "$javascript"
-    cp "$settings/package.json" "$javascript/node_modules/installed.json"
+    cp "$tools/package.json" "$javascript/node_modules/installed.json"
   fi
   rm -rf "${javascript:?}"/{scripts,src,tests}
   (cd "$root" && find scripts src tests \( -name '*.js' -o -name '*.mjs' \) -exec cp --parents -t "$javascript" {} +)

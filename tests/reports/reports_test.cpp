@@ -225,6 +225,23 @@ TEST_F(Reports, ABrokenTemplateIsNotRepeatedForEveryRow) {
   EXPECT_TRUE(holds(outcome.err, "backgrund") && holds(outcome.err, " more rows)")) << outcome.err;
 }
 
+TEST(Docs, TheGuideToGoldenTestsShowsWhatIsPrinted) {
+  const test::Program here;
+  const std::string page = here.read(test::project_folder() / "docs/golden-tests.md");
+  const auto block = [&](const std::string& fence) {
+    const std::size_t start = page.find(fence) + fence.size();
+    return page.substr(start, page.find("```", start) - start);
+  };
+  std::string scene = block("```json\n");
+  here.write("ui/menu.json", scene);
+  ASSERT_EQ(here.run({"test", "ui", "--update"}).status, 0);
+  constexpr std::string_view color = "royalblue";
+  here.write("ui/menu.json", scene.replace(scene.find(color), color.size(), "tomato"));
+  // Drivers may differ on the rounded corners, and so on the count.
+  const auto after_count = [](const std::string& text) { return text.substr(text.find(", by up to")); };
+  EXPECT_EQ(after_count(here.run({"test", "ui"}).out), after_count(block("```text\n")));
+}
+
 TEST_F(Reports, ABadNameIsRefusedBeforeTheRun) {
   for (Strings words : {Strings{"--report", "r.txt"},
                         {"--junit", "a"},
