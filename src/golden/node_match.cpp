@@ -4,6 +4,7 @@
 #include <map>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "base/digest.hpp"
@@ -16,8 +17,23 @@ using Siblings = std::vector<std::size_t>;
 /// A parent, which is `no_node` for the scene, and the key that holds its children.
 using Holder = std::pair<std::size_t, std::string_view>;
 
+/// For each node, whether its id is its own for good. One inside a `use` with no id, such as `card#2/title`, counts the
+/// uses before it.
+std::vector<bool> lasting_ids(const std::vector<RecordedNode>& nodes) {
+  std::unordered_set<std::string_view> ids;
+  for (const RecordedNode& node : nodes) ids.insert(node.id);
+  std::vector<bool> lasting;
+  for (const RecordedNode& node : nodes) {
+    const std::string_view id = node.id;
+    std::size_t slash = id.find('/');
+    while (slash != std::string_view::npos && ids.contains(id.substr(0, slash))) slash = id.find('/', slash + 1);
+    lasting.push_back(!id.empty() && slash == std::string_view::npos);
+  }
+  return lasting;
+}
+
 struct Tree {
-  explicit Tree(const std::vector<RecordedNode>& all) : nodes(all), wholes(all.size()) {
+  explicit Tree(const std::vector<RecordedNode>& all) : nodes(all), is_named(lasting_ids(all)), wholes(all.size()) {
     std::vector<std::size_t> ancestors;
     for (std::size_t node = 0; node < nodes.size(); ++node) {
       ancestors.resize(nodes[node].depth);
@@ -35,6 +51,7 @@ struct Tree {
   Holder holder_of(std::size_t node) const { return {parents[node], nodes[node].under}; }
 
   const std::vector<RecordedNode>& nodes;
+  std::vector<bool> is_named;
   std::vector<Digest> wholes;  ///< Of each node with all that is inside it.
   std::vector<std::size_t> parents;
   std::map<Holder, Siblings> families;
@@ -66,7 +83,7 @@ class Matcher {
 
   NodeMatch match() && {
     match_ids();
-    // Parents come before their children here, so each is matched before its family's turn.
+    // The top goes first, and then parents come before their children, so each is matched before its family.
     for (const auto& [holder, siblings] : now_.families) {
       if (holder.first == no_node) match_family(holder, siblings);
     }
@@ -82,18 +99,17 @@ class Matcher {
     match_.earlier[new_node] = old_node;
   }
 
-  bool is_free_before(std::size_t node) const {
-    return before_.nodes[node].id.empty() && match_.later[node] == no_node;
-  }
-  bool is_free_now(std::size_t node) const { return now_.nodes[node].id.empty() && match_.earlier[node] == no_node; }
+  bool is_free_before(std::size_t node) const { return !before_.is_named[node] && match_.later[node] == no_node; }
+  bool is_free_now(std::size_t node) const { return !now_.is_named[node] && match_.earlier[node] == no_node; }
 
   void match_ids() {
     std::unordered_map<std::string_view, std::size_t> by_id;
     for (std::size_t node = 0; node < before_.nodes.size(); ++node) {
-      if (!before_.nodes[node].id.empty()) by_id.emplace(before_.nodes[node].id, node);
+      if (before_.is_named[node]) by_id.emplace(before_.nodes[node].id, node);
     }
     for (std::size_t node = 0; node < now_.nodes.size(); ++node) {
-      if (const auto found = by_id.find(now_.nodes[node].id); found != by_id.end()) join(found->second, node);
+      const auto found = by_id.find(now_.nodes[node].id);
+      if (found != by_id.end() && now_.is_named[node]) join(found->second, node);
     }
   }
 
@@ -135,7 +151,8 @@ class Matcher {
 
     match_by(were, are, [](const Tree& tree, std::size_t node, std::size_t) { return tree.wholes[node]; });
     match_by(were, are, [](const Tree& tree, std::size_t node, std::size_t gap) {
-      return Hasher().add(tree.nodes[node].fingerprint).add(gap).digest();
+      const RecordedNode& each = tree.nodes[node];
+      return (each.id.empty() ? Hasher().add(each.fingerprint).add(gap) : Hasher().add(each.id)).digest();
     });
     match_by(were, are, [](const Tree& tree, std::size_t node, std::size_t gap) {
       return Hasher().add(tree.nodes[node].type).add(gap).digest();

@@ -9,6 +9,7 @@
 #include "golden/accept_command.hpp"
 #include "golden/examiner.hpp"
 #include "golden/orphans.hpp"
+#include "golden/phrases.hpp"
 #include "jobs/failure.hpp"
 
 namespace offstage::golden {
@@ -116,7 +117,8 @@ class TestRun {
     const bool finished = examine_all(tests, results, progress);
     results.warnings = findings_.warnings();
     if (results.tests.empty() && shard.index >= std::ssize(all) && !all.empty()) {
-      results.warnings.push_back({.message = fmt::format("this shard is empty: the suite has {} tests", all.size())});
+      results.warnings.push_back(
+          {.message = fmt::format("this shard is empty: the suite has {}", counted(all.size(), "test"))});
     }
     if (!finished || all.empty()) return;
     const Orphans orphans = find_orphans(request_.inputs, request_.goldens, batch_, suite);

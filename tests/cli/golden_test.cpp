@@ -137,6 +137,15 @@ TEST_F(Golden, BlamesOnlyTheNodesThatChanged) {
   approve(uses("red", "white"));
   EXPECT_EQ(blame(uses("blue", "white")), "u/in |");
   EXPECT_EQ(blame(uses("red", "#fff8")), "masked |");
+
+  const auto cards = [](const std::vector<int>& places) {
+    std::string nodes;
+    for (const int x : places) nodes += fmt::format(R"({{"type": "use", "def": "d", "position": [{}, 0]}},)", x);
+    return scene(nodes,
+                 R"("defs": {"d": {"type": "group", "children": [)" + box(0, "red", R"("id": "in", )") + "]}}, ");
+  };
+  approve(cards({8, 16, 24}));
+  EXPECT_EQ(blame(cards({0, 8, 16, 24})), "/nodes/0 d/in |");
 }
 
 TEST_F(Golden, BlamesFilesFramesAndTextures) {
