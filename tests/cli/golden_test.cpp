@@ -193,6 +193,31 @@ TEST_F(Golden, BlamesAFontOnlyForTheTextThatIsSetInIt) {
   EXPECT_EQ(blame(), "ab | second.fnt");
 }
 
+TEST_F(Golden, AnEmitterKeepsItsGoldenWhenItsLifeChanges) {
+  const auto emitter = [&](int life) {
+    std::string keys = "<key>textureFileName</key><string>dot.png</string>";
+    for (const auto& [key, number] : {std::pair{"maxParticles", 9},
+                                      {"particleLifespan", life},
+                                      {"duration", -1},
+                                      {"speed", 50},
+                                      {"startParticleSize", 8},
+                                      {"finishParticleSize", 8},
+                                      {"startColorRed", 1},
+                                      {"startColorAlpha", 1},
+                                      {"blendFuncSource", 1},
+                                      {"blendFuncDestination", 1}}) {
+      keys += fmt::format("<key>{}</key><real>{}</real>", key, number);
+    }
+    write("t/fire.plist", "<plist><dict>" + keys + "</dict></plist>");
+  };
+  paint("t/dot.png", "white", "white");
+  emitter(1);
+  EXPECT_EQ(statuses({"t", "--update"}, 0), "fire=updated");
+  emitter(2);
+  EXPECT_EQ(json_at(test({"t"}, 1).place_of("tests").items().front(), "causes"),
+            R"([{"kind":"file","name":"fire.plist","detail":"changed"}])");
+}
+
 TEST_F(Golden, TheRecordOfVersionOneNeverChanges) {
   // A TGA of 4 × 2 white pixels: no encoder of ours decides its bytes.
   write("t/sheet.png", std::string("\0\0\2\0\0\0\0\0\0\0\0\0\4\0\2\0\x18\0", 18) + std::string(24, '\xff'));
