@@ -79,7 +79,7 @@ class TestList {
   static #thumbnailOf(entry) {
     const picture = pictureOf(entry, 'actual') ?? pictureOf(entry, 'expected');
     if (picture && picture.width * picture.height <= TestList.#largestThumbnail) {
-      return Object.assign(make('img', 'thumbnail'), { alt: '', decoding: 'async', src: picture.uri });
+      return Object.assign(make('img', 'thumbnail'), { alt: '', src: picture.uri });
     }
     return make('span', 'thumbnail', ['passed', 'updated'].includes(entry.status) ? '✓' : '!');
   }
