@@ -23,7 +23,6 @@ endfunction()
 
 # The scenes' own settings forgive another driver, which may round by a level or two, and decide a rare pixel the other
 # way at a hard edge or a dither's step.
-include(${PROJECT_SOURCE_DIR}/cmake/OffstageTests.cmake)
 offstage_add_golden_tests(scenes INPUTS ${PROJECT_SOURCE_DIR}/scenes FLAGS --strict)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

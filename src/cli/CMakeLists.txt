@@ -6,9 +6,10 @@ offstage_part(cli
           check_command.cpp doctor_command.cpp inspect_command.cpp render_command.cpp schema_command.cpp
           diff_command.cpp sheet_command.cpp
           sheet_command.cpp test_command.cpp thumbnail_command.cpp
-  USES jobs golden
+  USES jobs golden api
   LINKS CLI11::CLI11)
 
 add_executable(offstage main.cpp)
+add_executable(offstage::program ALIAS offstage)
 target_link_libraries(offstage PRIVATE offstage::cli)
-set_target_properties(offstage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(offstage PROPERTIES EXPORT_NAME program RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "api/access.hpp"
 #include "base/spelling.hpp"
 #include "cli/session.hpp"
 #include "cli/shared_flags.hpp"
@@ -11,8 +12,6 @@
 #include "golden/picture_pair.hpp"
 #include "golden/text_reports.hpp"
 #include "jobs/cores.hpp"
-#include "jobs/file_identity.hpp"
-#include "jobs/output_pattern.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -33,21 +32,28 @@ bool are_folders(const std::vector<std::string>& operands) {
       .at(other);
 }
 
-std::optional<golden::DifferenceFile> read_difference_file(const Arguments& arguments) {
-  const std::optional<std::string> name = arguments.text("--output");
-  if (!name) return std::nullopt;
-  const std::optional<jobs::FileIdentity> identity = jobs::identity_of(*name);
-  for (const std::string& input : arguments.operands()) {
-    if (identity && identity == jobs::identity_of(input)) {
-      throw bad_input("the output would overwrite an input").at({.file = *name});
-    }
-  }
+/// Empty if none is wanted. A bad name is bad usage, which no report is written for.
+fs::path read_difference_path(const Arguments& arguments, const golden::PicturePair& pair) {
+  const auto file = golden::difference_file(pair, arguments.text("--output").value_or(""));
+  if (!file) return {};
   for (const std::string& junit : arguments.all("--junit")) {
-    if (fs::path(junit).lexically_normal() == fs::path(*name).lexically_normal()) {
+    if (fs::path(junit).lexically_normal() == file->path.lexically_normal()) {
       throw bad_value("--junit", junit, "the difference picture has that name");
     }
   }
-  return golden::DifferenceFile{*name, jobs::format_of(*name)};
+  return file->path;
+}
+
+/// A pair that cannot be compared is still a test in the reports.
+golden::PairResult judge(const golden::PicturePair& pair, const Comparer& comparer, const fs::path& difference) {
+  try {
+    return api::Access::inside(comparer.compare_files(pair.expected, pair.actual, difference));
+  } catch (const Error& error) {
+    golden::PairResult result{{.name = pair.name, .input = pair.actual, .golden = pair.expected}};
+    result.test.status = golden::Status::error;
+    result.test.error = error;
+    return result;
+  }
 }
 
 /// One pair needs no list of tests, and no count of them.
@@ -70,7 +76,7 @@ void reply_about_pair(const golden::TestResult& test, Reply& reply) {
 void diff_pictures(const Arguments& arguments, const golden::DiffOptions& options, Verdict& verdict, Session& session) {
   const fs::path actual = arguments.operands()[1];
   const golden::PicturePair pair{actual.filename().string(), arguments.operands()[0], actual};
-  const golden::PairResult result = golden::compare_pair(pair, options, read_difference_file(arguments));
+  const golden::PairResult result = judge(pair, api::Access::handle(options), read_difference_path(arguments, pair));
   try {
     verdict.deliver({.tests = {result.test}, .warnings = result.warnings}, session);
   } catch (const Error&) {

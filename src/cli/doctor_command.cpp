@@ -1,8 +1,8 @@
+#include "api/access.hpp"
 #include "cli/command.hpp"
 #include "cli/session.hpp"
 #include "cli/shared_flags.hpp"
 #include "jobs/cores.hpp"
-#include "jobs/painter.hpp"
 #include "offstage/version.hpp"
 
 namespace offstage::cli {
@@ -14,8 +14,7 @@ void run_doctor(const Arguments& arguments, Session& session) {
   reply.report = spec::Value::object(
       {{"version", version}, {"cores", cores}, {"backend", spec::Value()}, {"renderer", spec::Value()}});
 
-  gl::Driver driver;
-  session.workers(arguments, Workload::one_picture).run_one([&](jobs::Painter& painter) { driver = painter.driver(); });
+  const GlDriver driver = api::Access::handle(session.workers(arguments, Workload::one_picture)).driver();
 
   reply.report.set("backend", driver.backend);
   reply.report.set("renderer", driver.renderer);

@@ -30,6 +30,12 @@ std::string columns(const std::vector<HelpRow>& rows) {
   return text;
 }
 
+std::string example_text(const Example& example) {
+  return fmt::format("  # {}\n  {}\n", example.purpose, example.line);
+}
+
+}  // namespace
+
 std::string flag_label(const Flag& flag) {
   std::string label =
       flag.short_name.empty() ? std::string(flag.name) : fmt::format("{}, {}", flag.short_name, flag.name);
@@ -47,12 +53,6 @@ std::string synopsis(const Command& command) {
   }
   return text + " [FLAG...]";
 }
-
-std::string example_text(const Example& example) {
-  return fmt::format("  # {}\n  {}\n", example.purpose, example.line);
-}
-
-}  // namespace
 
 std::string program_help(std::span<const Command> commands) {
   std::vector<HelpRow> rows;

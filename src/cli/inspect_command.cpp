@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/access.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "cli/command.hpp"
 #include "cli/session.hpp"
 #include "cli/shared_flags.hpp"
-#include "image/alpha.hpp"
 #include "jobs/findings.hpp"
-#include "jobs/painter.hpp"
+#include "scene/evaluate.hpp"
 #include "scene/inspect.hpp"
 #include "spec/json.hpp"
 
@@ -54,19 +54,16 @@ void describe_nodes(const std::vector<scene::NodeReport>& nodes, Reply& reply) {
   reply.report.set("nodes", std::move(list));
 }
 
-void describe_pixel(const image::Bitmap& bitmap, PixelPlace place, Reply& reply) {
-  image::Rgba8 pixel = bitmap.row(place.y)[static_cast<std::size_t>(place.x)];
-  image::unpremultiply({&pixel, 1});
-  const int red = pixel.red;
-  const int green = pixel.green;
-  const int blue = pixel.blue;
-  const int alpha = pixel.alpha;
+void describe_pixel(const Picture& picture, PixelPlace place, Reply& reply) {
+  const std::array<std::uint8_t, 4> pixel = picture.pixel(place.x, place.y);
+  const auto [red, green, blue, alpha] = std::array<int, 4>{pixel[0], pixel[1], pixel[2], pixel[3]};
   reply.report.set("pixel", spec::Value::array({red, green, blue, alpha}));
   reply.text += fmt::format("pixel {0},{1}  #{2:02x}{3:02x}{4:02x}{5:02x}  [{2}, {3}, {4}, {5}]\n", place.x, place.y,
                             red, green, blue, alpha);
 }
 
-void describe_scene(const scene::Scene& scene, std::int64_t frame, const Arguments& arguments, Session& session) {
+void describe_scene(const Scene& handle, std::int64_t frame, const Arguments& arguments, Session& session) {
+  const scene::Scene& scene = api::Access::inside(handle);
   const scene::View view = read_view(arguments);
   const std::optional<PixelPlace> pixel = read_pixel(arguments);
   scene::check_view(scene, view);
@@ -82,9 +79,8 @@ void describe_scene(const scene::Scene& scene, std::int64_t frame, const Argumen
   reply.text += fmt::format("{}  {} x {}, frame {}\n", subject, size.width, size.height, frame);
   describe_nodes(scene::inspect(scene, frame, view), reply);
   if (!pixel) return;
-  session.workers(arguments, Workload::one_picture).run_one([&](jobs::Painter& painter) {
-    describe_pixel(painter.paint(scene, frame, view), *pixel, reply);
-  });
+  const Renderer renderer = api::Access::handle(session.workers(arguments, Workload::one_picture));
+  describe_pixel(renderer.render(handle, {frame, view.scale, view.only, view.excluded, view.texture}), *pixel, reply);
 }
 
 /// Lists an atlas's frames, and returns the number of the one that `--sprite` names, with or without its ending.
@@ -131,9 +127,10 @@ void run_inspect(const Arguments& arguments, Session& session) {
   jobs::Findings findings(batch, arguments.has("--strict"));
   findings.warn_of_run(batch.check_names());
   try {
-    const scene::Scene scene = batch.load(batch[subject]);
-    findings.warn(subject, scene.warnings);
-    describe_scene(scene, batch.frames_of(batch[subject], scene, moment).first, arguments, session);
+    const Scene scene = api::Access::handle(batch.load(batch[subject]));
+    findings.warn(subject, scene.warnings());
+    describe_scene(scene, batch.frames_of(batch[subject], api::Access::inside(scene), moment).first, arguments,
+                   session);
   } catch (const Error& error) {
     findings.fail(subject, error);
   }

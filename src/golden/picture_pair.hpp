@@ -36,6 +36,9 @@ struct DifferenceFile {
   bool only_on_failure = false;
 };
 
+/// Nothing for an empty path. One of the pair's own files, or an unknown ending, is bad input.
+std::optional<DifferenceFile> difference_file(const PicturePair& pair, const std::filesystem::path& path);
+
 struct PairResult {
   TestResult test;
   std::vector<Diagnostic> warnings;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 #include <optional>
+#include <utility>
 
 #include "gl/choice.hpp"
 #include "image/bitmap.hpp"
@@ -23,6 +24,8 @@ class Painter {
 
   /// The result is valid until the next call.
   const image::Bitmap& paint(const scene::Scene& scene, std::int64_t frame, const scene::View& view);
+  /// That result, to keep.
+  image::Bitmap take_bitmap() { return std::exchange(bitmap_, {}); }
 
   image::Encoder& encoder() { return encoder_; }
   const gl::Driver& driver() { return renderer().driver(); }

@@ -1,5 +1,7 @@
 #include "scene/describe.hpp"
 
+#include <array>
+
 #include "scene/scene_file.hpp"
 
 namespace offstage::scene {
@@ -10,8 +12,8 @@ using spec::Value;
 
 /// The keys of a node that binding settles, so that the loader never meets them.
 struct Directives {
-  bool needed = true;
-  bool barred = false;
+  spec::Unread needed;
+  spec::Unread barred;
   std::vector<spec::Unread> each;
 
   static const spec::Table<Directives>& table() {
@@ -73,6 +75,22 @@ Value with_directives(const Value& schema, const Value& directives) {
   });
 }
 
+/// Whatever takes both keys of one of these pairs needs at least one of them.
+Value with_needed_pairs(const Value& schema) {
+  constexpr std::array<std::array<std::string_view, 2>, 4> pairs{
+      {{"fill", "stroke"}, {"to", "by"}, {"spacing", "steps"}, {"text", "spans"}}};
+  Value copy = with_parts(schema, [](std::string_view key, const Value& part) {
+    return key == "properties" ? part : with_needed_pairs(part);
+  });
+  const Value* keys = schema.find("properties");
+  const auto needs = [](std::string_view key) { return Value::object({{"required", Value::array({key})}}); };
+  for (const auto& [first, second] : pairs) {
+    if (keys == nullptr || keys->find(first) == nullptr || keys->find(second) == nullptr) continue;
+    copy.set("anyOf", Value::array({needs(first), needs(second)}));
+  }
+  return copy;
+}
+
 struct SceneSchema final : spec::Schema {
   explicit SceneSchema(const Catalogue& described) : catalogue(described) {
     root = SceneFile::table().form(*this).schema;
@@ -98,9 +116,10 @@ Any number, vector, colour or boolean of a node or pass may be [keys](#keys).
 spec::Value json_schema(const Catalogue& catalogue) {
   const SceneSchema schema(catalogue);
   Value whole = schema.document(schema.root);
-  Value definitions = with_parts(whole.place_of("definitions"), [&](std::string_view name, const Value& definition) {
-    return with_placeholders(name == "node" ? with_directives(definition, schema.directives) : definition);
-  });
+  Value definitions =
+      with_parts(with_needed_pairs(whole.place_of("definitions")), [&](std::string_view name, const Value& definition) {
+        return with_placeholders(name == "node" ? with_directives(definition, schema.directives) : definition);
+      });
   definitions.set("placeholder", Value::object({{"type", "string"}, {"pattern", R"(\{\{.+\}\})"}}));
   return whole.set("definitions", std::move(definitions)).set("title", "offstage scene");
 }

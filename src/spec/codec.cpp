@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/spelling.hpp"
+#include "geometry/color_names.hpp"
 
 namespace offstage::spec {
 namespace {
@@ -102,6 +103,22 @@ void read_one(Reader& reader, const Value& value, const Range& /*range*/, Color&
   }
 }
 
+/// JSON Schema has no flag for letter case, so each letter is given in both.
+std::string in_any_case(std::string_view word) {
+  std::string pattern;
+  for (const char letter : word) pattern += fmt::format("[{}{}]", letter, static_cast<char>(letter - 'a' + 'A'));
+  return pattern;
+}
+
+Value color_text_schema() {
+  std::string names = in_any_case("transparent");
+  for (const NamedColor& color : named_colors) names += '|' + in_any_case(color.name);
+  const std::string pattern =
+      fmt::format(R"(^\s*(#[0-9a-fA-F]{{3,4}}|#([0-9a-fA-F]{{2}}){{3,4}}|{}[aA]?\([-+0-9.eE%,/\s]+\)|{})\s*$)",
+                  in_any_case("rgb"), names);
+  return Value::object({{"type", "string"}, {"pattern", pattern}});
+}
+
 Form number_form(std::string_view type, std::string words, const Range& range) {
   Value schema = Value::object({{"type", type}});
   const bool has_least = range.least > -limits::magnitude;
@@ -141,8 +158,7 @@ Form DeclaredCodec<T>::form(Schema& schema, const Range& range) {
     const Value share = Value::object({{"type", "string"}, {"pattern", R"(^\s*-?[0-9.]+([eE][-+]?[0-9]+)?\s*%\s*$)"}});
     return {either(number, {share}).schema, "length"};
   } else if constexpr (std::same_as<T, Color>) {
-    const Value written =
-        Value::object({{"type", "string"}, {"pattern", R"(^\s*(#[0-9a-fA-F]{3,8}|[a-zA-Z]+(\(.*\))?)\s*$)"}});
+    const Value written = schema.define("color_text", color_text_schema);
     return {either({written}, list_form(number_form("number", "", channel_range), 3, 4)).schema, "colour"};
   } else {
     return number;

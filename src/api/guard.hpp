@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/error.hpp"
+#include "jobs/failure.hpp"
+
+namespace offstage::api {
+
+/// Does `work`, from which only an Error can escape.
+template <class Work>
+decltype(auto) guarded(const Work& work) {
+  try {
+    return work();
+  } catch (...) {
+    throw jobs::current_error();
+  }
+}
+
+/// A NaN is in no range.
+template <class Number>
+void check_range(std::string_view name, Number value, double least, double most) {
+  if (static_cast<double>(value) >= least && static_cast<double>(value) <= most) return;
+  throw bad_input("{} is {}; expected from {:.0f} up to the limit of {:.0f}", name, value, least, most);
+}
+
+}  // namespace offstage::api

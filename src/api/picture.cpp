@@ -1,0 +1,136 @@
+#include "offstage/picture.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <utility>
+
+#include "api/access.hpp"
+#include "api/guard.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "image/alpha.hpp"
+#include "image/decode.hpp"
+#include "image/encode.hpp"
+#include "jobs/output_pattern.hpp"
+
+namespace offstage {
+namespace {
+
+template <image::Alpha alpha>
+image::BasicBitmap<alpha> copy_of(const image::BasicBitmap<alpha>& bitmap) {
+  image::BasicBitmap<alpha> copy(bitmap.size());
+  std::ranges::copy(bitmap.pixels(), copy.pixels().begin());
+  return copy;
+}
+
+image::EncodeOptions encoding_of(std::string_view name, const SaveOptions& options) {
+  api::check_range("quality", options.quality, 1, 100);
+  return {.format = jobs::format_of(name),
+          .quality = options.quality,
+          .matte = options.matte.empty() ? std::nullopt : std::optional(parse_color(options.matte)),
+          .compression = options.small ? image::Compression::small : image::Compression::fast};
+}
+
+}  // namespace
+
+/// The pixels stay as they came, since neither kind of alpha holds all that the other can.
+struct Picture::State {
+  State(image::Bitmap bitmap, double seconds)
+      : size(bitmap.size()), drawn(std::move(bitmap)), slot{.seconds = seconds} {}
+  explicit State(image::StraightBitmap bitmap) : size(bitmap.size()), straight_(std::move(bitmap)) {}
+
+  const image::StraightBitmap& straight() {
+    const std::lock_guard lock(mutex_);
+    if (!straight_) straight_ = image::unpremultiplied(copy_of(drawn));
+    return *straight_;
+  }
+
+  bool is_drawn() const { return !drawn.size().empty(); }
+
+  ByteView encode(image::Encoder& encoder, const image::EncodeOptions& options) {
+    if (!is_drawn()) return encoder.encode(image::premultiplied(copy_of(straight())), options);
+    if (!image::is_animated(options.format)) return encoder.encode(drawn, options);
+    const image::MovieFrame only = image::movie_frame(drawn, options);
+    return encoder.encode_frame({.frame = &only, .slot = slot}, options);
+  }
+
+  PixelSize size;
+  image::Bitmap drawn;
+  image::FrameSlot slot;
+
+ private:
+  std::mutex mutex_;  ///< Guards what follows, until it is set.
+  std::optional<image::StraightBitmap> straight_;
+};
+
+Picture api::Access::handle(image::Bitmap bitmap, double seconds) {
+  return Picture(Handle(std::make_shared<Picture::State>(std::move(bitmap), seconds)));
+}
+
+Picture api::Access::handle(image::StraightBitmap bitmap) {
+  return Picture(Handle(std::make_shared<Picture::State>(std::move(bitmap))));
+}
+
+const image::StraightBitmap& api::Access::inside(const Picture& picture) { return picture.state_->straight(); }
+
+Picture Picture::load(const std::filesystem::path& file) {
+  try {
+    return decode(read_file(file));
+  } catch (...) {
+    throw jobs::current_error().at({.file = file.string()});
+  }
+}
+
+Picture Picture::decode(std::span<const std::uint8_t> file) {
+  return api::guarded([&] { return api::Access::handle(image::decode(file)); });
+}
+
+Picture Picture::from_pixels(int width, int height, std::span<const std::uint8_t> pixels) {
+  return api::guarded([&] {
+    api::check_range("width", width, 1, limits::side);
+    api::check_range("height", height, 1, limits::side);
+    const PixelSize size{width, height};
+    if (std::ssize(pixels) != 4 * size.area()) {
+      throw bad_input("{} x {} pixels take {} bytes, and there are {}", width, height, 4 * size.area(), pixels.size());
+    }
+    image::StraightBitmap bitmap(size);
+    std::memcpy(bitmap.pixels().data(), pixels.data(), pixels.size());
+    return api::Access::handle(std::move(bitmap));
+  });
+}
+
+int Picture::width() const { return state_->size.width; }
+int Picture::height() const { return state_->size.height; }
+
+std::span<const std::uint8_t> Picture::pixels() const {
+  const std::span<const image::Rgba8> all = api::guarded([&] { return state_->straight().pixels(); });
+  return {reinterpret_cast<const std::uint8_t*>(all.data()), all.size_bytes()};
+}
+
+std::array<std::uint8_t, 4> Picture::pixel(int x, int y) const {
+  if (x < 0 || y < 0 || x >= width() || y >= height()) {
+    throw bad_input("the pixel {},{} is outside the picture, which is {} x {}", x, y, width(), height());
+  }
+  const auto column = static_cast<std::size_t>(x);
+  image::Rgba8 one = state_->is_drawn() ? state_->drawn.row(y)[column] : state_->straight().row(y)[column];
+  if (state_->is_drawn()) image::unpremultiply({&one, 1});
+  return {one.red, one.green, one.blue, one.alpha};
+}
+
+void Picture::save(const std::filesystem::path& file, const SaveOptions& options) const {
+  api::guarded([&] {
+    image::Encoder encoder;
+    write_file(file, state_->encode(encoder, encoding_of(file.native(), options)));
+  });
+}
+
+std::vector<std::uint8_t> Picture::encode(std::string_view format, const SaveOptions& options) const {
+  return api::guarded([&] {
+    image::Encoder encoder;
+    const ByteView file = state_->encode(encoder, encoding_of(fmt::format(".{}", format), options));
+    return std::vector<std::uint8_t>(file.begin(), file.end());
+  });
+}
+
+}  // namespace offstage

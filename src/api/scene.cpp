@@ -1,0 +1,55 @@
+#include "offstage/scene.hpp"
+
+#include <utility>
+
+#include "api/access.hpp"
+#include "api/guard.hpp"
+#include "jobs/loader.hpp"
+#include "spec/json.hpp"
+
+namespace offstage {
+
+struct Scene::State {
+  scene::Scene scene;
+};
+
+Scene api::Access::handle(scene::Scene scene) {
+  return Scene(Handle(std::make_shared<Scene::State>(std::move(scene))));
+}
+const scene::Scene& api::Access::inside(const Scene& scene) { return scene.state_->scene; }
+
+int Scene::width() const { return state_->scene.size.width; }
+int Scene::height() const { return state_->scene.size.height; }
+double Scene::fps() const { return state_->scene.fps; }
+std::int64_t Scene::frame_count() const { return state_->scene.frame_count(); }
+const std::vector<Diagnostic>& Scene::warnings() const { return state_->scene.warnings; }
+
+struct Loader::State {
+  explicit State(const LoadOptions& options)
+      : loader({.allows_missing_glyphs = options.allow_missing_glyphs, .ccz_key = options.ccz_key}) {}
+
+  Scene load(const spec::Document& document, const std::filesystem::path& path, const Variables& given) {
+    data::Sources sources;
+    if (!given.json.empty()) sources.files.push_back(spec::parse_json(as_bytes(given.json), "<variables>"));
+    for (const auto& [name, text] : given.set) sources.settings.push_back({name, text});
+    const data::Variables declared(document);
+    sources.check_names(declared.names());
+    return api::Access::handle(
+        scene::load(document, path.parent_path(), catalogue, loader.library(), declared.values(sources)));
+  }
+
+  jobs::Loader loader;
+  scene::Catalogue catalogue = jobs::full_catalogue();
+};
+
+Loader::Loader(const LoadOptions& options) : state_(api::guarded([&] { return std::make_shared<State>(options); })) {}
+
+Scene Loader::load(const std::filesystem::path& file, const Variables& variables) const {
+  return api::guarded([&] { return state_->load(*state_->loader.document(file), file, variables); });
+}
+
+Scene Loader::load_text(std::string_view json, const Variables& variables, const std::filesystem::path& name) const {
+  return api::guarded([&] { return state_->load(spec::parse_json(as_bytes(json), name.string()), name, variables); });
+}
+
+}  // namespace offstage

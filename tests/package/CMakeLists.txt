@@ -1,0 +1,20 @@
+# The first python3 on PATH may be one that does not see Debian's modules.
+function(has_jsonschema result python)
+  execute_process(COMMAND ${python} -c "import jsonschema" RESULT_VARIABLE status ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(PYTHON_WITH_JSONSCHEMA python3 VALIDATOR has_jsonschema)
+if(NOT PYTHON_WITH_JSONSCHEMA)
+  set(PYTHON_WITH_JSONSCHEMA python3) # The test then says what is missing.
+endif()
+
+set(suites schema)
+if(OFFSTAGE_INSTALL)
+  list(APPEND suites install)
+endif()
+foreach(suite IN LISTS suites)
+  add_test(NAME ${suite} COMMAND ${PYTHON_WITH_JSONSCHEMA} ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "OFFSTAGE_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
