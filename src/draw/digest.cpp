@@ -1,5 +1,7 @@
 #include "draw/digest.hpp"
 
+#include "draw/shader_code.hpp"
+
 namespace offstage::draw {
 namespace {
 
@@ -48,6 +50,7 @@ class ListHasher {
   void add_one(const Affine& map) { add(map.x_axis, map.y_axis, map.origin); }
   void add_one(const Path& path) { add(path.verbs(), path.points()); }
   void add_one(const image::Picture& picture) { hasher_.add(picture.digest); }
+  void add_one(const ShaderCode& code) { hasher_.add(code.digest); }
   void add_one(const TextureId& texture) { hasher_.add(texture.digest); }
 
   void add_one(const Pen& whole) {
@@ -93,6 +96,18 @@ class ListHasher {
   void add_one(const ColorMatrix& whole) {
     const auto& [rows] = whole;
     add(rows);
+  }
+  void add_one(const Shader::Uniform& whole) {
+    const auto& [name, numbers] = whole;
+    add(name, numbers);
+  }
+  void add_one(const Shader::Input& whole) {
+    const auto& [name, source, wrap] = whole;
+    add(name, source, wrap);
+  }
+  void add_one(const Shader& whole) {
+    const auto& [code, uniforms, inputs, reach] = whole;
+    add(code, uniforms, inputs, reach);
   }
   void add_one(const Box& whole) {
     const auto& [shape, paint] = whole;

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <variant>
+#include <vector>
 
 #include "draw/source.hpp"
 #include "geometry/color.hpp"
@@ -52,6 +54,26 @@ struct ColorMatrix {
   std::array<double, 20> rows{};
 };
 
-using Pass = std::variant<Blur, Lookup, Shadow, ColorMatrix>;
+struct ShaderCode;
+
+/// A user's GLSL, run on each pixel of the box and `reach` round it.
+struct Shader {
+  struct Uniform {
+    std::string name;
+    std::vector<double> numbers;  ///< Every component of every element. A matrix's go column by column.
+  };
+  struct Input {
+    std::string name;
+    Source source;  ///< All of a picture or texture.
+    Wrap wrap = Wrap::clamp;
+  };
+
+  std::shared_ptr<const ShaderCode> code;
+  std::vector<Uniform> uniforms;  ///< Without those that tell sizes, which only the renderer knows.
+  std::vector<Input> inputs;
+  double reach = 0;
+};
+
+using Pass = std::variant<Blur, Lookup, Shadow, ColorMatrix, Shader>;
 
 }  // namespace offstage::draw

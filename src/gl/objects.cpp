@@ -27,7 +27,7 @@ Program::Program(const Context& context, std::string_view vertex_source, std::st
   if (gl_->ARB_get_program_binary != 0) gl_->ProgramParameteri(id_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   gl_->LinkProgram(id_);
   if (!is_linked()) {
-    throw machine_fault("cannot link the shaders: {}", log_of(id_, gl_->GetProgramiv, gl_->GetProgramInfoLog));
+    throw BuildError("link the shaders", log_of(id_, gl_->GetProgramiv, gl_->GetProgramInfoLog));
   }
 }
 
@@ -74,8 +74,8 @@ void Program::attach(GLenum stage, std::string_view source) {
   GLint compiled = GL_FALSE;
   gl_->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
   if (compiled == GL_FALSE) {
-    throw machine_fault("cannot compile the {} shader: {}", stage == GL_VERTEX_SHADER ? "vertex" : "fragment",
-                        log_of(shader, gl_->GetShaderiv, gl_->GetShaderInfoLog));
+    throw BuildError(stage == GL_VERTEX_SHADER ? "compile the vertex shader" : "compile the fragment shader",
+                     log_of(shader, gl_->GetShaderiv, gl_->GetShaderInfoLog));
   }
 }
 

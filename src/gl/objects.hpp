@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "gl/api.hpp"
 
 /// Owners of GL objects. Each is made and destroyed while its context is current, and goes before the context does.
@@ -45,9 +47,21 @@ struct ProgramBinary {
   Bytes bytes;
 };
 
+/// The driver refused a program's source.
+class BuildError final : public Error {
+ public:
+  BuildError(std::string_view doing, std::string log)
+      : Error(machine_fault("cannot {}: {}", doing, log)), log_(std::move(log)) {}
+
+  const std::string& log() const { return log_; }
+
+ private:
+  std::string log_;
+};
+
 class Program {
  public:
-  /// Failing to compile or link is the machine's fault, and the message ends with the driver's log.
+  /// Failing to compile or link is a BuildError: the machine's fault, with the driver's log at the end of the message.
   Program(const Context& context, std::string_view vertex_source, std::string_view fragment_source);
   /// Nothing if the driver refuses it, as it may after any update.
   static std::optional<Program> from_binary(const Context& context, const ProgramBinary& binary);

@@ -165,7 +165,8 @@ fs::path settled(const fs::path& path) {
 Suite plan_suite(const jobs::Batch& batch, const fs::path& goldens, bool is_strict, jobs::Workers& workers,
                  jobs::Findings& findings) {
   Planner planner(batch, goldens, is_strict, findings);
-  jobs::for_each_subject(batch, workers, findings, [&](std::int64_t index) { planner.visit(index); });
+  jobs::for_each_subject(batch, workers, findings,
+                         [&](std::int64_t index, const jobs::Compile&) { planner.visit(index); });
   if (const std::optional<Error> error = findings.error()) throw Error(*error);
   return std::move(planner).finish();
 }

@@ -20,10 +20,10 @@ CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& wo
   } catch (const Error& error) {
     report.errors.push_back(error);
   }
-  for_each_subject(batch, workers, findings, [&](std::int64_t index) {
+  for_each_subject(batch, workers, findings, [&](std::int64_t index, const Compile& compile) {
     const Subject subject = batch[index];
     if (subject.input->is_still()) return;  // An atlas is checked whole when it is found.
-    const scene::Scene scene = batch.load(subject);
+    const scene::Scene scene = load_and_compile(batch, subject, compile);
     findings.warn(index, scene.warnings);
     // Some limits are met only once values are worked out.
     scene::rehearse(scene, batch.frames_of(subject, scene, UsualFrame{}).first, {.scale = 1});

@@ -20,7 +20,7 @@ struct CheckReport {
   std::vector<Diagnostic> warnings;
 };
 
-/// Loads every input with every row and works out its usual frame. It starts no GL.
+/// Loads every input with every row and works out its usual frame. It starts GL only to compile shaders.
 CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& workers);
 
 }  // namespace offstage::jobs

@@ -1,5 +1,9 @@
 #include "jobs/painter.hpp"
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include "scene/blame.hpp"
 
 namespace offstage::jobs {
@@ -24,7 +28,23 @@ TextureStore& Painter::textures() {
   return *textures_;
 }
 
+void Painter::compile(const draw::ShaderCodes& shaders) {
+  std::vector<Diagnostic> errors;
+  for (const auto& code : shaders) {
+    try {
+      renderer().compile(*code);
+    } catch (const Error& error) {
+      if (error.fault() == Fault::machine) throw;
+      for (const Diagnostic& each : error.diagnostics()) {
+        if (std::ranges::count(errors, each) == 0) errors.push_back(each);
+      }
+    }
+  }
+  if (!errors.empty()) throw Error(Fault::input, std::move(errors));
+}
+
 const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
+  compile(scene.shaders);
   TextureStore& store = textures();
   try {
     store.begin_frame(scene::digest_of(scene, view));

@@ -27,6 +27,9 @@ class Painter {
   /// That result, to keep.
   image::Bitmap take_bitmap() { return std::exchange(bitmap_, {}); }
 
+  /// Fails with the errors of all that do not compile. With none, it starts no GL.
+  void compile(const draw::ShaderCodes& shaders);
+
   image::Encoder& encoder() { return encoder_; }
   const gl::Driver& driver() { return renderer().driver(); }
   const TextureStore::Counts& texture_counts() { return textures().counts(); }

@@ -6,7 +6,9 @@
 
 #include "base/files.hpp"
 #include "jobs/failure.hpp"
+#include "jobs/painter.hpp"
 #include "scene/evaluate.hpp"
+#include "scene/load_error.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -33,9 +35,9 @@ class Surveyor {
     for (const std::filesystem::path& path : request.variables.files()) survey_.files_read.insert(path.string());
   }
 
-  void visit(std::int64_t index) {
+  void visit(std::int64_t index, const Compile& compile) {
     const Subject subject = batch_[index];
-    Outline outline = request_.copies(*subject.input) ? visit_still(index) : visit_scene(index);
+    Outline outline = request_.copies(*subject.input) ? visit_still(index) : visit_scene(index, compile);
     outline.variables = batch_.placeholders_of(subject);
     survey_.outlines[static_cast<std::size_t>(index)] = std::move(outline);
   }
@@ -58,9 +60,9 @@ class Surveyor {
     return {};
   }
 
-  Outline visit_scene(std::int64_t index) {
+  Outline visit_scene(std::int64_t index, const Compile& compile) {
     const Subject subject = batch_[index];
-    const auto scene = std::make_shared<const scene::Scene>(batch_.load(subject));
+    const auto scene = std::make_shared<const scene::Scene>(load_and_compile(batch_, subject, compile));
     {
       const std::lock_guard lock(mutex_);
       for (const assets::File& file : scene->files) survey_.files_read.insert(file.path.native());
@@ -101,24 +103,46 @@ scene::View view_of(const scene::Scene& scene, const RenderRequest& request) {
   return request.thumbnail ? fitted_view(request.view, scene.size, *request.thumbnail) : request.view;
 }
 
-void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,
-                      const std::function<void(std::int64_t index)>& work) {
-  const auto attempt = [&](std::int64_t index) {
+scene::Scene load_and_compile(const Batch& batch, const Subject& subject, const Compile& compile) {
+  try {
+    scene::Scene scene = batch.load(subject);
+    compile(scene.shaders);
+    return scene;
+  } catch (const scene::LoadError& error) {
     try {
-      work(index);
+      compile(error.shaders());
+    } catch (const Error& more) {
+      if (more.fault() == Fault::input) throw joined({error, more});
+    }
+    throw;
+  }
+}
+
+void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,
+                      const std::function<void(std::int64_t index, const Compile& compile)>& work) {
+  const auto attempt = [&](std::int64_t index, const Compile& compile) {
+    try {
+      work(index, compile);
     } catch (...) {
       findings.fail(index, current_error());
     }
   };
   // A lone scene loads here while the worker starts GL.
-  if (batch.size() == 1) return attempt(0);
-  const auto failure = workers.run(batch.size(), [&](Painter&, std::int64_t index) { attempt(index); });
+  if (batch.size() == 1) {
+    return attempt(0, [&](const draw::ShaderCodes& shaders) {
+      if (!shaders.empty()) workers.run_one([&](Painter& painter) { painter.compile(shaders); });
+    });
+  }
+  const auto failure = workers.run(batch.size(), [&](Painter& painter, std::int64_t index) {
+    attempt(index, [&](const draw::ShaderCodes& shaders) { painter.compile(shaders); });
+  });
   if (failure) throw Error(failure->error);
 }
 
 Survey survey(const Batch& batch, const RenderRequest& request, Workers& workers, Findings& findings) {
   Surveyor surveyor(batch, request, workers.most(), findings);
-  for_each_subject(batch, workers, findings, [&](std::int64_t index) { surveyor.visit(index); });
+  for_each_subject(batch, workers, findings,
+                   [&](std::int64_t index, const Compile& compile) { surveyor.visit(index, compile); });
   return std::move(surveyor).result();
 }
 

@@ -30,8 +30,14 @@ scene::View fitted_view(scene::View view, PixelSize size, const ThumbnailBox& bo
 /// The request's view, made to fit its thumbnail's box.
 scene::View view_of(const scene::Scene& scene, const RenderRequest& request);
 
+/// Compiles shaders on the worker that is at hand, and throws their errors.
+using Compile = std::function<void(const draw::ShaderCodes&)>;
+
+/// The subject's scene. One error holds the scene's mistakes and its shaders'.
+scene::Scene load_and_compile(const Batch& batch, const Subject& subject, const Compile& compile);
+
 /// Does `work` for each subject, on the workers if there are several. What it throws fails that subject.
 void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,
-                      const std::function<void(std::int64_t index)>& work);
+                      const std::function<void(std::int64_t index, const Compile& compile)>& work);
 
 }  // namespace offstage::jobs

@@ -81,6 +81,3 @@ struct offstage::spec::Codec<offstage::nodes::AtlasName> {
   static void read(Reader& reader, const Value& value, const Range& range, nodes::AtlasName& result);
   static Form form(Schema& schema, const Range& range);
 };
-
-template <>
-inline constexpr auto offstage::spec::names_of<offstage::draw::Filter> = names("linear", "nearest");

@@ -60,6 +60,13 @@ GLint wrap_name(draw::Wrap wrap) {
   return GL_CLAMP_TO_EDGE;
 }
 
+template <class Element>
+void stream(const GladGLContext& gl, GLenum buffer, const std::vector<Element>& elements) {
+  gl.BufferData(buffer, static_cast<GLsizeiptr>(elements.size() * sizeof(Element)), elements.data(), GL_STREAM_DRAW);
+}
+
+}  // namespace
+
 void bind_sampler(const GladGLContext& gl, Unit unit, const Sampler& sampler) {
   gl.ActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
   gl.BindTexture(GL_TEXTURE_2D, sampler.texture != nullptr ? sampler.texture->id() : 0);
@@ -70,13 +77,6 @@ void bind_sampler(const GladGLContext& gl, Unit unit, const Sampler& sampler) {
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_name(sampler.wrap));
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_name(sampler.wrap));
 }
-
-template <class Element>
-void stream(const GladGLContext& gl, GLenum buffer, const std::vector<Element>& elements) {
-  gl.BufferData(buffer, static_cast<GLsizeiptr>(elements.size() * sizeof(Element)), elements.data(), GL_STREAM_DRAW);
-}
-
-}  // namespace
 
 Batch::Batch(const gl::Context& context, Counts& counts)
     : gl_(gl::api(context)),

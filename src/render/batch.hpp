@@ -12,6 +12,8 @@ namespace offstage::render {
 /// A draw call costs about as much as shading this many pixels.
 inline constexpr std::int64_t draw_call_pixels = 16'384;
 
+void bind_sampler(const GladGLContext& gl, Unit unit, const Sampler& sampler);
+
 /// Neighbouring patches, gathered into one draw call.
 class Batch {
  public:

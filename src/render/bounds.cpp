@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "raster/coverage.hpp"
 #include "render/pixels.hpp"
@@ -37,8 +38,8 @@ Rect blurred_bounds(const Rect& rect, Vec2 sigma) { return rect.empty() ? rect :
 bool needs_box(const draw::Pass& pass) {
   const auto* blur = std::get_if<draw::Blur>(&pass);
   const auto* matrix = std::get_if<draw::ColorMatrix>(&pass);
-  return std::holds_alternative<draw::Lookup>(pass) || (blur != nullptr && blur->edge == draw::Blur::Edge::clamp) ||
-         (matrix != nullptr && floods(*matrix));
+  return std::holds_alternative<draw::Lookup>(pass) || std::holds_alternative<draw::Shader>(pass) ||
+         (blur != nullptr && blur->edge == draw::Blur::Edge::clamp) || (matrix != nullptr && floods(*matrix));
 }
 
 /// As bounds_of, but with no margin round strokes.
@@ -92,18 +93,20 @@ Extent Extent::of(const draw::Layer& layer, const Affine& transform) {
 Rect Extent::after(std::span<const draw::Pass> passes) const {
   Rect rect = content;
   for (const draw::Pass& pass : passes) {
-    rect = std::visit(Overloaded{
-                          [&](const draw::Blur& blur) {
-                            const Rect spread = blurred_bounds(rect, blur.sigma);
-                            return blur.edge == draw::Blur::Edge::clamp ? intersection(spread, box) : spread;
-                          },
-                          [&](const draw::Lookup&) { return box; },
-                          [&](const draw::Shadow& shadow) {
-                            return hull(rect, blurred_bounds(rect, {shadow.sigma, shadow.sigma}).moved(shadow.offset));
-                          },
-                          [&](const draw::ColorMatrix& matrix) { return floods(matrix) ? hull(rect, box) : rect; },
-                      },
-                      pass);
+    rect = std::visit(
+        Overloaded{
+            [&](const draw::Blur& blur) {
+              const Rect spread = blurred_bounds(rect, blur.sigma);
+              return blur.edge == draw::Blur::Edge::clamp ? intersection(spread, box) : spread;
+            },
+            [&](const draw::Lookup&) { return box; },
+            [&](const draw::Shader& shader) { return box.empty() ? Rect{} : box.grown({shader.reach, shader.reach}); },
+            [&](const draw::Shadow& shadow) {
+              return hull(rect, blurred_bounds(rect, {shadow.sigma, shadow.sigma}).moved(shadow.offset));
+            },
+            [&](const draw::ColorMatrix& matrix) { return floods(matrix) ? hull(rect, box) : rect; },
+        },
+        pass);
   }
   return rect;
 }
@@ -116,6 +119,7 @@ double reading_reach(std::span<const draw::Pass> passes) {
     if (const auto* blur = std::get_if<draw::Blur>(&pass)) reach += blur_reach * std::max(blur->sigma.x, blur->sigma.y);
     if (const auto* shadow = std::get_if<draw::Shadow>(&pass))
       reach += blur_reach * shadow->sigma + length(shadow->offset);
+    if (std::holds_alternative<draw::Shader>(pass)) reach += limits::side;  // It may read anywhere.
   }
   return reach;
 }

@@ -213,14 +213,20 @@ Surface Effects::apply(const draw::ColorMatrix& matrix, const Request& request) 
   return result;
 }
 
+/// Whole pixels along each of its sides.
+Vec2 Effects::pixels_of_box(const Request& request) const {
+  const Rect& box = owner_.extent.box;
+  const Affine& to_pixels = request.owner.to_pixels;
+  return {std::max(1.0, std::round(box.width() * length(to_pixels.x_axis))),
+          std::max(1.0, std::round(box.height() * length(to_pixels.y_axis)))};
+}
+
 /// The whole box, reduced until a pixel that spans `rate` of it spans no more than two texels.
 Surface Effects::lookup_source(const Request& request, Vec2 rate) const {
   const Rect& box = owner_.extent.box;
-  const Affine& to_pixels = request.owner.to_pixels;
-  const Vec2 size{std::max(1.0, std::round(box.width() * length(to_pixels.x_axis))),
-                  std::max(1.0, std::round(box.height() * length(to_pixels.y_axis)))};
+  const Vec2 size = pixels_of_box(request);
   if (std::max(size.x, size.y) > limits::side) {
-    throw bad_input("a uv pass has a box of {} x {} pixels; the limit is {} a side", size.x, size.y, limits::side);
+    throw bad_input("a pass has a box of {} x {} pixels; the limit is {} a side", size.x, size.y, limits::side);
   }
   const PixelRect area = pixels_touched(Rect::of({}, size), all_pixels);
   Surface source = tools_.painter.fitted(run(request.before, view_for(between(box, area.rect())), area), area);

@@ -48,9 +48,15 @@ class Effects {
   Surface apply(const draw::Shadow& shadow, const Request& request) const;
   Surface apply(const draw::ColorMatrix& matrix, const Request& request) const;
 
+  // These three are in effects_shader.cpp.
+  Surface apply(const draw::Shader& shader, const Request& request) const;
+  Surface effect_source(const Request& request, const Rect& reached, draw::Shader& call) const;
+  Surface shadertoy_source(const Request& request) const;
+
   Surface blur_in_place(const draw::Blur& blur, const Request& request) const;
   Surface blur_inside_box(Vec2 sigma, const Request& request) const;
   Surface blur_aside(const draw::Blur& blur, const Request& request, Vec2 coarseness) const;
+  Vec2 pixels_of_box(const Request& request) const;
   Surface lookup_source(const Request& request, Vec2 rate) const;
 
   Surface input(const Request& request, const PixelRect& area) const;

@@ -47,6 +47,8 @@ void Renderer::draw_texture(const draw::TextureId& id, const draw::DisplayList& 
 
 void Renderer::release(const draw::TextureId& id) { state_->tools.pictures.release(id); }
 
+void Renderer::compile(const draw::ShaderCode& code) { state_->tools.shaders.get(code); }
+
 const gl::Driver& Renderer::driver() const { return state_->context.driver(); }
 
 const Counts& Renderer::counts() const { return state_->counts; }

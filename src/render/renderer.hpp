@@ -39,6 +39,9 @@ class Renderer {
   void draw_texture(const draw::TextureId& id, const draw::DisplayList& list, draw::Storage storage);
   void release(const draw::TextureId& id);
 
+  /// Compiles it now rather than when it is first drawn. A failure is bad input, placed in the shader's file.
+  void compile(const draw::ShaderCode& code);
+
   const gl::Driver& driver() const;
   const Counts& counts() const;
 

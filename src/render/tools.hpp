@@ -5,6 +5,7 @@
 #include "render/painter.hpp"
 #include "render/paints.hpp"
 #include "render/pictures.hpp"
+#include "render/user_programs.hpp"
 
 namespace offstage::render {
 
@@ -15,7 +16,8 @@ struct Tools {
         covers(context, painter, counts),
         paints(context, painter, counts),
         pictures(context, painter, counts),
-        gaussian(painter, blur_in_gl) {}
+        gaussian(painter, blur_in_gl),
+        shaders(context, counts) {}
 
   void begin_frame(const Working& working) {
     painter.begin_frame(working);
@@ -29,6 +31,7 @@ struct Tools {
   Paints paints;
   Pictures pictures;
   Gaussian gaussian;
+  UserPrograms shaders;
   int open_passes = 0;  ///< Those waiting for their input.
 };
 

@@ -126,8 +126,8 @@ draw::Layer flatten(const Subject& subject, PassSpan passes, const Placement& pl
   std::size_t later = passes.size();
   while (later > 0 && !passes[later - 1]->is_over_time()) --later;
 
-  draw::Layer layer{.passes = describe(passes.subspan(later),
-                                       {subject.owner, placement.when, placement.coordinates, placement.box.size()})};
+  draw::Layer layer{.passes = describe(passes.subspan(later), {subject.owner, placement.when, placement.coordinates,
+                                                               placement.box.size(), &inherited})};
   if (placement.box.sized) layer.box = placement.box.shape.rect;
   const auto add_ground = [&] {
     if (subject.paint_ground) subject.paint_ground(placement, layer.items);

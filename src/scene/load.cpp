@@ -6,6 +6,7 @@
 #include "base/limits.hpp"
 #include "scene/audit.hpp"
 #include "scene/bind.hpp"
+#include "scene/load_error.hpp"
 #include "scene/loader.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/tracer.hpp"
@@ -47,10 +48,15 @@ Scene load_plain(const spec::Document& document, const spec::Value& written, con
     loader.fail(document.root.place_of("duration"), "{:.0f} frames is over the limit of {}", frames, limits::frame);
   }
   if (loader.failures() == 0) audit(scene, loader);
-  scene.warnings = loader.finish();
+  try {
+    scene.warnings = loader.finish();
+  } catch (const Error& error) {
+    throw LoadError(error, loader.shaders());
+  }
   if (origin != nullptr) *origin = std::move(tracer).finish();
   scene.name = document.name;
   scene.files = loader.files();
+  scene.shaders = loader.shaders();
   Hasher sources;
   sources.add(document.text);
   for (const assets::File& each : scene.files) sources.add(each.digest);
@@ -94,15 +100,18 @@ Scene load(const spec::Document& document, const std::filesystem::path& folder, 
   spec::Document plain{document.name, document.text, std::move(bound->root)};
   plain.root.mark_as_data();
   std::vector<Diagnostic> errors = document.locate(std::move(bound->errors));
+  draw::ShaderCodes shaders;
   try {
     Scene scene = load_plain(plain, document.root, folder, catalogue, library, origin);
     scene.digest = Hasher().add(scene.digest).add(chosen.digest()).digest();
     if (errors.empty()) return scene;
+    shaders = scene.shaders;
   } catch (const Error& error) {
     if (errors.empty() || error.fault() == Fault::machine) throw;
     add_other_places(errors, error.diagnostics());
+    if (const auto* failed = dynamic_cast<const LoadError*>(&error)) shaders = failed->shaders();
   }
-  throw Error(Fault::input, std::move(errors));
+  throw LoadError({Fault::input, std::move(errors)}, std::move(shaders));
 }
 
 }  // namespace offstage::scene

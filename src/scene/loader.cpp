@@ -94,6 +94,11 @@ void Loader::note_atlas(const assets::LoadedAtlas& atlas) {
   origin.files.erase(origin.files.begin() + earlier, origin.files.end());
 }
 
+void Loader::note_shader(const assets::File& file, const std::shared_ptr<const draw::ShaderCode>& code) {
+  note_file(file);
+  if (std::ranges::find(shaders_, code) == shaders_.end()) shaders_.push_back(code);
+}
+
 std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
   if (!name.is_string() || name.string().empty()) {
     fail_expecting(name, "a file's name");

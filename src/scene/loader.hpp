@@ -9,6 +9,7 @@
 
 #include "assets/atlas.hpp"
 #include "assets/library.hpp"
+#include "draw/shader_code.hpp"
 #include "scene/catalogue.hpp"
 #include "scene/coordinates.hpp"
 #include "scene/definitions.hpp"
@@ -35,6 +36,7 @@ class Loader final : public spec::Reader {
   FontBook& fonts() { return fonts_; }
   TextureGraph& textures() { return textures_; }
   const std::vector<assets::File>& files() const { return files_; }
+  const draw::ShaderCodes& shaders() const { return shaders_; }
 
   /// Null unless what is being read is traced.
   Tracer* tracer() const { return only_checking_ ? nullptr : tracer_; }
@@ -44,6 +46,7 @@ class Loader final : public spec::Reader {
   /// Counts a file among those that the scene was made from.
   void note_file(const assets::File& file);
   void note_atlas(const assets::LoadedAtlas& atlas);
+  void note_shader(const assets::File& file, const std::shared_ptr<const draw::ShaderCode>& code);
 
   void read_node(const spec::Value& value, Node& node);
   /// Reads a definition only for its mistakes.
@@ -81,6 +84,7 @@ class Loader final : public spec::Reader {
   std::unordered_map<std::string, assets::Loaded<image::Picture>> pictures_;
   std::vector<assets::File> files_;
   std::unordered_set<std::string> noted_;
+  draw::ShaderCodes shaders_;
   FontBook fonts_;
 };
 

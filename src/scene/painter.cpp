@@ -73,12 +73,16 @@ void paint_flattened(const Placement& placement, const Inherited& inherited, dra
   items.push_back({std::move(layer), placement.upright_world(), inherited.tint, blend, node.index});
 }
 
-void paint_backdrop(const Placement& placement, double opacity, draw::Items& items) {
-  const PassSite site{PassSite::Owner::backdrop, placement.when, placement.coordinates, placement.box.size()};
+void paint_backdrop(const Placement& placement, const Inherited& inherited, draw::Items& items) {
+  const PassSite site{PassSite::Owner::backdrop, placement.when, placement.coordinates, placement.box.size(),
+                      &inherited};
   draw::Backdrop backdrop{placement.box.shape, describe(placement.node->backdrop, site)};
   if (backdrop.passes.empty()) return;
-  items.push_back(
-      {std::move(backdrop), placement.upright_world(), Color::white().faded(opacity), {}, placement.node->index});
+  items.push_back({std::move(backdrop),
+                   placement.upright_world(),
+                   Color::white().faded(inherited.tint.alpha),
+                   {},
+                   placement.node->index});
 }
 
 void place_and_paint(const Node& node, const Placement& parent, Inherited inherited, draw::Items& items,
@@ -95,7 +99,7 @@ void place_and_paint(const Node& node, const Placement& parent, Inherited inheri
   inherited.tint = inherited.tint * node.tint.at(when).faded(node.opacity.at(when));
 
   const Placement placement = parent.place(node);
-  if (!node.backdrop.empty() && inherited.chosen) paint_backdrop(placement, inherited.tint.alpha, items);
+  if (!node.backdrop.empty() && inherited.chosen) paint_backdrop(placement, inherited, items);
   const draw::Blend blend = node.blend != draw::Blend::normal() ? node.blend : usual_blend;
   if (!node.passes.empty() || node.mask || node.isolate.at(when) ||
       (node.content->is_group() && blend != draw::Blend::normal())) {

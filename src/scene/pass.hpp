@@ -12,6 +12,8 @@
 
 namespace offstage::scene {
 
+struct Inherited;
+
 /// Where and when a pass is applied.
 struct PassSite {
   enum class Owner : std::uint8_t { node, backdrop, canvas };
@@ -19,7 +21,8 @@ struct PassSite {
   Owner owner = Owner::node;
   Instant when;
   Coordinates coordinates = Coordinates::image;
-  Vec2 size;  ///< Of the owner's box.
+  Vec2 size;                             ///< Of the owner's box.
+  const Inherited* inherited = nullptr;  ///< Through which it sees textures.
 };
 
 struct Trail {

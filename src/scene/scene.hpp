@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "assets/library.hpp"
+#include "draw/shader_code.hpp"
 #include "scene/coordinates.hpp"
 #include "scene/node.hpp"
 #include "scene/test_settings.hpp"
@@ -31,6 +32,7 @@ struct Scene {
 
   Digest digest;                    ///< Of all that it was loaded from: equal digests mean the same pictures.
   std::vector<assets::File> files;  ///< Every file that it names.
+  draw::ShaderCodes shaders;        ///< Every one, shown or not. Only a renderer can tell whether they compile.
   std::vector<Diagnostic> warnings;
 
   std::int64_t frame_count() const;

@@ -25,3 +25,6 @@ struct Uv {
 template <>
 inline constexpr auto offstage::spec::names_of<offstage::draw::Wrap> =
     names("repeat", "mirror", "clamp", "transparent");
+
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::draw::Filter> = names("linear", "nearest");

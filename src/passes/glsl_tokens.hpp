@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Just enough of GLSL to find what a file declares, which a driver tells only of what it has not optimised away.
+// Mistakes in the language are left for the driver to find.
+namespace offstage::passes::glsl {
+
+struct Token {
+  std::string_view text;
+  int line = 0;
+};
+using Tokens = std::span<const Token>;
+
+/// Names and the text that they stand for.
+using Defines = std::map<std::string, std::string>;
+using Constants = std::map<std::string_view, std::int64_t>;
+
+/// It points into the text and the defines.
+struct Preprocessed {
+  std::vector<Token> code;               ///< Of the branches that are taken. Macros without arguments are expanded.
+  std::set<std::string_view> words;      ///< Every identifier outside comments, taken or not.
+  std::set<std::string_view> in_macros;  ///< Those in the bodies of macros that take arguments.
+  std::string extensions;                ///< The `#extension` lines that are taken, each after its own `#line`.
+  std::string rest;                      ///< The text, with those and `#version` and `#line` blanked.
+};
+
+/// Lines end in LF. Macros that expand past a limit are bad input.
+Preprocessed preprocess(std::string_view text, const Defines& defines);
+
+bool is_identifier(std::string_view text);
+
+/// The value of a constant expression of whole numbers, if it is one.
+std::optional<std::int64_t> evaluate(Tokens tokens, const Constants& constants);
+
+}  // namespace offstage::passes::glsl

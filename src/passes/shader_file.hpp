@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "assets/library.hpp"
+#include "draw/shader_code.hpp"
+#include "passes/glsl_declarations.hpp"
+
+namespace offstage::passes {
+
+/// Where a uniform's value comes from.
+enum class Giver : std::uint8_t {
+  scene,     ///< The pass's `uniforms` or `inputs`.
+  usual,     ///< The same, but it is no mistake to leave it at 0.
+  renderer,  ///< Sizes.
+  time,
+  frame,
+  frame_rate,
+  frame_time,
+  date,
+  sample_rate,
+};
+
+struct ShaderUniform : glsl::Uniform {
+  Giver giver = Giver::scene;
+  bool is_used = false;  ///< Whether the code names it anywhere but in its declaration.
+};
+
+/// What can be known of a shader without GL.
+struct ShaderFile {
+  std::shared_ptr<const draw::ShaderCode> code;
+  std::vector<ShaderUniform> uniforms;  ///< Its own, and those that its dialect gives.
+  std::vector<std::string> words;       ///< Sorted: every identifier in it.
+};
+
+/// The defines are sound. Errors name the file.
+assets::Loaded<ShaderFile> load_shader(assets::Library& library, const std::filesystem::path& path,
+                                       const glsl::Defines& defines);
+
+}  // namespace offstage::passes

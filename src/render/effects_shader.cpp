@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "render/effects.hpp"
+#include "render/pixels.hpp"
+
+namespace offstage::render {
+namespace {
+
+/// How far beyond its box a backdrop's shader can read, in pixels.
+constexpr double backdrop_margin = 2'048;
+
+std::vector<double> columns_of(const Affine& map) {
+  return {map.x_axis.x, map.x_axis.y, map.y_axis.x, map.y_axis.y, map.origin.x, map.origin.y};
+}
+
+/// What `fill` shows of the unit square, as the whole of a texture. Shadertoy's first row is the bottom one.
+template <class MakeFill>
+Surface as_texture(Painter& painter, PixelSize size, bool from_bottom, const MakeFill& make_fill) {
+  const PixelRect area = PixelRect::of(size);
+  const Fill fill = make_fill(between(area.rect(), from_bottom ? Rect{0, 1, 1, 0} : Rect{0, 0, 1, 1}));
+  Surface surface =
+      painter.exact(area, fill.shading.source.texture->format() == Format::rgba8 ? Format::rgba8 : Format::rgba32f);
+  painter.paint(surface, fill, Cover::of(area), draw::Blend::replace());
+  painter.flush();
+  return surface;
+}
+
+/// The textures that a shader reads, held until it has been drawn.
+struct Samplers {
+  std::vector<Surface> surfaces;
+  std::vector<NamedSampler> named;
+
+  void add(std::string name, Surface surface, draw::Filter filter = draw::Filter::linear,
+           draw::Wrap wrap = draw::Wrap::clamp) {
+    if (surface.area.empty()) return;
+    named.push_back({std::move(name), {surface.texture.get(), filter, wrap}});
+    surfaces.push_back(std::move(surface));
+  }
+
+  std::vector<double> channel_sizes() const {
+    std::vector<double> sizes;
+    for (const char digit : {'0', '1', '2', '3'}) {
+      const auto found = std::ranges::find(named, std::string("iChannel") + digit, &NamedSampler::name);
+      const Vec2 size = found != named.end() ? found->sampler.texture->size().vec() : Vec2{};
+      sizes.insert(sizes.end(), {size.x, size.y, 1});
+    }
+    return sizes;
+  }
+};
+
+}  // namespace
+
+/// The shader runs on the very pixels that are wanted, so it is as sharp when turned or enlarged as when not.
+Surface Effects::apply(const draw::Shader& shader, const Request& request) const {
+  const Rect& box = owner_.extent.box;
+  if (box.empty()) return {};
+  const Affine& to_pixels = request.owner.to_pixels;
+  const Vec2 density = rates(request.owner.to_item);
+  const Vec2 margin = owner_.behind != nullptr ? density * backdrop_margin : Vec2{shader.reach, shader.reach};
+  const Rect reached = box.grown(margin);
+  const PixelRect area = pixels_reached(to_pixels.bounds(reached), request.area);
+  if (area.empty()) return {};
+
+  const draw::ShaderCode& code = *shader.code;
+  const bool is_shadertoy = code.dialect == draw::ShaderCode::Dialect::shadertoy;
+  draw::Shader call{.uniforms = shader.uniforms};
+  Samplers samplers;
+  if (code.reads_source && !is_shadertoy) samplers.add("offstage_source", effect_source(request, reached, call));
+  if (code.reads_source && is_shadertoy &&
+      std::ranges::count(shader.inputs, "iChannel0", &draw::Shader::Input::name) == 0)
+    samplers.add("iChannel0", shadertoy_source(request));
+  for (const draw::Shader::Input& input : shader.inputs) {
+    draw::Source texels = input.source;
+    texels.filter = draw::Filter::nearest;
+    const auto fill = [&](const Affine& to_uv) { return tools_.pictures.fill(texels, to_uv, Color::white(), {}); };
+    samplers.add(input.name, as_texture(tools_.painter, texels.region.size(), is_shadertoy, fill), input.source.filter,
+                 input.wrap);
+  }
+
+  const Affine box_to_uv = between(box, {0, 0, 1, 1});
+  const Affine to_uv = box_to_uv * request.owner.to_item * Affine::translation(origin_of(area));
+  const Vec2 size = pixels_of_box(request);
+  const Affine uv_to_coord = between({0, 0, 1, 1}, is_shadertoy ? Rect{0, size.y, size.x, 0} : Rect::of({}, size));
+  const Rect edges = box_to_uv.bounds(reached);
+  call.uniforms.insert(call.uniforms.end(), {{"offstage_to_uv", columns_of(to_uv)},
+                                             {"offstage_to_coord", columns_of(uv_to_coord * to_uv)},
+                                             {"offstage_reached", {edges.left, edges.top, edges.right, edges.bottom}},
+                                             {"offstage_pixels", {box.width() / density.x, box.height() / density.y}},
+                                             {"u_size", {box.width(), box.height()}},
+                                             {"iResolution", {size.x, size.y, 1}},
+                                             {"iChannelResolution", samplers.channel_sizes()}});
+  Surface result = tools_.painter.cleared(area);
+  tools_.shaders.draw(code, call.uniforms, samplers.named, result);
+  return result;
+}
+
+/// It lies on the target's own pixels, so that a lookup at the pixel's own uv changes nothing.
+Surface Effects::effect_source(const Request& request, const Rect& reached, draw::Shader& call) const {
+  Rect needed = request.owner.to_pixels.bounds(reached);
+  if (const Canvas* behind = owner_.behind; behind != nullptr && behind->view == request.view)
+    needed = intersection(needed, behind->surface.area.rect());
+  if (needed.empty()) return {};
+  // Of a box that is far larger than the picture, a coarser copy must do.
+  const double most_pixels = std::max(0x1p25, 4.0 * static_cast<double>(request.area.size().area()));
+  double scale = std::min(1.0, std::sqrt(most_pixels / (needed.width() * needed.height())));
+  if (const double side = std::max(needed.width(), needed.height()); side * scale > limits::side)
+    scale = (limits::side - 2) / side;
+  const Affine coarser = Affine::scaling({scale, scale});
+  const PixelRect area = pixels_reached(coarser.bounds(needed), all_pixels);
+  if (area.empty()) return {};
+  const Affine from_uv = coarser * request.owner.to_pixels * between({0, 0, 1, 1}, owner_.extent.box);
+  call.uniforms.push_back({"offstage_to_source", columns_of(between(area.rect(), {0, 0, 1, 1}) * from_uv)});
+  const Surface content = tools_.painter.fitted(run(request.before, coarser * request.view, area), area);
+  return tools_.painter.tile(content);
+}
+
+/// It lies along the box, as the shader may fetch its texels.
+Surface Effects::shadertoy_source(const Request& request) const {
+  const Surface content = lookup_source(request, {});
+  return as_texture(tools_.painter, content.area.size(), true, [&](const Affine& to_uv) {
+    Fill fill = fill_from(content, between({0, 0, 1, 1}, content.area.rect()) * to_uv);
+    fill.shading.source.filter = draw::Filter::nearest;
+    return fill;
+  });
+}
+
+}  // namespace offstage::render

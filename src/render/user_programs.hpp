@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "draw/pass.hpp"
+#include "draw/shader_code.hpp"
+#include "render/cache.hpp"
+#include "render/patch.hpp"
+
+namespace offstage::render {
+
+struct NamedSampler {
+  std::string name;
+  Sampler sampler;
+};
+
+/// Users' shaders, each compiled once, whether or not that succeeds.
+class UserPrograms {
+ public:
+  /// A uniform that the compiler kept.
+  struct Slot {
+    std::string name;
+    GLint location = -1;
+    GLenum type = 0;
+    GLint count = 0;
+    std::vector<double> initial;  ///< What it holds when a pass gives it nothing.
+  };
+  struct Compiled {
+    std::optional<gl::Program> program;
+    std::vector<Slot> slots;
+    std::vector<Diagnostic> errors;
+  };
+
+  UserPrograms(const gl::Context& context, Counts& counts);
+
+  /// One that does not compile is bad input, placed in its file. The result lives until the next call.
+  const Compiled& get(const draw::ShaderCode& code);
+
+  /// Replaces the pixels of `target`. No patch may be waiting.
+  void draw(const draw::ShaderCode& code, std::span<const draw::Shader::Uniform> uniforms,
+            std::span<const NamedSampler> samplers, Surface& target);
+
+ private:
+  Compiled compile(const draw::ShaderCode& code);
+
+  const gl::Context& context_;
+  Counts& counts_;
+  Cache<Compiled> compiled_;
+  Texture transparent_;  ///< For a sampler that is given nothing.
+};
+
+}  // namespace offstage::render

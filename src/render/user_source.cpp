@@ -1,0 +1,117 @@
+#include "render/user_source.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "base/printable.hpp"
+#include "base/spelling.hpp"
+#include "render/glsl.hpp"
+
+namespace offstage::render {
+namespace {
+
+using Dialect = draw::ShaderCode::Dialect;
+
+/// The renderer's own lines are numbered from past the end of any user's file, as not every driver reports the number
+/// of a source string.
+constexpr int first_own_line = 2'000'000;
+
+bool skip(std::string_view& text, std::string_view start) {
+  if (!text.starts_with(start)) return false;
+  text = trimmed(text.substr(start.size()));
+  return true;
+}
+
+std::optional<int> take_number(std::string_view& text) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc()) return std::nullopt;
+  text = {end, text.end()};
+  return number;
+}
+
+/// Takes `0:3(10):` as Mesa writes it, `0(3) :` as NVIDIA does, or `ERROR: 0:3:`. 0 if there is none.
+int take_line_number(std::string_view& text) {
+  skip(text, "ERROR:");
+  std::string_view rest = text;
+  if (!take_number(rest) || !(skip(rest, ":") || skip(rest, "("))) return 0;
+  const std::optional<int> line = take_number(rest);
+  const std::size_t colon = rest.find(':');
+  if (!line || colon == std::string_view::npos) return 0;
+  text = trimmed(rest.substr(colon + 1));
+  return *line;
+}
+
+int line_at(std::string_view text, std::size_t place) {
+  return 1 + static_cast<int>(std::ranges::count(text.substr(0, place), '\n'));
+}
+
+/// A linker gives no line, but it names a function or a variable: `name', or `type name(parameters)'.
+int line_named_in(std::string_view message, const draw::ShaderCode& code) {
+  const std::size_t quote = message.find('`');
+  if (quote == std::string_view::npos) return code.entry_line;
+  std::string_view name = message.substr(quote + 1);
+  name = name.substr(0, name.find_first_of("'("));
+  name = name.substr(name.rfind(' ') + 1);
+  const auto is_word_at = [&](std::size_t place) {
+    const char letter = place < code.text.size() ? code.text[place] : ' ';
+    return letter == '_' || (letter >= '0' && letter <= '9') || ((letter | 32) >= 'a' && (letter | 32) <= 'z');
+  };
+  for (auto at = code.text.find(name); at != std::string::npos; at = code.text.find(name, at + 1)) {
+    if (!is_word_at(at - 1) && !is_word_at(at + name.size())) return line_at(code.text, at);
+  }
+  return code.entry_line;
+}
+
+/// What an error in the call of the user's function says about the user's file.
+Diagnostic from_own_line(std::string_view message, const draw::ShaderCode& code) {
+  const int last_line = line_at(code.text, code.text.find_last_not_of(" \t\n"));
+  if (message.find("syntax error") != std::string_view::npos)
+    return {{.line = last_line}, "the file ends too early: a } or ; is missing"};
+  if (message.find("nterminated") != std::string_view::npos) return {{.line = last_line}, std::string(message)};
+  return {{.line = code.entry_line},
+          code.dialect == Dialect::effect
+              ? "the shader must define `vec4 effect(vec2 uv)`"
+              : "the shader must define `void mainImage(out vec4 fragColor, in vec2 fragCoord)`"};
+}
+
+}  // namespace
+
+std::string fragment_source(const draw::ShaderCode& code) {
+  const bool is_effect = code.dialect == Dialect::effect;
+  const std::string_view effect_switch = code.reads_source ? "#define OFFSTAGE_SOURCE" : "";
+  const std::string_view call = is_effect ? "offstage_store(effect(offstage_uv()));"
+                                          : "vec4 offstage_c = vec4(0.0); mainImage(offstage_c, offstage_coord().xy); "
+                                            "offstage_store(vec4(offstage_c.xyz, 1.0));";
+  return fmt::format(
+      "#version 330 core\n{0}#line {1} 0\n{2}\n{3}{4}#line 1 0\n{5}\n\n#line {1} 0\nvoid main() {{ {6} }}\n",
+      code.extensions, first_own_line, is_effect ? effect_switch : "#define OFFSTAGE_SHADERTOY", glsl::user_frag,
+      code.preamble, code.text, call);
+}
+
+std::vector<Diagnostic> errors_in_log(std::string_view log, const draw::ShaderCode& code) {
+  const int last_line = line_at(code.text, code.text.find_last_not_of(" \t\n"));
+  std::vector<Diagnostic> errors;
+  std::vector<Diagnostic> consequences;
+  for (std::string_view rest = log; !rest.empty();) {
+    std::string_view message = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(rest.size(), message.size() + 1));
+    const int line = take_line_number(message);
+    const std::string lowered = lower_case(message);
+    if (lowered.starts_with("warning") || lowered.starts_with("preprocessor warning")) continue;
+    if (!skip(message, "error:") && !skip(message, "preprocessor error:") && line == 0) continue;
+    if (line >= first_own_line) {
+      consequences.push_back(from_own_line(message, code));
+      continue;
+    }
+    const Diagnostic error{{.line = line > 0 ? std::min(line, last_line) : line_named_in(message, code)},
+                           printable(message)};
+    if (std::ranges::count(errors, error) == 0) errors.push_back(error);
+  }
+  if (!errors.empty()) return errors;
+  if (!consequences.empty()) return {consequences.front()};
+  return {{{.line = code.entry_line}, "the driver refuses this shader: " + printable(log)}};
+}
+
+}  // namespace offstage::render
