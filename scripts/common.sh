@@ -111,6 +111,20 @@ prepare() {
   exec {lock}<&-
 }
 
+# install_peers FOLDER PACKAGE...: installs them there from npm, at the versions in scripts/javascript/package.json.
+install_peers() {
+  local folder=$1 wanted packages
+  shift
+  wanted=$(node -p 'const [, file, ...names] = process.argv;
+    names.map((name) => name + "@" + require(file).devDependencies[name]).join("\n")' \
+    "$root/scripts/javascript/package.json" "$@")
+  mkdir -p "$folder"
+  cmp -s - "$folder/node_modules/installed.txt" <<<"$wanted" && return
+  mapfile -t packages <<<"$wanted"
+  quietly npm install --prefix "$folder" "${packages[@]}"
+  echo "$wanted" >"$folder/node_modules/installed.txt"
+}
+
 # prepare_javascript: makes $javascript hold npm's packages and, for them to be found, a copy of all our JavaScript.
 javascript=$build/javascript
 prepare_javascript() {

@@ -35,13 +35,7 @@ bool are_folders(const std::vector<std::string>& operands) {
 /// Empty if none is wanted. A bad name is bad usage, which no report is written for.
 fs::path read_difference_path(const Arguments& arguments, const golden::PicturePair& pair) {
   const auto file = golden::difference_file(pair, arguments.text("--output").value_or(""));
-  if (!file) return {};
-  for (const std::string& junit : arguments.all("--junit")) {
-    if (fs::path(junit).lexically_normal() == file->path.lexically_normal()) {
-      throw bad_value("--junit", junit, "the difference picture has that name");
-    }
-  }
-  return file->path;
+  return file ? file->path : fs::path();
 }
 
 /// A pair that cannot be compared is still a test in the reports.

@@ -44,7 +44,10 @@ std::filesystem::path read_golden_folder(const Arguments& arguments) {
 /// A key is a secret and reports are shared, so a word stands for it.
 std::vector<std::string> flags_to_repeat(const Arguments& arguments) {
   std::vector<std::string> words;
-  for (const Flag& flag : flags_of({tolerance_flags(), gl_flags(), {{"--missing-glyphs"}, {"--ccz-key"}}})) {
+  for (const Flag& flag : flags_of({tolerance_flags(),
+                                    moment_flags(),
+                                    gl_flags(),
+                                    {frames_flag(), {"--compression"}, {"--missing-glyphs"}, {"--ccz-key"}}})) {
     for (const std::string& value : arguments.all(flag.name)) {
       words.insert(words.end(), {std::string(flag.name), flag.name == "--ccz-key" ? "HEX" : value});
     }
@@ -59,7 +62,9 @@ void run_test(const Arguments& arguments, Session& session) {
                                     .variables = read_variables(arguments),
                                     .goldens = read_golden_folder(arguments),
                                     .tolerance = read_tolerance(arguments),
+                                    .frames = read_frames(arguments),
                                     .update = read_update(arguments),
+                                    .compression = read_encoding(arguments).compression,
                                     .prunes = arguments.has("--prune"),
                                     .shard = read_shard(arguments),
                                     .is_strict = arguments.has("--strict"),
@@ -82,11 +87,17 @@ Command test_command() {
       {"--prune", "", "Delete the goldens whose input is gone or no longer makes them"},
       {"--golden", "DIR", "Where the goldens lie, with the inputs' sub-folders. Default: golden/ beside each input"},
       {"--shard", "I/N", "Run only the I-th, from 1, of N equal parts"},
+      {.name = "--compression",
+       .value = "EFFORT",
+       .help = "For the goldens that are written: fast (default), or small, which is much slower",
+       .choices = {"fast", "small"}},
+      {"--keep-going", "", "Changes nothing: a bad input never stops the other tests"},
       jobs_flag()};
   return {.name = "test",
           .summary = "Draw scenes, atlases, particle plists and folders of them, and compare them with their goldens",
           .operands = {"INPUT", true},
-          .flags = flags_of({own, tolerance_flags(), report_flags(), loading_flags(), gl_flags()}),
+          .flags = flags_of(
+              {own, moment_flags(), {frames_flag()}, tolerance_flags(), report_flags(), loading_flags(), gl_flags()}),
           .examples = {{"Make a scene's goldens", "offstage test scenes/hello.json --golden goldens --update"},
                        {"Hold it to them", "offstage test scenes/hello.json --golden goldens --junit results.xml"}},
           .report_lists = {"orphans", "tests"},

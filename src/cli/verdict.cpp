@@ -9,6 +9,7 @@
 #include "cli/session.hpp"
 #include "golden/phrases.hpp"
 #include "golden/text_reports.hpp"
+#include "image/thumbnail.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/file_identity.hpp"
 
@@ -24,12 +25,27 @@ bool is_same_file(const fs::path& first, const fs::path& second) {
                   : fs::absolute(first, unknown).lexically_normal() == fs::absolute(second, unknown).lexically_normal();
 }
 
+bool may_be_report(const fs::path& file) {
+  const std::string ending = lower_case(file.extension().string());
+  if (ending == ".html" || ending == ".md" || ending == ".xml") return true;
+  const Bytes content = read_file(file);
+  return content.empty() || as_text(content).find("<testsuites") != std::string_view::npos;
+}
+
 void refuse_an_input(const fs::path& report, const golden::Results& results) {
-  if (!jobs::identity_of(report)) return;
-  for (const golden::TestResult& test : results.tests) {
-    if (is_same_file(report, test.input) || is_same_file(report, test.golden)) {
-      throw bad_input("a report cannot overwrite an input").at({.file = report.string()});
-    }
+  std::error_code absent;
+  if (!fs::is_regular_file(report, absent)) return;
+  const Place place{.file = report.string()};
+  const auto is_it = [identity = jobs::identity_of(report)](const fs::path& file) {
+    return jobs::identity_of(file) == identity;
+  };
+  if (std::ranges::any_of(results.files_read, is_it) ||
+      std::ranges::any_of(results.tests, is_it, &golden::TestResult::input) ||
+      std::ranges::any_of(results.tests, is_it, &golden::TestResult::golden)) {
+    throw bad_input("a report cannot overwrite an input").at(place);
+  }
+  if (results.has_unloaded_input && !may_be_report(report)) {
+    throw bad_input("a report cannot overwrite this: an input that did not load may need it").at(place);
   }
 }
 
@@ -92,6 +108,7 @@ void Verdict::add_report(std::string_view flag, Report report, const Arguments& 
   const auto is_it = [&](const fs::path& other) { return is_same_file(report.path, other); };
   std::error_code absent;
   if (!report.path.has_filename() || fs::is_directory(report.path, absent)) throw refusal("expected a file's name");
+  if (image::is_picture_name(report.path)) throw refusal("that is a picture's name, and a report is not a picture");
   if (report.path == "-") throw refusal("expected a file's name; standard output has the results");
   if (std::ranges::any_of(reports_, is_it, &Report::path)) throw refusal("another report has that name");
   for (const auto& inputs : {arguments.operands(), arguments.all("--data"), arguments.all("--vars")}) {

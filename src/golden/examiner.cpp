@@ -23,7 +23,7 @@ image::Tolerance overridden(image::Tolerance own, const image::Tolerance& flags)
   }
   if (flags.preset) own.preset = flags.preset;
   if (flags.threshold) own.threshold = flags.threshold;
-  if (!flags.ignored.empty()) own.ignored = flags.ignored;
+  own.ignored.insert(own.ignored.end(), flags.ignored.begin(), flags.ignored.end());
   return own;
 }
 
@@ -99,7 +99,7 @@ void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& res
   if (is_missing ? update.missing : update.changed) {
     const Record record = record_of(test, scene.get(), drawn, painter);
     write_file(test.golden,
-               with_record(painter.encoder().encode(drawn, {.compression = image::Compression::small}), record));
+               with_record(painter.encoder().encode(drawn, {.compression = request_.compression}), record));
     result.status = Status::updated;
     return;
   }

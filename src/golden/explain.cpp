@@ -58,18 +58,18 @@ class Explainer {
     for (std::size_t place = 0; place < now_.nodes.size(); ++place) {
       const RecordedNode& node = now_.nodes[place];
       if (match.earlier[place] == no_node) {
-        blame(names[place], Change::added, node.bounds);
+        blame(names[place], Change::added, {}, node.bounds);
         continue;
       }
       const RecordedNode& was = before_.nodes[match.earlier[place]];
       const bool same_keys = was.fingerprint == node.fingerprint;
       if (compare_uses(was.uses, node.uses, same_keys) || !same_keys || match.moved[place]) {
-        blame(names[place], Change::changed, node.bounds.empty() ? was.bounds : node.bounds);
+        blame(names[place], Change::changed, was.bounds, node.bounds);
       }
     }
     const std::vector<std::string> old_names = names_of(before_.nodes);
     for (std::size_t place = 0; place < before_.nodes.size(); ++place) {
-      if (match.later[place] == no_node) blame(old_names[place], Change::removed, before_.nodes[place].bounds);
+      if (match.later[place] == no_node) blame(old_names[place], Change::removed, before_.nodes[place].bounds, {});
     }
   }
 
@@ -95,8 +95,9 @@ class Explainer {
     return differ || !were.empty();
   }
 
-  void blame(const std::string& name, Change change, const PixelRect& bounds) {
-    test_.nodes.push_back({name, change, bounds.empty() ? std::nullopt : std::optional(bounds)});
+  void blame(const std::string& name, Change change, const PixelRect& was, const PixelRect& is) {
+    const auto if_any = [](const PixelRect& bounds) { return bounds.empty() ? std::nullopt : std::optional(bounds); };
+    test_.nodes.push_back({name, change, if_any(is.empty() ? was : is), if_any(was)});
   }
 
   /// Whether it is news.

@@ -95,6 +95,7 @@ void FailureFolder::remove_stale(const Results& results) const {
   for (const TestResult& test : results.tests) {
     inputs.insert({jobs::identity_of(test.input), jobs::identity_of(test.golden)});
   }
+  for (const fs::path& file : results.files_read) inputs.insert(jobs::identity_of(file));
   for (const fs::path& name : stale) {
     if (inputs.contains(jobs::identity_of(root_ / name))) continue;
     fs::remove(root_ / name, error);

@@ -41,6 +41,7 @@ Value nodes_json(std::span<const ChangedNode> nodes) {
   for (const ChangedNode& node : nodes.first(std::min(nodes.size(), most_nodes))) {
     Value entry = Value::object({{"id", printable(node.id)}, {"change", name_of(node.change)}});
     if (node.bounds) entry.set("bounds", json_of(*node.bounds));
+    if (node.golden_bounds) entry.set("goldenBounds", json_of(*node.golden_bounds));
     list.push(std::move(entry));
   }
   return list;

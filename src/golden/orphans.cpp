@@ -61,7 +61,7 @@ std::vector<fs::path> other_roots(const fs::path& operand) {
 class OrphanFinder {
  public:
   OrphanFinder(const fs::path& goldens, const jobs::Batch& batch, const Suite& suite)
-      : goldens_(goldens), kept_(suite.files_read) {
+      : goldens_(goldens), has_own_frames_(suite.has_own_frames), kept_(suite.files_read) {
     for (const Test& test : suite.tests) {
       const jobs::Subject subject = batch[test.subject];
       const auto [place, is_new] = known_.try_emplace(subject.input);
@@ -96,6 +96,8 @@ class OrphanFinder {
       // Under --golden, a whole folder takes in those below it, and knows all that may have goldens there.
       if (!mirrors_folder_ || entry.second.is_whole) search(entry.second, {});
     }
+    std::ranges::sort(found_.goldens);
+    std::ranges::sort(found_.strangers);
     return std::move(found_);
   }
 
@@ -180,7 +182,7 @@ class OrphanFinder {
   /// Whether this run shows that an input of its own does not make the golden that goes on with `rest`.
   bool disowns(const jobs::Input& input, const fs::path& rest) const {
     const auto found = known_.find(&input);
-    if (found == known_.end() || found->second.has_error) return false;
+    if (found == known_.end() || found->second.has_error || !has_own_frames_) return false;
     // A scene may be tested both with a table and without one, in two runs.
     const bool is_row = !rest.has_parent_path() && is_number(without_frame(rest.stem().string()));
     return !found->second.is_scene || (is_row ? found->second.has_rows : !rest.empty() || !found->second.has_rows);
@@ -222,7 +224,8 @@ class OrphanFinder {
     };
     const fs::path where = settled(file);
     if (kept_.contains(where)) return;
-    if (!is_unclaimed(claim_to(place, path, ""))) return;
+    const Claim claim = claim_to(place, path, "");
+    if (!is_unclaimed(claim)) return;
     FoundRecord found;
     try {
       found = find_record(read_file(file));
@@ -232,10 +235,13 @@ class OrphanFinder {
     }
     if (found.record && !is_unclaimed(claim_to(place, path, found.record->input))) return;
     kept_.insert(where);
-    (found.has_chunk ? found_.goldens : found_.strangers).push_back(file);
+    // With no record, only a name that is a frame or a row of an input in the run shows it to be a golden.
+    const bool is_numbered = without_frame(path.stem()) != path.stem().native() || is_number(path.stem().native());
+    (found.has_chunk || (claim == Claim::disowned && is_numbered) ? found_.goldens : found_.strangers).push_back(file);
   }
 
   const fs::path& goldens_;
+  bool has_own_frames_;
   bool mirrors_folder_ = false;
   std::set<fs::path> kept_;
   std::map<const jobs::Input*, Known> known_;

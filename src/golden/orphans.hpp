@@ -10,7 +10,8 @@ namespace offstage::golden {
 
 struct Orphans {
   std::vector<std::filesystem::path> goldens;
-  /// Pictures that no input makes, but that hold no record, so that they may be anyone's.
+  /// Pictures that no input makes, but that hold no record, so that they may be anyone's. They are listed, and never
+  /// deleted.
   std::vector<std::filesystem::path> strangers;
 };
 

@@ -71,6 +71,13 @@ PixelRect hull_of(const PixelRect& first, const PixelRect& second, PixelSize wit
   return pixels_touched(hull(first.rect(), second.rect()), PixelRect::of(within));
 }
 
+/// A level line or brush, or an emitter, draws round a box that has no area.
+Rect outline_of(const Origin& node, const Rect& box) {
+  const bool has_children = std::ranges::count(node.inner, "children", &Origin::under) > 0;
+  if (has_children || node.keys.place_of("type").string() == "group") return box;
+  return box.grown({box.left == box.right ? 1.0 : 0.0, box.top == box.bottom ? 1.0 : 0.0});
+}
+
 /// A record's list of ingredients, which holds each once.
 class Pantry {
  public:
@@ -167,7 +174,7 @@ class Recorder {
   /// A node that `inspect` does not place, in a mask or a texture, takes the bounds of what shows it.
   PixelRect add_node(const Origin& origin, std::size_t depth, const std::string& under, PixelRect bounds) {
     const auto box = boxes_.find(origin.index);
-    if (box != boxes_.end()) bounds = pixels_touched(box->second, PixelRect::of(size_));
+    if (box != boxes_.end()) bounds = pixels_touched(outline_of(origin, box->second), PixelRect::of(size_));
     const std::size_t place = record_.nodes.size();
     record_.nodes.push_back({depth, under, origin.id, origin.keys.place_of("type").string(), 0, bounds});
     const Fingerprint fingerprint = fingerprint_of(absorb(origin, place, false));

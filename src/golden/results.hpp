@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,8 @@ enum class Change : std::uint8_t { changed, added, removed };
 struct ChangedNode {
   std::string id;  ///< Its place in the tree, if it has no id.
   Change change = Change::changed;
-  std::optional<PixelRect> bounds;  ///< In output pixels: where it is, or was if it is gone.
+  std::optional<PixelRect> bounds;         ///< In output pixels: where it is, or was if it is gone.
+  std::optional<PixelRect> golden_bounds;  ///< Where the golden shows it.
 };
 
 /// Something outside the nodes' own keys that is not as it was when the golden was made.
@@ -59,6 +61,8 @@ struct Results {
   bool orphans_were_pruned = false;
   std::vector<Error> errors;  ///< Those that belong to no one test.
   std::vector<Diagnostic> warnings;
+  std::set<std::filesystem::path> files_read;  ///< Besides the tests' own: their assets, and the other shards' files.
+  bool has_unloaded_input = false;             ///< In any shard, so that `files_read` may lack some.
 };
 
 /// Takes the pictures of each failed or missing test as it ends, on any thread, so that a run need not keep them.

@@ -42,8 +42,8 @@ void check_sprite_name(const jobs::Subject& subject) {
 
 class Planner {
  public:
-  Planner(const jobs::Batch& batch, const fs::path& goldens, bool is_strict, jobs::Findings& findings)
-      : batch_(batch), goldens_(goldens), is_strict_(is_strict), findings_(findings), by_subject_(batch.size()) {
+  Planner(const jobs::Batch& batch, const TestRequest& request, jobs::Findings& findings)
+      : batch_(batch), request_(request), findings_(findings), by_subject_(batch.size()) {
     for (const jobs::Input& input : batch.inputs()) note_files(input.atlas.files);
   }
 
@@ -67,7 +67,7 @@ class Planner {
   }
 
   Suite finish() && {
-    Suite suite;
+    Suite suite{.has_own_frames = !request_.frames};
     for (const fs::path& file : files_) suite.files_read.insert(settled(file));
     for (std::vector<Test>& tests : by_subject_) std::ranges::move(tests, std::back_inserter(suite.tests));
     refuse_clashes(suite);
@@ -79,19 +79,25 @@ class Planner {
     const jobs::Subject subject = batch_[index];
     const std::string stem = stem_of(batch_, subject) + (frame == 0 ? "" : fmt::format("@{}", frame));
     return {(fs::path(subject.input->folder) / stem).string(), index, frame,
-            golden_folder_of(*subject.input, goldens_) / fs::path(stem + ".png").lexically_normal()};
+            golden_folder_of(*subject.input, request_.goldens) / fs::path(stem + ".png").lexically_normal()};
   }
 
   std::vector<Test> tests_of_scene(std::int64_t index) {
     const jobs::Subject subject = batch_[index];
     const scene::Scene scene = batch_.load(subject);
     note_files(scene.files);
-    if (is_strict_ && !scene.warnings.empty()) throw Error(Fault::input, scene.warnings);
+    if (request_.is_strict && !scene.warnings.empty()) throw Error(Fault::input, scene.warnings);
     findings_.warn(index, scene.warnings);
     scene::check_view(scene, {});
-    count(std::ssize(scene.test.frames));
 
     std::vector<Test> tests;
+    if (request_.frames) {
+      const jobs::FrameRange frames = batch_.frames_of(subject, scene, *request_.frames);
+      count(frames.count());
+      for (std::int64_t each = 0; each < frames.count(); ++each) tests.push_back(test_of(index, frames[each]));
+      return tests;
+    }
+    count(std::ssize(scene.test.frames));
     tests.reserve(scene.test.frames.size());
     for (const std::int64_t frame : scene.test.frames) tests.push_back(test_of(index, frame));
     // An emitter's golden keeps its name when a new life span moves its frame.
@@ -137,8 +143,7 @@ class Planner {
   }
 
   const jobs::Batch& batch_;
-  const fs::path& goldens_;
-  bool is_strict_;
+  const TestRequest& request_;
   jobs::Findings& findings_;
   std::vector<std::vector<Test>> by_subject_;
 
@@ -162,9 +167,9 @@ fs::path settled(const fs::path& path) {
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
-Suite plan_suite(const jobs::Batch& batch, const fs::path& goldens, bool is_strict, jobs::Workers& workers,
+Suite plan_suite(const jobs::Batch& batch, const TestRequest& request, jobs::Workers& workers,
                  jobs::Findings& findings) {
-  Planner planner(batch, goldens, is_strict, findings);
+  Planner planner(batch, request, findings);
   jobs::for_each_subject(batch, workers, findings,
                          [&](std::int64_t index, const jobs::Compile&) { planner.visit(index); });
   if (const std::optional<Error> error = findings.error()) throw Error(*error);

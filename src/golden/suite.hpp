@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "golden/test_run.hpp"
 #include "jobs/batch.hpp"
 #include "jobs/findings.hpp"
 #include "jobs/workers.hpp"
@@ -31,11 +32,12 @@ struct Test {
 struct Suite {
   std::vector<Test> tests;                     ///< By subject, and then by rising frame.
   std::set<std::filesystem::path> files_read;  ///< Settled.
+  bool has_own_frames = true;  ///< Or else the run chose them, and the inputs may make other goldens too.
 };
 
 /// Loads every subject to learn its tests. One that does not load is one test, with an error. Warnings go to
 /// `findings`, unless they are errors.
-Suite plan_suite(const jobs::Batch& batch, const std::filesystem::path& goldens, bool is_strict, jobs::Workers& workers,
+Suite plan_suite(const jobs::Batch& batch, const TestRequest& request, jobs::Workers& workers,
                  jobs::Findings& findings);
 
 }  // namespace offstage::golden

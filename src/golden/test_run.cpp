@@ -1,6 +1,7 @@
 #include "golden/test_run.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <mutex>
 #include <set>
@@ -65,7 +66,6 @@ void make_names_unique(std::vector<TestResult>& tests, const std::vector<fs::pat
 
 void prune(const Orphans& orphans, Results& results) {
   results.orphans_were_pruned = true;
-  results.orphans.clear();
   for (const fs::path& orphan : orphans.goldens) {
     std::error_code error;
     fs::remove(orphan, error);
@@ -90,7 +90,7 @@ class TestRun {
     std::vector<Diagnostic> warnings = batch_.check_names();
     if (request_.is_strict && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
     findings_.warn_of_run(std::move(warnings));
-    const Suite suite = plan_suite(batch_, request_.goldens, request_.is_strict, workers_, findings_);
+    const Suite suite = plan_suite(batch_, request_, workers_, findings_);
     std::vector<TestResult> all;
     std::vector<fs::path> operands;
     for (const Test& test : suite.tests) {
@@ -106,6 +106,11 @@ class TestRun {
       all.push_back(std::move(unopened));
     }
     make_names_unique(all, operands);
+    results.files_read = suite.files_read;
+    for (const TestResult& test : all) {
+      if (request_.shard.count > 1) results.files_read.insert({test.input, test.golden});
+      if (test.error) results.has_unloaded_input = true;
+    }
 
     const jobs::Shard& shard = request_.shard;
     std::vector<const Test*> tests;
@@ -122,8 +127,11 @@ class TestRun {
     }
     if (!finished || all.empty()) return;
     const Orphans orphans = find_orphans(request_.inputs, request_.goldens, batch_, suite);
-    results.orphans = orphans.goldens;
-    if (request_.prunes) prune(orphans, results);
+    if (request_.prunes) {
+      prune(orphans, results);
+    } else {
+      std::ranges::merge(orphans.goldens, orphans.strangers, std::back_inserter(results.orphans));
+    }
   }
 
  private:

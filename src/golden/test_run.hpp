@@ -19,9 +19,11 @@ struct Update {
 struct TestRequest {
   std::vector<std::filesystem::path> inputs;
   jobs::VariableSources variables;
-  std::filesystem::path goldens;  ///< Empty if they lie beside their inputs.
-  image::Tolerance tolerance;     ///< What is set beats a scene's own.
+  std::filesystem::path goldens;            ///< Empty if they lie beside their inputs.
+  image::Tolerance tolerance;               ///< What is set beats a scene's own, but ignored rectangles add up.
+  std::optional<jobs::FrameChoice> frames;  ///< In place of each scene's own.
   Update update;
+  image::Compression compression = image::Compression::fast;
   bool prunes = false;
   jobs::Shard shard;
   bool is_strict = false;

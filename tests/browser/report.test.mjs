@@ -259,6 +259,10 @@ pageTest("the manual's example names its nodes and its command", async (page) =>
   await page.keyboard.press('j');
   assert.deepEqual(await page.locator('figure:last-child .outline').allTextContents(), ['sun', 'boat']);
   assert.equal(await page.locator('#command').innerText(), 'offstage test ui/hello.json --update');
+  const widthOfSun = (/** @type {string} */ figure) =>
+    page.locator(`figure:${figure} .outline`).first().evaluate((outline) => outline.clientWidth);
+  const growth = (await widthOfSun('last-child')) / (await widthOfSun('first-child'));
+  assert.ok(Math.abs(growth - 66 / 56) < 0.05, `each picture has its own outline, but it grew by ${growth}`);
   await keepScreenshot(page, 'report');
 }, makeExampleReport);
 

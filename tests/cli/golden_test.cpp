@@ -106,7 +106,7 @@ TEST_F(Golden, OnlyUpdateWritesAndOnlyWhatItIsTold) {
   write("t/sub/b.json", scene(box(0, "blue"), R"("test": {"max_pixels": 5, "ignore": [[0, 0, 1, 16]]}, )"));
   test({"t/sub"}, 1);
   test({"t/sub", "--max-ratio", "0.5"}, 0);
-  test({"t/sub", "--ignore", "0,0,2,16"}, 0);
+  test({"t/sub", "--ignore", "1,0,1,16"}, 0);
   EXPECT_EQ(statuses({"t", "--shard", "2/2"}, 0), "a@5=passed");
   EXPECT_TRUE(mentions(run({"test", "t", "--update", "all"}).err, {"--update=all"}));
   EXPECT_TRUE(mentions(run({"test", "t", "--update=al"}).err, {"\"al\"", "\"missing\""}));
@@ -339,6 +339,56 @@ TEST_F(Golden, PruningTakesOnlyWhatIsSurelyAnOrphan) {
   EXPECT_TRUE(mentions(json_at(report, "warnings"), {"photo.png"}));
   EXPECT_EQ(files("t/golden"), (Words{"broken.png", "card.png", "card/1.png", "card/2.png", "emptied.png", "notes.txt",
                                       "odd.png", "photo.png", "short.png"}));
+}
+
+TEST_F(Golden, AnOrphanWithNoRecordIsListedAndPrunedOnlyIfItsNameIsATests) {
+  write("t/s.json", scene("", R"("test": {"frames": [0, 5]}, )"));
+  write("t/gone.json", scene(""));
+  test({"t", "--update"}, 0);
+  for (const std::string name : {"s@5", "gone"}) replace_record("t/golden/" + name + ".png", "");
+  write("t/s.json", scene(""));
+  fs::remove(*this / "t/gone.json");
+  EXPECT_EQ(json_at(test({"t"}, 0), "orphans"), R"(["t/golden/gone.png","t/golden/s@5.png"])");
+  test({"t", "--prune"}, 0);
+  EXPECT_EQ(files("t/golden"), (Words{"gone.png", "s.png"}));
+}
+
+TEST_F(Golden, FlagsChooseFramesAndOrphanNoneOfTheScenesOwn) {
+  write("t/s.json", scene("", R"("fps": 10, "test": {"frames": [0, 5]}, )"));
+  test({"t", "--update", "--keep-going", "--compression", "small"}, 0);
+  EXPECT_EQ(statuses({"t", "--time", "0.5", "--prune"}, 0), "s@5=passed");
+  EXPECT_EQ(statuses({"t", "--frames", "0:4:2", "--prune"}, 1), "s=passed s@2=missing");
+  EXPECT_TRUE(mentions(run({"test", "t", "--frame", "2"}).out, {"t/s.json --frame 2 --update"}));
+  EXPECT_EQ(files("t/golden"), (Words{"s.png", "s@5.png"}));
+}
+
+TEST_F(Golden, NoReportReplacesAFileThatTheSuiteNeeds) {
+  write("art/ui.json", atlas("a.png", "b.png"));
+  paint("art/sheet.png", "red", "blue");
+  const std::string sprite = R"({"type": "sprite", "atlas": "../art/ui.json", "frame": "a.png")";
+  write("t/other.json", scene(""));
+  approve(scene(sprite + "}"));
+  const auto refuses = [&](const std::string& name) {
+    const std::string before = read(name);
+    return run({"test", "t", "--shard", "1/2", "--junit", name}).status == 2 && read(name) == before;
+  };
+  for (const std::string name : {"art/ui.json", "art/sheet.png", "t/s.json", "t/golden/s.png"})
+    EXPECT_TRUE(refuses(name)) << name;
+  write("t/s.json", scene(sprite + R"(, "typo": 1})"));
+  EXPECT_TRUE(refuses("art/ui.json"));
+  for (int again = 0; again < 2; ++again)
+    EXPECT_EQ(run({"test", "t", "--junit", "results"}).err.find("overwrite"), std::string::npos);
+}
+
+TEST_F(Golden, ThePageOutlinesAMovedBrushWhereEachPictureHasIt) {
+  const auto brush = [](int y) {
+    return scene(fmt::format(R"({{"type": "brush", "points": [[2, {0}], [20, {0}]], "spacing": 2, "stamp": {1}}})", y,
+                             box(0, "red")));
+  };
+  approve(brush(3));
+  write("t/s.json", brush(8));
+  test({"t", "--report", "r.html"}, 1);
+  EXPECT_TRUE(mentions(read("r.html"), {R"("bounds":[2,7,18,2],"goldenBounds":[2,2,18,2])"}));
 }
 
 TEST_F(Golden, APartOfASuitePrunesNothingOfTheRestFromASharedFolder) {

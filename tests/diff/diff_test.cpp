@@ -111,7 +111,7 @@ TEST_F(Diff, BadUsageAndBadFilesAreNamed) {
   expect_refusal({"cut.png", "cut.png"}, "cut.png: the PNG file is cut off");
   expect_refusal({"a.png", "b.png", "-o", "link.png"}, "overwrite an input");
   expect_refusal({"a.png", "b.png", "-o", "d.txt"}, "the ending picks the format");
-  expect_refusal({"a.png", "b.png", "-o", "d.png", "--junit", "./d.png"}, "has that name");
+  expect_refusal({"a.png", "b.png", "-o", "d.png", "--junit", "./d.png"}, "a picture's name");
   for (const std::string flag : {"--max-delta=256", "--max-pixels=-1", "--max-ratio=5", "--threshold=nan",
                                  "--ignore=1,2,3", "--ignore=1,2,0,4", "--preset=best"}) {
     expect_refusal({"a.png", "b.png", flag}, flag.substr(0, flag.find('=')));

@@ -4,7 +4,7 @@
 
 /** @typedef {[x: number, y: number, width: number, height: number]} Box */
 /** @typedef {'expected' | 'actual' | 'difference'} Role */
-/** @typedef {{id: string, change: 'changed' | 'added' | 'removed', bounds?: Box}} ChangedNode */
+/** @typedef {{id: string, change: 'changed' | 'added' | 'removed', bounds?: Box, goldenBounds?: Box}} ChangedNode */
 
 /**
  * A test, an orphan or a warning, as html_report.cpp writes it.

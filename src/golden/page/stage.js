@@ -146,16 +146,18 @@ class Stage {
       sheet.append(make('div', `layer ${role}`, image));
       caption.append(make('span', role, `${Stage.#titles[role]} · ${width} × ${height}`));
     }
-    sheet.append(...this.#makeOutlines());
+    sheet.append(...this.#makeOutlines(roles.every((role) => role === 'expected')));
     if (view === 'slider') sheet.append(make('div', 'divider'));
     const pane = make('div', 'pane', sheet);
     this.#listenTo(pane, sheet);
     return make('figure', view, caption, pane);
   }
 
-  #makeOutlines() {
+  /** @param {boolean} asInGolden */
+  #makeOutlines(asInGolden) {
     const nodes = this.#entry?.nodes ?? [];
-    return nodes.flatMap(({ id, change, bounds }) => {
+    return nodes.flatMap(({ id, change, ...places }) => {
+      const bounds = asInGolden ? places.goldenBounds : places.bounds;
       if (!bounds) return [];
       const [left, top] = [Math.max(bounds[0], 0), Math.max(bounds[1], 0)];
       const width = Math.min(bounds[0] + bounds[2], this.#size.width) - left;
