@@ -61,6 +61,8 @@ class Scanner {
       read_struct(code);
     } else if (first.text == "const") {
       read_variables(take_until(code, ";"), true);
+    } else if (first.text == "in" || first.text == "varying") {
+      found_.varying_line = first.line;
     } else if (first.text == "{") {
       take_until(code, "}");
     } else if (is_identifier(first.text) && take(code, "(")) {

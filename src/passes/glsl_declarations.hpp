@@ -24,7 +24,8 @@ struct Uniform {
 /// What stands at the top level of a file.
 struct Declarations {
   std::vector<Uniform> uniforms;
-  std::map<std::string, int> functions;  ///< The line at which each is last declared.
+  std::map<std::string, int> functions;  ///< The line at which each is defined.
+  int varying_line = 0;                  ///< Of a value that it expects from a vertex shader, or 0.
   std::set<std::string_view> mentioned;  ///< The identifiers outside the declarations of uniforms.
 };
 

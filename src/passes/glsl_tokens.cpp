@@ -147,7 +147,7 @@ class Preprocessor {
     }
     const auto macro = macros_.find(token.text);
     if (macro == macros_.end() || !expanding_.insert(token.text).second) return result.push_back(token);
-    for (const Token& part : macro->second) expand({part.text, token.line}, result);
+    for (const Token& part : macro->second) expand({part.text, token.line, false}, result);
     expanding_.erase(token.text);
   }
 

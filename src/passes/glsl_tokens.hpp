@@ -16,6 +16,7 @@ namespace offstage::passes::glsl {
 struct Token {
   std::string_view text;
   int line = 0;
+  bool is_written = true;  ///< False if a macro put it there.
 };
 using Tokens = std::span<const Token>;
 

@@ -1,6 +1,12 @@
 #include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/unicode.hpp"
+#include "passes/glsl_zeroing.hpp"
 
 namespace offstage::passes {
 namespace {
@@ -109,8 +110,13 @@ void add_givens(const glsl::Preprocessed& text, draw::ShaderCode& code, std::vec
 ShaderFile read_shader(const std::string& text, std::string name, const glsl::Defines& defines) {
   const glsl::Preprocessed plain = glsl::preprocess(text, defines);
   const glsl::Declarations declared = glsl::declarations_in(plain.code);
-  draw::ShaderCode code{.file = std::move(name), .extensions = plain.extensions, .text = plain.rest};
+  draw::ShaderCode code{
+      .file = std::move(name), .extensions = plain.extensions, .text = glsl::with_zeroed_variables(plain, text)};
   find_entry(plain, declared, code);
+  if (declared.varying_line > 0) {
+    throw mistake_at(code.file, declared.varying_line,
+                     "there is no vertex shader to give this a value; use the function's argument or a uniform");
+  }
 
   ShaderFile file{.words = {plain.words.begin(), plain.words.end()}};
   for (const glsl::Uniform& uniform : declared.uniforms) {

@@ -2,9 +2,11 @@
 
 #include <string>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
+#include "render/renderer.hpp"
 #include "scene/scene.hpp"
 #include "support/program.hpp"
 #include "support/studio.hpp"
@@ -122,6 +124,7 @@ TEST_F(Shaders, CompileErrorsAreAtTheUsersLine) {
            "\n\nuniform samplerCube sky;\nvec4 effect(vec2 uv) { return texture(sky, uv.xyy); }",
            "void mainImage(out vec4 c, vec2 p) {\n\n  c = 1.0; }",
            "\n\nvoid main() {}",
+           "\n\nin vec2 v;\nvec4 effect(vec2 uv) { return v.xyxy; }",
        }) {
     write("fx.frag", text);
     const std::string hidden = R"("type": "group", "visible": false, "passes": [)" + pass() + "]";
@@ -221,6 +224,36 @@ TEST_F(Shaders, WildResultsAreTamed) {
   EXPECT_TRUE(draw(whole()).has(0, 0, {51, 51, 0, 51}));
   write("fx.frag", "vec4 effect(vec2 uv) { if (uv.x < 0.5) discard; return vec4(1); }");
   EXPECT_EQ(draw(whole("", "2, 1")).letters(), ".W");
+}
+
+TEST_F(Shaders, VariablesStartAtZeroAsInWebGl) {
+  write("fx.frag", R"(
+      #define V vec2
+      struct S { float a, b; };
+      float total, half_of_it = 0.5;
+      float add(float x, float y);
+      void mainImage(out vec4 c, vec2 p) {
+        S s = S(0.0, 0.01);
+        highp V sum, one = vec2(max(s.a, 1.0), 1);
+        for (float i; i++ < p.x;) { c.r += s.b; sum += one; total += 0.02; }
+        c.gb = vec2(sum.y / 100.0, total);
+      })");
+  EXPECT_TRUE(draw(whole("", "64, 1")).has(39, 0, {102, 102, 204, 255}));
+}
+
+TEST_F(Shaders, AProgramIsCompiledOnceUnderAnyName) {
+  write("fx.frag", identity);
+  write("copy.frag", identity);
+  const scene::Scene scene = load(R"({"size": [1, 1], "passes": [{"type": "shader", "file": "fx.frag"},
+      {"type": "shader", "file": "copy.frag"}, {"type": "shader", "file": "fx.frag", "defines": {"uv": "p"}}]})");
+  // A thread has one renderer at a time.
+  std::jthread([&] {
+    render::Renderer renderer({});
+    for (int round = 0; round < 2; ++round) {
+      for (const auto& code : scene.shaders) renderer.compile(*code);
+    }
+    EXPECT_EQ(renderer.counts().programs, 2);
+  }).join();
 }
 
 TEST(ShaderRuns, CheckAndRenderListEveryErrorAndWriteNothing) {
