@@ -12,7 +12,7 @@ from pathlib import Path
 BUILD = Path(os.environ["OFFSTAGE_BUILD"])
 PROJECT = Path(__file__).resolve().parents[2]
 
-# What is typed, and all that it can become, in a folder that holds only a.json and art/.
+# What is typed, and all that it can become, in a folder that holds a.json and art/.
 COMPLETIONS = {
     "offstage ren": ["render"],
     "offstage render --back": ["--backend"],
@@ -61,6 +61,12 @@ class Installed(unittest.TestCase):
     def test_it_draws_text_for_a_user_with_no_home(self) -> None:
         report = json.loads(self.output("offstage", "inspect", "a.json", "--pixel", "2,9", "--json"))
         self.assertGreater(report["pixel"][3], 200, "the stem of the H")
+
+    def test_it_draws_a_shader_for_a_user_with_no_home(self) -> None:
+        (self.folder / "fx.frag").write_text("vec4 effect(vec2 uv) { return vec4(0.2, 0.4, 1.0, 1.0); }")
+        (self.folder / "fx.json").write_text('{"size": [2, 2], "passes": [{"type": "shader", "file": "fx.frag"}]}')
+        report = json.loads(self.output("offstage", "inspect", "fx.json", "--pixel", "1,1", "--json"))
+        self.assertEqual(report["pixel"], [51, 102, 255, 255])
 
     def test_the_schema_is_the_programs(self) -> None:
         installed = (self.prefix / "share/offstage/scene.schema.json").read_text(encoding="utf-8")

@@ -66,6 +66,7 @@ WRONG = [
         '"test": {"max_delta": 256}', '"test": {"frames": [-1]}', '"test": {"preset": "none"}',
         '"textures": {"a": {"size": [1, 1], "format": "rgb"}}', '"textures": {"a": {"size": [1, 1], "persists": true}}',
         '"passes": [{"type": "blurr"}]', '"passes": [{"type": "blur"}]', '"passes": [{"type": "blur", "sigma": 1001}]',
+        '"passes": [{"type": "shader"}]', '"passes": [{"type": "shader", "file": "a.frag", "uniforms": []}]',
         '"passes": [{"type": "color", "matrix": [1]}]', '"passes": [{"type": "trail", "frames": 0}]']),
     *(node(keys) for keys in [
         '"type": "box"', '"type": "circle", "fill": "red"', '"type": "use"', '"type": "path", "fill": "red"',
