@@ -85,11 +85,11 @@ struct KeptAtlas {
 };
 
 /// The picture that the atlas names, or else the one with the atlas's own name.
-std::filesystem::path sheet_path(const std::filesystem::path& path, const std::string& named) {
+std::filesystem::path sheet_path(const Library& library, const std::filesystem::path& path, const std::string& named) {
   constexpr std::array<std::string_view, 16> endings{".png",  ".pvr.ccz", ".pvr.gz",  ".pvr", ".webp", ".jpg",
                                                      ".jpeg", ".pkm",     ".tga",     ".bmp", ".tiff", ".tif",
                                                      ".gif",  ".pkm.gz",  ".pkm.ccz", ".ccz"};
-  if (const auto found = find_named_picture(path, named)) return *found;
+  if (const auto found = find_named_picture(library, path, named)) return *found;
   const std::string own = (path.parent_path() / path.stem()).native();
   // Where the sheet is kept in several encodings, the named one's ending tells which is meant.
   std::vector<std::string> tried;
@@ -100,7 +100,7 @@ std::filesystem::path sheet_path(const std::filesystem::path& path, const std::s
   for (const bool capitals : {false, true}) {
     for (std::string ending : tried) {
       for (char& letter : ending) letter = capitals && letter != '.' ? static_cast<char>(letter - 'a' + 'A') : letter;
-      if (std::error_code absent; std::filesystem::is_regular_file(own + ending, absent)) return own + ending;
+      if (library.has_file(own + ending)) return own + ending;
     }
   }
   throw bad_input(
@@ -176,7 +176,8 @@ LoadedAtlas load_atlas(Library& library, const std::filesystem::path& path, std:
   });
   const Atlas& atlas = kept.content->atlas;
   if (!premultiplied && atlas.is_premultiplied()) premultiplied = true;
-  const Loaded<image::Picture> sheet = load_picture(library, sheet_path(path, atlas.picture_name()), premultiplied);
+  const Loaded<image::Picture> sheet =
+      load_picture(library, sheet_path(library, path, atlas.picture_name()), premultiplied);
   LoadedAtlas loaded{
       {kept.content, &atlas}, sheet.content, {kept.file, sheet.file}, {kept.content, &kept.content->cache}};
   if (const Loaded<Bytes> alpha = load_alpha_file(library, sheet.file.path); alpha.content)

@@ -95,7 +95,7 @@ Loaded<image::Picture> load_emitter_picture(Library& library, const Loaded<Emitt
   const std::filesystem::path& path = emitter.file.path;
   const std::string name(emitter.content->text("textureFileName"));
   const std::string_view embedded = emitter.content->text("textureImageData");
-  if (const auto found = find_named_picture(path, name)) return library.picture(*found);
+  if (const auto found = find_named_picture(library, path, name)) return library.picture(*found);
   if (!embedded.empty()) {
     return library.load<image::Picture>(path, "emitter's picture",
                                         [&](ByteView, const Digest&) { return decode_embedded(embedded); });

@@ -12,6 +12,7 @@
 
 #include "assets/picture.hpp"
 #include "base/error.hpp"
+#include "base/file_version.hpp"
 #include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "text/typesetter.hpp"
@@ -39,8 +40,7 @@ std::string missing_file_hint(const std::filesystem::path& path) {
   return std::ranges::count(names, name) > 0 ? "" : spelling_hint(name, names);
 }
 
-/// Tells one file from another, and a file from what it was before it changed, without reading it.
-Digest identity_of(const std::filesystem::path& path, std::string_view recipe) {
+struct stat status_of(const std::filesystem::path& path) {
   if (path.native().find('\0') != std::string::npos) throw bad_input("a file's name cannot hold a zero byte");
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) {
@@ -51,16 +51,7 @@ Digest identity_of(const std::filesystem::path& path, std::string_view recipe) {
   // A pipe or a device could keep a run waiting for ever.
   if (!S_ISREG(status.st_mode))
     throw bad_input("cannot read: it is {}", S_ISDIR(status.st_mode) ? "a folder" : "not a file");
-  return Hasher()
-      .add(recipe)
-      .add(status.st_dev)
-      .add(status.st_ino)
-      .add(status.st_size)
-      .add(status.st_mtim.tv_sec)
-      .add(status.st_mtim.tv_nsec)
-      .add(status.st_ctim.tv_sec)
-      .add(status.st_ctim.tv_nsec)
-      .digest();
+  return status;
 }
 
 }  // namespace
@@ -74,6 +65,7 @@ class Library::Cache {
     std::mutex filling;                 ///< Guards the rest: a second thread waits for the first one's work.
     std::shared_ptr<const void> content;
     Digest digest;
+    std::optional<Digest> version;  ///< Of the file, if no other bytes can have had it.
   };
 
   explicit Cache(std::size_t capacity) : capacity_(capacity) {}
@@ -90,13 +82,14 @@ class Library::Cache {
     return by_use_.front();
   }
 
-  /// Counts a newly filled entry, and makes room for it.
+  /// Counts a newly filled or refilled entry, and makes room for it.
   void count(Entry& entry, std::size_t bytes) {
     constexpr std::size_t bytes_of_an_entry = 512;
     const std::lock_guard lock(mutex_);
     ++reads;
     const auto place = places_.find(entry.key);
     if (place == places_.end() || place->second->get() != &entry) return;
+    held_ -= entry.counted_bytes;
     entry.counted_bytes = bytes + bytes_of_an_entry;
     entry.watched = entry.content;
     held_ += entry.counted_bytes;
@@ -124,6 +117,12 @@ Library::Library(std::size_t capacity, Options options)
     : options_(options), cache_(std::make_unique<Cache>(capacity)), typesetter_(std::make_shared<text::Typesetter>()) {}
 Library::~Library() = default;
 
+bool Library::has_file(const std::filesystem::path& path) const {
+  if (observer_) observer_(path);
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent);
+}
+
 std::int64_t Library::reads() const { return cache_->reads; }
 
 Loaded<image::Picture> Library::picture(const std::filesystem::path& path) {
@@ -132,14 +131,21 @@ Loaded<image::Picture> Library::picture(const std::filesystem::path& path) {
 
 Loaded<void> Library::load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode) {
   try {
-    const std::shared_ptr<Cache::Entry> entry = cache_->entry(identity_of(path, recipe));
+    if (observer_) observer_(path);
+    const struct stat status = status_of(path);
+    const std::shared_ptr<Cache::Entry> entry =
+        cache_->entry(Hasher().add(recipe).add(status.st_dev).add(status.st_ino).digest());
     const std::lock_guard lock(entry->filling);
-    if (!entry->content) {
+    if (const Digest version = version_of(status); entry->version != version) {
+      const bool is_settled = !may_change_unseen(status);
       const Bytes bytes = read_file(path);
-      entry->digest = Digest::of(bytes);
-      Decoded decoded = decode(bytes, entry->digest);
-      entry->content = std::move(decoded.content);
-      cache_->count(*entry, decoded.bytes);
+      if (const Digest digest = Digest::of(bytes); !entry->content || digest != entry->digest) {
+        Decoded decoded = decode(bytes, digest);
+        entry->digest = digest;
+        entry->content = std::move(decoded.content);
+        cache_->count(*entry, decoded.bytes);
+      }
+      entry->version = is_settled ? std::optional(version) : std::nullopt;
     }
     return {entry->content, {path, entry->digest}};
   } catch (const Error& error) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "base/bytes.hpp"
 #include "base/digest.hpp"
@@ -67,13 +68,19 @@ class Library {
     return {std::static_pointer_cast<const Content>(loaded.content), std::move(loaded.file)};
   }
 
-  /// How many times a file has been read.
+  /// Has `observer` told of each path before it is looked at, found or not. Call it while nothing loads.
+  void observe(std::function<void(const std::filesystem::path&)> observer) { observer_ = std::move(observer); }
+  /// For choosing among places where a file may lie.
+  bool has_file(const std::filesystem::path& path) const;
+
+  /// How many times a file has been decoded.
   std::int64_t reads() const;
 
  private:
   Loaded<void> load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode);
 
   Options options_;
+  std::function<void(const std::filesystem::path&)> observer_;
   class Cache;
   std::unique_ptr<Cache> cache_;
   std::shared_ptr<text::Typesetter> typesetter_;

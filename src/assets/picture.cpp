@@ -23,11 +23,11 @@ Loaded<image::Picture> load_picture(Library& library, const std::filesystem::pat
   });
 }
 
-std::optional<std::filesystem::path> find_named_picture(const std::filesystem::path& owner, std::string name) {
+std::optional<std::filesystem::path> find_named_picture(const Library& library, const std::filesystem::path& owner,
+                                                        std::string name) {
   std::ranges::replace(name, '\\', '/');
   for (const std::filesystem::path& place : {std::filesystem::path(name), std::filesystem::path(name).filename()}) {
-    std::error_code absent;
-    if (std::filesystem::is_regular_file(owner.parent_path() / place, absent)) return owner.parent_path() / place;
+    if (library.has_file(owner.parent_path() / place)) return owner.parent_path() / place;
   }
   return std::nullopt;
 }
@@ -35,7 +35,7 @@ std::optional<std::filesystem::path> find_named_picture(const std::filesystem::p
 Loaded<Bytes> load_alpha_file(Library& library, const std::filesystem::path& picture) {
   if (picture.extension() != ".pkm" && picture.extension() != ".PKM") return {};
   const std::filesystem::path path = picture.native() + "@alpha";
-  if (std::error_code absent; !std::filesystem::exists(path, absent)) return {};
+  if (!library.has_file(path)) return {};
   return library.load<Bytes>(path, "bytes", [](ByteView bytes, const Digest& /*digest*/) {
     return Library::Decoded{std::make_shared<const Bytes>(bytes.begin(), bytes.end()), bytes.size()};
   });

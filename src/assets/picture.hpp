@@ -14,7 +14,8 @@ Loaded<image::Picture> load_picture(Library& library, const std::filesystem::pat
 
 /// Where the picture lies that the file `owner` names, if it is there. Tools write the folder that it had on the
 /// artist's machine, with either kind of slash, so it is also looked for beside `owner`.
-std::optional<std::filesystem::path> find_named_picture(const std::filesystem::path& owner, std::string name);
+std::optional<std::filesystem::path> find_named_picture(const Library& library, const std::filesystem::path& owner,
+                                                        std::string name);
 
 /// ETC1 has no alpha, so games keep that in `NAME.pkm@alpha`. The content is null if `picture` has no such file.
 Loaded<Bytes> load_alpha_file(Library& library, const std::filesystem::path& picture);

@@ -18,16 +18,6 @@ void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply&
   }
 }
 
-Workload workload_of(const jobs::RenderRequest& request) {
-  const auto* const range = std::get_if<jobs::FrameRange>(&request.frames);
-  const bool sequence = range != nullptr ? range->count() > 1 : std::holds_alternative<jobs::AllFrames>(request.frames);
-  std::error_code absent;
-  const bool several = request.inputs.size() > 1 || std::filesystem::is_directory(request.inputs.front(), absent);
-  return sequence || several || request.output.has_sprite() || !request.variables.tables.empty()
-             ? Workload::batch
-             : Workload::one_picture;
-}
-
 spec::Value paths_json(const std::vector<std::string>& paths) {
   return spec::Value::array({paths.begin(), paths.end()});
 }
@@ -58,16 +48,14 @@ jobs::Shard read_shard(const Arguments& arguments) {
   return {numbers[0] - 1, numbers[1]};
 }
 
-Flag output_flag() {
-  return {.name = "--output",
-          .value = "OUT",
-          .help =
-              "The file to write. Its ending picks the format: .png, .jpg, .jpeg, .webp, .bmp, .tga, or animated .apng "
-              "or .gif. It may hold {name}, {dir}, {sprite}, {frame}, {frame:04}, {row} and any variable or column. "
-              "Folders are "
-              "made",
-          .times = Times::required,
-          .short_name = "-o"};
+Workload workload_of(const jobs::RenderRequest& request) {
+  const auto* const range = std::get_if<jobs::FrameRange>(&request.frames);
+  const bool sequence = range != nullptr ? range->count() > 1 : std::holds_alternative<jobs::AllFrames>(request.frames);
+  std::error_code absent;
+  const bool several = request.inputs.size() > 1 || std::filesystem::is_directory(request.inputs.front(), absent);
+  return sequence || several || request.output.has_sprite() || !request.variables.tables.empty()
+             ? Workload::batch
+             : Workload::one_picture;
 }
 
 std::vector<Flag> batch_flags() {
@@ -81,9 +69,8 @@ std::vector<Flag> batch_flags() {
 }
 
 jobs::RenderRequest read_batch(const Arguments& arguments) {
-  jobs::OutputPattern output(arguments.all("--output").front());
-  const bool sequence = output.has_frame() || image::is_animated(output.format());
-  const jobs::FrameChoice usual = sequence ? jobs::FrameChoice(jobs::AllFrames{}) : jobs::UsualFrame{};
+  jobs::OutputPattern output = read_output(arguments);
+  const jobs::FrameChoice usual = jobs::default_frames(output);
   return {.inputs = {arguments.operands().begin(), arguments.operands().end()},
           .variables = read_variables(arguments),
           .output = std::move(output),

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/output_flags.hpp"
 #include "cli/session.hpp"
 #include "jobs/render.hpp"
 
@@ -12,9 +13,10 @@ namespace offstage::cli {
 
 jobs::Shard read_shard(const Arguments& arguments);
 
-Flag output_flag();
 /// Those of variables, encoding, the batch and GL.
 std::vector<Flag> batch_flags();
+
+Workload workload_of(const jobs::RenderRequest& request);
 
 /// All but the view and the thumbnail's box.
 jobs::RenderRequest read_batch(const Arguments& arguments);

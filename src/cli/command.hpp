@@ -56,6 +56,7 @@ Command doctor_command();
 Command inspect_command();
 Command render_command();
 Command schema_command();
+Command serve_command();
 Command sheet_command();
 Command test_command();
 Command thumbnail_command();

@@ -10,6 +10,8 @@
 int main(int argc, char** argv) {
   // A file that outgrows `ulimit -f` is then a failed write, with a message.
   std::signal(SIGXFSZ, SIG_IGN);
+  // A closed pipe then ends the run with an exit status.
+  std::signal(SIGPIPE, SIG_IGN);
   try {
     offstage::cli::Session session;
     std::_Exit(offstage::cli::run_program(std::vector<std::string>(argv + 1, argv + argc), session));

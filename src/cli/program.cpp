@@ -1,13 +1,12 @@
 #include "cli/program.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <optional>
-#include <system_error>
 
 #include "base/printable.hpp"
 #include "base/spelling.hpp"
+#include "base/standard_streams.hpp"
 #include "cli/command.hpp"
 #include "cli/help.hpp"
 #include "cli/parse.hpp"
@@ -62,20 +61,6 @@ void dispatch(std::span<const std::string> words, Session& session) {
   }
 }
 
-spec::Value diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
-  spec::Value list = spec::Value::array();
-  for (const auto& [place, message] : diagnostics) {
-    spec::Value entry = spec::Value::object();
-    if (!place.file.empty()) entry.set("file", place.file);
-    if (place.line > 0) entry.set("line", place.line);
-    if (place.column > 0) entry.set("column", place.column);
-    if (!place.pointer.empty()) entry.set("pointer", place.pointer);
-    entry.set("message", message);
-    list.push(std::move(entry));
-  }
-  return list;
-}
-
 /// A message may have several lines, as a compiler's has. A file's name may not.
 std::string printable_lines(const Diagnostic& diagnostic) {
   std::string text = printable(Diagnostic{.place = diagnostic.place}.text());
@@ -96,22 +81,40 @@ void print_messages(const std::vector<Diagnostic>& diagnostics, std::string_view
   std::fwrite(lines.data(), 1, lines.size(), stderr);
 }
 
-void print_output(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw machine_fault("cannot write to standard output: {}", std::generic_category().message(errno));
+bool print_output(std::string_view text) {
+  try {
+    write_standard_output(as_bytes(text));
+    return true;
+  } catch (const Error& error) {
+    if (is_closed_pipe(error)) return false;
+    throw;
   }
 }
 
-void print_reply(Reply& reply, const std::vector<Diagnostic>& errors) {
+}  // namespace
+
+spec::Value diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
+  spec::Value list = spec::Value::array();
+  for (const auto& [place, message] : diagnostics) {
+    spec::Value entry = spec::Value::object();
+    if (!place.file.empty()) entry.set("file", place.file);
+    if (place.line > 0) entry.set("line", place.line);
+    if (place.column > 0) entry.set("column", place.column);
+    if (!place.pointer.empty()) entry.set("pointer", place.pointer);
+    entry.set("message", message);
+    list.push(std::move(entry));
+  }
+  return list;
+}
+
+bool print_reply(Reply& reply, const std::vector<Diagnostic>& errors) {
   print_messages(reply.warnings, "warning: ");
   print_messages(errors, "");
   if (!reply.as_json) return print_output(reply.text);
   reply.report.set("errors", diagnostics_json(errors));
   reply.report.set("warnings", diagnostics_json(reply.warnings));
-  print_output(spec::write_json(reply.report, spec::Layout::compact) + '\n');
+  return print_output(spec::write_json(reply.report, spec::Layout::compact) + '\n');
 }
-
-}  // namespace
 
 int run_program(std::span<const std::string> words, Session& session) {
   std::optional<Error> failure;
@@ -119,6 +122,7 @@ int run_program(std::span<const std::string> words, Session& session) {
     dispatch(words, session);
   } catch (...) {
     failure = jobs::current_error();
+    if (is_closed_pipe(*failure)) failure.reset();
   }
   try {
     print_reply(session.reply(), failure ? failure->diagnostics() : std::vector<Diagnostic>{});

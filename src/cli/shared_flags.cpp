@@ -1,10 +1,12 @@
 #include "cli/shared_flags.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <limits>
 
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
+#include "base/standard_streams.hpp"
 #include "geometry/color.hpp"
 
 namespace offstage::cli {
@@ -110,13 +112,8 @@ std::optional<PixelSize> read_size(const Arguments& arguments) {
 
 Flag ccz_key_flag() { return {"--ccz-key", "HEX", "The key to encrypted CCZ pictures: 32 hexadecimal digits"}; }
 
-std::vector<Flag> loading_flags() {
-  return {{"--set", "NAME=VALUE", "A variable's value. It beats --data and --vars. Repeats", Times::repeated},
-          {"--vars", "FILE", "A JSON object of variables' values. Repeats", Times::repeated},
-          {"--data", "FILE",
-           "A table of CSV, TSV, JSON or JSON Lines: each row is a picture. Repeat it for each combination of rows",
-           Times::repeated},
-          ccz_key_flag(),
+std::vector<Flag> reading_flags() {
+  return {ccz_key_flag(),
           {"--strict", "", "Make every warning an error"},
           {.name = "--missing-glyphs",
            .value = "ACTION",
@@ -124,11 +121,24 @@ std::vector<Flag> loading_flags() {
            .choices = {"error", "warn"}}};
 }
 
+std::vector<Flag> loading_flags() {
+  const std::vector<Flag> variables{
+      {"--set", "NAME=VALUE", "A variable's value. It beats --data and --vars. Repeats", Times::repeated},
+      {"--vars", "FILE", "A JSON object of variables' values. Repeats", Times::repeated},
+      {"--data", "FILE",
+       "A table of CSV, TSV, JSON or JSON Lines: each row is a picture. Repeat it for each combination of rows",
+       Times::repeated}};
+  return flags_of({variables, reading_flags()});
+}
+
 jobs::VariableSources read_variables(const Arguments& arguments) {
   jobs::VariableSources sources;
   for (const std::string& path : arguments.all("--vars")) sources.value_files.emplace_back(path);
   for (const std::string& path : arguments.all("--data")) sources.tables.emplace_back(path);
   for (const std::string& setting : arguments.all("--set")) sources.settings.push_back(data::Setting::parse(setting));
+  if (std::ranges::count(arguments.operands(), "-") + std::ranges::count_if(sources.files(), is_standard_stream) > 1) {
+    throw bad_input("- is given more than once, and standard input can be read only once");
+  }
   return sources;
 }
 

@@ -29,7 +29,9 @@ scene::View read_view(const Arguments& arguments);
 std::optional<PixelSize> read_size(const Arguments& arguments);
 
 Flag ccz_key_flag();
-/// Variables, how files are read, and what counts as an error.
+/// How files are read, and what counts as an error.
+std::vector<Flag> reading_flags();
+/// Those, and variables.
 std::vector<Flag> loading_flags();
 jobs::VariableSources read_variables(const Arguments& arguments);
 assets::Options read_asset_options(const Arguments& arguments);

@@ -10,7 +10,7 @@ void run_sheet(const Arguments& arguments, Session& session) {
   const std::optional<std::int64_t> columns = arguments.integer("--columns", 1, limits::side);
   const jobs::SheetRequest request{.inputs = {arguments.operands().begin(), arguments.operands().end()},
                                    .variables = read_variables(arguments),
-                                   .output = jobs::OutputPattern(arguments.all("--output").front()),
+                                   .output = read_output(arguments),
                                    .frames = read_frames(arguments),
                                    .box = read_size(arguments),
                                    .columns = columns ? std::optional(static_cast<int>(*columns)) : std::nullopt,
@@ -29,7 +29,7 @@ Command sheet_command() {
   output.help =
       "The file to write: .png, .jpg, .jpeg, .webp, .bmp or .tga. {page} numbers the pages; without it, those after "
       "the first end in -2, -3 and so on. {name}, {dir} or any other placeholder of render makes a sheet for each "
-      "value";
+      "value. - is standard output, and needs --format";
   Flag frames = frames_flag();
   frames.help = "Frames from A up to but not including B. Default: up to 12 through a scene, or 4 of each of several";
   const Flag size{"--size", "N|WxH", "The box that each picture fits, in pixels. Default: 256, or 176 for over 20"};
@@ -38,7 +38,7 @@ Command sheet_command() {
   return {.name = "sheet",
           .summary = "Make a labelled contact sheet of pictures, atlas frames, particles or a scene's frames",
           .operands = {"INPUT", true},
-          .flags = flags_of({{output, size, columns},
+          .flags = flags_of({{output, format_flag(), size, columns},
                              moment_flags(),
                              {frames},
                              loading_flags(),

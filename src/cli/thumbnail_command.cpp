@@ -20,16 +20,17 @@ Command thumbnail_command() {
       .value = "FIT",
       .help = "contain (default: all of it, never enlarged) or cover (exactly the box, cut about the centre)",
       .choices = {"contain", "cover"}};
-  return {.name = "thumbnail",
-          .summary = "Make small pictures of pictures, scenes, atlas frames, particles and folders of them",
-          .operands = {"INPUT", true},
-          .flags = flags_of({{size, output_flag(), fit}, moment_flags(), {frames_flag()}, batch_flags()}),
-          .examples = {{"A folder of pictures, skipping those that are up to date",
-                        "offstage thumbnail scenes/golden --size 64 --incremental -o 'thumbs/{dir}/{name}.jpg'"},
-                       {"A square from a scene, after one second",
-                        "offstage thumbnail scenes/water.json --size 128 --fit cover --time 1 -o water.png"}},
-          .report_lists = {"written", "skipped", "failed"},
-          .run = run_thumbnail};
+  return {
+      .name = "thumbnail",
+      .summary = "Make small pictures of pictures, scenes, atlas frames, particles and folders of them",
+      .operands = {"INPUT", true},
+      .flags = flags_of({{size, output_flag(), format_flag(), fit}, moment_flags(), {frames_flag()}, batch_flags()}),
+      .examples = {{"A folder of pictures, skipping those that are up to date",
+                    "offstage thumbnail scenes/golden --size 64 --incremental -o 'thumbs/{dir}/{name}.jpg'"},
+                   {"A square from a scene, after one second",
+                    "offstage thumbnail scenes/water.json --size 128 --fit cover --time 1 -o water.png"}},
+      .report_lists = {"written", "skipped", "failed"},
+      .run = run_thumbnail};
 }
 
 }  // namespace offstage::cli

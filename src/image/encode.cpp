@@ -71,11 +71,12 @@ struct Encoder::State {
   Bytes file;
 
   ByteView write(const Bitmap& bitmap, bool opaque, const EncodeOptions& options) {
-    const int channels = opaque ? 3 : 4;
+    const int channels = opaque && options.format != Format::rgba ? 3 : 4;
     if (options.format == Format::png) return png.write(bitmap, channels, options.compression);
     if (options.format == Format::jpeg) return jpeg.write(bitmap, options.quality);
     samples.resize(bitmap.pixels().size() * channels);
     to_samples(bitmap.pixels(), channels, samples.data());
+    if (options.format == Format::rgba) return samples;
     file.clear();
     if (options.format == Format::webp) {
       write_webp(file, samples, bitmap.size(), channels, options.quality);

@@ -11,7 +11,8 @@
 
 namespace offstage::image {
 
-enum class Format : std::uint8_t { png, jpeg, bmp, tga, webp, apng, gif };
+/// `rgba` is bare rows from the top, always of four bytes a pixel.
+enum class Format : std::uint8_t { png, jpeg, bmp, tga, webp, apng, gif, rgba };
 enum class Compression : std::uint8_t { fast, small };
 
 struct EncodeOptions {

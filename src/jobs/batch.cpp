@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "assets/frame_cache.hpp"
-#include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
+#include "base/standard_streams.hpp"
 #include "jobs/made_scene.hpp"
 #include "jobs/output_pattern.hpp"
 #include "spec/json.hpp"
@@ -23,7 +23,8 @@ std::vector<std::filesystem::path> VariableSources::files() const {
 Batch::Batch(std::vector<Input> inputs, const VariableSources& variables, Loader& loader,
              std::span<const std::string> placeholders)
     : inputs_(std::move(inputs)), loader_(&loader), placeholders_(placeholders.begin(), placeholders.end()) {
-  if (!variables.files().empty() || !variables.settings.empty() || !placeholders_.empty()) {
+  if (!variables.files().empty() || !variables.settings.empty() || !variables.values.empty() ||
+      !placeholders_.empty()) {
     gather_variable_names();
     read_sources(variables);
   }
@@ -33,13 +34,17 @@ Batch::Batch(std::vector<Input> inputs, const VariableSources& variables, Loader
   }
 }
 
+std::shared_ptr<const spec::Document> Batch::document_of(const Input& input) const {
+  return input.document ? input.document : loader_->document(input.path);
+}
+
 void Batch::gather_variable_names() {
   std::set<std::string> names;
   knows_all_variables_ = !inputs_.empty();
   for (const Input& input : inputs_) {
     if (input.kind != InputKind::scene) continue;
     try {
-      const data::Variables variables(*loader_->document(input.path));
+      const data::Variables variables(*document_of(input));
       for (const std::string_view name : variables.names()) names.emplace(name);
     } catch (const Error&) {
       knows_all_variables_ = false;  // Loading it says why.
@@ -58,10 +63,11 @@ std::vector<std::string_view> Batch::used_names() const {
 
 void Batch::read_sources(const VariableSources& variables) {
   for (const std::filesystem::path& path : variables.value_files) {
-    sources_.files.push_back(spec::parse_json(read_file(path), path.string()));
+    sources_.files.push_back(spec::parse_json(read_input(path), input_label(path)));
   }
+  sources_.files.insert(sources_.files.end(), variables.values.begin(), variables.values.end());
   for (const std::filesystem::path& path : variables.tables) {
-    sources_.tables.push_back(data::read_table(read_file(path), path.string(), used_names()));
+    sources_.tables.push_back(data::read_table(read_input(path), input_label(path), used_names()));
   }
   sources_.settings = variables.settings;
   rows_ = static_cast<std::int64_t>(sources_.combinations());
@@ -103,7 +109,8 @@ scene::Scene Batch::load(const Subject& subject, scene::Origin* origin) const {
   const std::filesystem::path& path = subject.input->path;
   if (subject.frame != nullptr) return loader_->load_made(path, frame_scene(path, *subject.frame), origin);
   if (subject.input->kind != InputKind::emitter)
-    return loader_->load(path, sources_, static_cast<std::size_t>(subject.row), origin);
+    return loader_->load_parsed(*document_of(*subject.input), path.parent_path(), sources_,
+                                static_cast<std::size_t>(subject.row), origin);
   const assets::Loaded<assets::Emitter> emitter = assets::load_emitter(loader_->library(), path);
   return loader_->load_made(path, emitter_scene(path, *emitter.content), origin);
 }
@@ -138,8 +145,7 @@ std::shared_ptr<const image::Picture> Batch::still(const Subject& subject) const
 std::vector<std::string> Batch::placeholders_of(const Subject& subject) const {
   if (placeholders_.empty()) return {};
   const Input& input = *subject.input;
-  const auto variables =
-      input.kind == InputKind::scene ? data::Variables(*loader_->document(input.path)) : data::Variables();
+  const auto variables = input.kind == InputKind::scene ? data::Variables(*document_of(input)) : data::Variables();
   std::vector<std::string> texts;
   for (const std::string& name : placeholders_) {
     std::optional<std::string> text = variables.text_of(name, sources_, static_cast<std::size_t>(subject.row));
@@ -154,7 +160,7 @@ std::string Batch::describe_row(const Subject& subject) const {
 }
 
 std::string Batch::describe(const Subject& subject) const {
-  const std::string file = in_quotes(subject.input->path.string());
+  const std::string file = in_quotes(subject.input->place().file);
   if (subject.frame != nullptr) return fmt::format("{} of {}", in_quotes(subject.sprite()), file);
   return has_row(subject) ? fmt::format("{} with {}", file, describe_row(subject)) : file;
 }

@@ -21,6 +21,7 @@ struct VariableSources {
   std::vector<std::filesystem::path> value_files;
   std::vector<std::filesystem::path> tables;
   std::vector<data::Setting> settings;
+  std::vector<spec::Document> values;  ///< As if they were the last of `value_files`.
 
   std::vector<std::filesystem::path> files() const;
 };
@@ -73,6 +74,7 @@ class Batch {
   Diagnostic under_row(const Subject& subject, const Diagnostic& diagnostic) const;
 
  private:
+  std::shared_ptr<const spec::Document> document_of(const Input& input) const;
   void gather_variable_names();
   void read_sources(const VariableSources& variables);
   std::vector<std::string_view> used_names() const;

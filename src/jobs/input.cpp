@@ -119,7 +119,7 @@ class Finder {
   FoundInputs find() && {
     for (const fs::path& operand : search_.operands) {
       std::error_code absent;
-      fs::is_directory(operand, absent) ? add_folder(operand) : add_file(operand);
+      !is_standard_stream(operand) && fs::is_directory(operand, absent) ? add_folder(operand) : add_file(operand);
     }
     return std::move(found_);
   }
@@ -137,6 +137,7 @@ class Finder {
   }
 
   void add_file(const fs::path& path) {
+    if (is_standard_stream(path)) return add({path});
     const bool is_picture = image::is_picture_name(path) || (ending_of(path) != ".json" && starts_as_picture(path));
     if (ending_of(path) == ".fnt")
       return fail(path, bad_input(R"(this is a font, not a scene; give it as a text's "font")"));
@@ -218,6 +219,7 @@ class Finder {
 std::string Input::name() const {
   constexpr std::array<std::string_view, 15> known{".json", ".plist", ".png",  ".jpg", ".jpeg", ".webp", ".bmp", ".tga",
                                                    ".gif",  ".tif",   ".tiff", ".pvr", ".pkm",  ".ccz",  ".gz"};
+  if (is_standard_stream(path)) return "stdin";
   fs::path stem = path.stem();
   while (std::find(known.begin(), known.end(), ending_of(stem)) != known.end()) stem = stem.stem();
   return stem.string();

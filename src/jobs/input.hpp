@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,8 @@
 
 #include "assets/atlas.hpp"
 #include "base/error.hpp"
+#include "base/standard_streams.hpp"
+#include "spec/document.hpp"
 
 namespace offstage::jobs {
 
@@ -25,15 +28,16 @@ struct Input {
   std::filesystem::path path;
   InputKind kind = InputKind::scene;
   bool is_named = true;
-  std::string folder;         ///< Below the one that was named.
-  assets::LoadedAtlas atlas;  ///< For an atlas. Its sheet is null if it was let go to save memory.
+  std::string folder;                              ///< Below the one that was named.
+  assets::LoadedAtlas atlas;                       ///< For an atlas. Its sheet is null if it was let go to save memory.
+  std::shared_ptr<const spec::Document> document;  ///< For a scene that is in no file.
 
   /// Whether its pictures are stored and not drawn, so that they are the same in every frame.
   bool is_still() const { return kind == InputKind::picture || kind == InputKind::atlas; }
 
   /// The file's name without its ending, and without the endings of known formats before that.
   std::string name() const;
-  Place place() const { return {.file = path.string()}; }
+  Place place() const { return {.file = input_label(path)}; }
 };
 
 struct InputSearch {

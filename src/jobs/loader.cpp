@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/spelling.hpp"
+#include "base/standard_streams.hpp"
 #include "nodes/catalogue.hpp"
 #include "passes/catalogue.hpp"
 #include "spec/json.hpp"
@@ -15,14 +16,15 @@ std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::pa
   const auto parse = [&](ByteView bytes) {
     const std::string ending = lower_case(path.extension().native());
     const bool is_plist = ending == ".plist" || (ending != ".json" && spec::looks_like_plist(bytes));
-    return std::make_shared<const spec::Document>(is_plist ? spec::parse_plist(bytes, path.string())
-                                                           : spec::parse_json(bytes, path.string()));
+    return std::make_shared<const spec::Document>(is_plist ? spec::parse_plist(bytes, input_label(path))
+                                                           : spec::parse_json(bytes, input_label(path)));
   };
-  if (std::error_code absent; std::filesystem::is_other(path, absent)) {
+  if (std::error_code absent; is_standard_stream(path) || std::filesystem::is_other(path, absent)) {
     const std::lock_guard lock(mutex_);
-    std::shared_ptr<const spec::Document>& document = streamed_[path];
-    if (!document) document = parse(read_file(path));
-    return document;
+    Streamed& streamed = streamed_[path];
+    if (!streamed.bytes) streamed.bytes = read_input(path);
+    if (!streamed.document) streamed.document = parse(*streamed.bytes);
+    return streamed.document;
   }
   const auto decode = [&](ByteView bytes, const Digest&) {
     constexpr std::size_t tree_bytes_per_letter = 24;
@@ -34,9 +36,12 @@ std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::pa
 
 scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources& sources, std::size_t row,
                           scene::Origin* origin) {
-  const std::shared_ptr<const spec::Document> parsed = document(path);
-  return scene::load(*parsed, path.parent_path(), catalogue_, library_, data::Variables(*parsed).values(sources, row),
-                     origin);
+  return load_parsed(*document(path), path.parent_path(), sources, row, origin);
+}
+
+scene::Scene Loader::load_parsed(const spec::Document& parsed, const std::filesystem::path& folder,
+                                 const data::Sources& sources, std::size_t row, scene::Origin* origin) {
+  return scene::load(parsed, folder, catalogue_, library_, data::Variables(parsed).values(sources, row), origin);
 }
 
 scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value root, scene::Origin* origin) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "assets/library.hpp"
 #include "data/variables.hpp"
@@ -27,16 +28,24 @@ class Loader {
   /// With the values of one combination of the sources' rows. One Error holds all of the file's problems.
   scene::Scene load(const std::filesystem::path& path, const data::Sources& sources = {}, std::size_t row = 0,
                     scene::Origin* origin = nullptr);
+  /// The same, for a scene whose paths start from `folder`.
+  scene::Scene load_parsed(const spec::Document& parsed, const std::filesystem::path& folder,
+                           const data::Sources& sources = {}, std::size_t row = 0, scene::Origin* origin = nullptr);
   /// A scene that the program made to show the file at `path`, which is all that its messages name.
   scene::Scene load_made(const std::filesystem::path& path, spec::Value root, scene::Origin* origin = nullptr);
 
  private:
+  struct Streamed {
+    std::optional<Bytes> bytes;  ///< Kept so that a mistake in them is the same each time it is met.
+    std::shared_ptr<const spec::Document> document;
+  };
+
   scene::Catalogue catalogue_ = full_catalogue();
   assets::Library library_;
 
   std::mutex mutex_;  ///< Guards what follows.
   /// Those that came through pipes, and cannot be read again.
-  std::map<std::filesystem::path, std::shared_ptr<const spec::Document>> streamed_;
+  std::map<std::filesystem::path, Streamed> streamed_;
 };
 
 }  // namespace offstage::jobs

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/standard_streams.hpp"
+
 namespace offstage::jobs {
 
 MovieMaker::MovieMaker(const Schedule& schedule, const image::EncodeOptions& options, int workers, Written written)
@@ -46,11 +48,15 @@ MovieMaker::Gatherings MovieMaker::gather(std::int64_t index, const SharedFrame&
 
 void MovieMaker::write(std::int64_t index, ByteView piece) {
   const Task task = (*schedule_)[index];
-  AtomicFile& file = file_ ? *file_ : file_.emplace(task.output);
-  file.append(piece);
-  if (task.slot.is_last()) {
-    file.commit();
-    file_.reset();
+  if (is_standard_stream(task.output)) {
+    write_standard_output(piece);
+  } else {
+    AtomicFile& file = file_ ? *file_ : file_.emplace(task.output);
+    file.append(piece);
+    if (task.slot.is_last()) {
+      file.commit();
+      file_.reset();
+    }
   }
   written_(index);
 }

@@ -9,6 +9,7 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/spelling.hpp"
+#include "base/standard_streams.hpp"
 #include "jobs/file_identity.hpp"
 
 namespace offstage::jobs {
@@ -165,6 +166,10 @@ class OutputChecker {
 }  // namespace
 
 void check_outputs(const Plan& plan, const std::set<std::string>& files_read, Findings& findings) {
+  if (plan.pattern().is_stream()) {
+    if (!image::is_animated(plan.pattern().format()) || plan.file_count() <= 1) return;
+    throw bad_input("standard output holds one animated file, and this run makes {}", plan.file_count());
+  }
   OutputChecker checker(plan, files_read);
   const Input* last_refused = nullptr;
   for (std::int64_t file = 0; file < plan.file_count(); ++file) {
@@ -183,6 +188,11 @@ void check_outputs(const Plan& plan, const std::set<std::string>& files_read, Fi
 }
 
 void check_pages(std::span<const fs::path> pages, const std::set<std::string>& files_read) {
+  if (!pages.empty() && is_standard_stream(pages.front())) {
+    if (pages.size() == 1) return;
+    throw bad_input("standard output holds one page, and this sheet has {}; write files, or lower --size",
+                    pages.size());
+  }
   Destinations destinations;
   Obstacles obstacles(files_read);
   std::set<fs::path> taken;
@@ -199,7 +209,7 @@ void check_pages(std::span<const fs::path> pages, const std::set<std::string>& f
 
 void drop_earlier_outputs(std::vector<Input>& inputs, const OutputPattern& pattern) {
   const auto may_be_output = [](const Input& input) { return input.kind == InputKind::picture && !input.is_named; };
-  if (!pattern.variables().empty() || std::ranges::none_of(inputs, may_be_output)) return;
+  if (pattern.is_stream() || !pattern.variables().empty() || std::ranges::none_of(inputs, may_be_output)) return;
 
   std::set<FileIdentity> outputs;
   std::set<FileIdentity> own_outputs;  ///< These stay, to be refused: they would be written over themselves.

@@ -85,6 +85,14 @@ OutputPattern::OutputPattern(std::string text) : text_(std::move(text)) {
   start.erase(0, slash + 1);
 }
 
+OutputPattern OutputPattern::stream(image::Format format) {
+  OutputPattern pattern;
+  pattern.text_ = "-";
+  pattern.format_ = format;
+  pattern.split();
+  return pattern;
+}
+
 void OutputPattern::split() {
   pieces_.emplace_back();
   for (std::string_view rest = text_; !rest.empty();) {
@@ -169,6 +177,7 @@ std::string OutputPattern::filled(const OutputValues& values) const {
 }
 
 bool OutputPattern::may_give(const std::filesystem::path& file) const {
+  if (is_stream()) return false;
   std::error_code error;
   const std::string below = std::filesystem::relative(file, folder_.empty() ? "." : folder_, error).string();
   const std::string& start = pieces_.front().literal;

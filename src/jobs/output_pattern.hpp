@@ -29,6 +29,10 @@ class OutputPattern {
  public:
   /// An unknown ending or a stray brace is bad input.
   explicit OutputPattern(std::string text);
+  /// Standard output, where every picture has the path `-`.
+  static OutputPattern stream(image::Format format);
+
+  bool is_stream() const { return text_ == "-"; }
 
   const std::string& text() const { return text_; }
   image::Format format() const { return format_; }
@@ -55,6 +59,8 @@ class OutputPattern {
     int digits = 0;
     std::size_t variable = 0;
   };
+
+  OutputPattern() = default;
 
   Piece placeholder(std::string_view inside);
   void split();

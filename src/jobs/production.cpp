@@ -5,9 +5,11 @@
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
+#include "base/standard_streams.hpp"
 #include "image/resize.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/movie_maker.hpp"
+#include "jobs/ordered_sink.hpp"
 #include "jobs/painter.hpp"
 
 namespace offstage::jobs {
@@ -119,6 +121,7 @@ bool Production::goes_on_after(const Error& error) const {
 }
 
 void Production::fail(std::int64_t file, const Task& task, const Error& error) {
+  if (is_closed_pipe(error)) return;
   std::vector<Diagnostic> diagnostics = error.diagnostics();
   if (error.fault() == Fault::input && task.frame > 0) {
     for (Diagnostic& each : diagnostics) each.message = fmt::format("in frame {}: {}", task.frame, each.message);
@@ -147,6 +150,52 @@ void Production::make_stills(const Schedule& schedule) {
     count_picture();
   });
   if (failure) fail(schedule.file_of(failure->index), schedule[failure->index], failure->error);
+}
+
+void Production::stream_stills(const Schedule& schedule) {
+  std::vector<PixelSize> sizes(static_cast<std::size_t>(schedule.size()));
+  std::optional<PixelSize> first_size;
+  std::int64_t writing = 0;
+  OrderedSink sink(2 * workers_.most() + 2, [&](std::int64_t index, ByteView piece) {
+    writing = index;
+    const PixelSize size = sizes[static_cast<std::size_t>(index)];
+    if (piece.empty()) return count_picture();
+    if (!first_size) first_size = size;
+    if (encoding_.format == image::Format::rgba && size != *first_size) {
+      throw bad_input("raw frames must have one size, and this is {} x {} after {} x {}", size.width, size.height,
+                      first_size->width, first_size->height);
+    }
+    write_standard_output(piece);
+    outcomes_[static_cast<std::size_t>(schedule.file_of(index))] = Outcome::written;
+    count_picture();
+  });
+  // A picture that fails is an empty piece, or ends the stream after those before it.
+  std::vector<char> ended_stream(sizes.size());
+  const auto piece_of = [&](Painter& painter, std::int64_t index) -> Bytes {
+    try {
+      std::shared_ptr<const image::Picture> still;
+      const image::Bitmap& picture = picture_of(schedule[index], painter, still);
+      sizes[static_cast<std::size_t>(index)] = picture.size();
+      const ByteView content = painter.encoder().encode(picture, encoding_);
+      return {content.begin(), content.end()};
+    } catch (...) {
+      const Error error = current_error();
+      if (goes_on_after(error)) {
+        fail(schedule.file_of(index), schedule[index], error);
+        return {};
+      }
+      ended_stream[static_cast<std::size_t>(index)] = 1;
+      sink.give_up_from(index);
+      throw;
+    }
+  };
+  const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+    if (sink.wait_for_room(index)) sink.put(index, piece_of(painter, index));
+  });
+  if (!failure) return;
+  // Any worker may be the one that writes a piece.
+  const std::int64_t failed = ended_stream[static_cast<std::size_t>(failure->index)] != 0 ? failure->index : writing;
+  fail(schedule.file_of(failed), schedule[failed], failure->error);
 }
 
 /// A failure ends the stream of frames, so a new one is begun for the files after it.
@@ -185,7 +234,8 @@ void Production::make(std::vector<std::int64_t> files, const Progress& progress)
   const Schedule schedule(plan_, files);
   progress_ = progress;
   total_ = schedule.size();
-  image::is_animated(encoding_.format) ? make_movies(std::move(files)) : make_stills(schedule);
+  if (image::is_animated(encoding_.format)) return make_movies(std::move(files));
+  request_.output.is_stream() ? stream_stills(schedule) : make_stills(schedule);
 }
 
 }  // namespace offstage::jobs

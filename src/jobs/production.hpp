@@ -34,6 +34,7 @@ class Production {
 
   void skip_what_is_up_to_date(std::vector<std::int64_t>& files);
   void make_stills(const Schedule& schedule);
+  void stream_stills(const Schedule& schedule);
   void make_movies(std::vector<std::int64_t> files);
   void count_picture();
   bool goes_on_after(const Error& error) const;

@@ -11,13 +11,14 @@ namespace offstage::jobs {
 namespace {
 
 std::vector<Input> inputs_of(const RenderRequest& request, Loader& loader, Workers& workers, RenderReport& report) {
-  const std::string& pattern = request.output.text();
-  FoundInputs found = find_inputs({.operands = request.inputs,
-                                   .takes_pictures = request.thumbnail.has_value(),
-                                   .not_inputs = request.variables.files(),
-                                   .output_folder = request.output.folder(),
-                                   .output_ending = lower_case(pattern.substr(pattern.rfind('.')))},
-                                  loader, workers);
+  if (request.inline_scene) return {{.path = request.inline_scene->name, .document = request.inline_scene}};
+  FoundInputs found =
+      find_inputs({.operands = request.inputs,
+                   .takes_pictures = request.thumbnail.has_value(),
+                   .not_inputs = request.variables.files(),
+                   .output_folder = request.output.folder(),
+                   .output_ending = lower_case(std::filesystem::path(request.output.text()).extension().native())},
+                  loader, workers);
   drop_earlier_outputs(found.inputs, request.output);
   report.add(std::move(found.failures));
   return std::move(found.inputs);
@@ -56,6 +57,12 @@ void report_outcomes(const Plan& plan, const Production& production, RenderRepor
   }
 }
 
+Footprint footprint_of(const Plan& plan, const std::vector<std::int64_t>& files, const Survey& surveyed) {
+  Footprint footprint{.reads = {surveyed.files_read.begin(), surveyed.files_read.end()}};
+  for (const std::int64_t file : files) footprint.writes.push_back(plan.task(file).output);
+  return footprint;
+}
+
 void render_batch(const Batch& batch, const RenderRequest& request, Workers& workers, const Progress& progress,
                   Findings& findings, RenderReport& report) {
   Survey surveyed = survey(batch, request, workers, findings);
@@ -64,12 +71,20 @@ void render_batch(const Batch& batch, const RenderRequest& request, Workers& wor
   for (const std::int64_t subject : findings.failed()) report.failed.push_back(failure_of(batch, subject));
   if (!request.keeps_going && !report.failed.empty()) return;
 
+  std::vector<std::int64_t> files = files_to_make(plan, request.shard, findings);
+  if (request.may_draw && !request.may_draw(footprint_of(plan, files, surveyed))) return;
+
   Production production(plan, request, std::move(surveyed), workers, findings);
-  production.make(files_to_make(plan, request.shard, findings), progress);
+  production.make(std::move(files), progress);
   report_outcomes(plan, production, report);
 }
 
 }  // namespace
+
+FrameChoice default_frames(const OutputPattern& output) {
+  const bool moves = image::is_animated(output.format()) || output.format() == image::Format::rgba;
+  return moves || output.has_frame() ? FrameChoice(AllFrames{}) : UsualFrame{};
+}
 
 bool RenderRequest::copies(const Input& input) const {
   return input.is_still() && view.scale == 1 && view.only.empty() && view.excluded.empty() && !view.texture;

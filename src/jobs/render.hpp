@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,15 @@ struct ThumbnailBox {
   image::Fit fit = image::Fit::contain;
 };
 
+/// The files that a run has read, and those that it is about to write.
+struct Footprint {
+  std::vector<std::filesystem::path> reads;
+  std::vector<std::filesystem::path> writes;
+};
+
+/// Those that are drawn when none are named: all, if the output can hold them.
+FrameChoice default_frames(const OutputPattern& output);
+
 struct RenderRequest {
   std::vector<std::filesystem::path> inputs;
   VariableSources variables;
@@ -43,6 +53,10 @@ struct RenderRequest {
   bool is_strict = false;
   bool is_incremental = false;
   std::string maker;  ///< Whatever else decides a file's bytes, such as the program's version.
+  /// Drawn instead of `inputs`. Its paths start from the current folder.
+  std::shared_ptr<const spec::Document> inline_scene;
+  /// Asked once all is loaded and checked. False ends the run with nothing drawn.
+  std::function<bool(const Footprint&)> may_draw;
 
   /// Whether the input's pictures reach the encoder with no GL, as they are stored or resized.
   bool copies(const Input& input) const;

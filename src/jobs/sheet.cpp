@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/spelling.hpp"
+#include "base/standard_streams.hpp"
 #include "image/decode.hpp"
 #include "image/resize.hpp"
 #include "jobs/failure.hpp"
@@ -133,7 +134,8 @@ class SheetMaker {
     const scene::Scene scene = pages_.page(page.grid, page.heading, tiles);
     image::check_encodable(encoding.format, scene.size);
     workers_.run_one([&](Painter& painter) {
-      write_file(page.output, painter.encoder().encode(painter.paint(scene, 0, {}), encoding));
+      const ByteView content = painter.encoder().encode(painter.paint(scene, 0, {}), encoding);
+      request_.output.is_stream() ? write_standard_output(content) : write_file(page.output, content);
     });
     report_.written.push_back(page.output.string());
   }

@@ -116,13 +116,27 @@ class Workers::State {
 
 Workers::Workers(const gl::Choice& choice, int most) : state_(std::make_unique<State>(choice, std::max(1, most))) {}
 
+Workers::Workers(Painter& own) : own_(&own) {}
+
 Workers::~Workers() = default;
 
-int Workers::most() const { return state_->most(); }
+int Workers::most() const { return state_ ? state_->most() : 1; }
 
-void Workers::warm_up() { state_->start_threads(1, true); }
+void Workers::warm_up() {
+  if (state_) state_->start_threads(1, true);
+}
 
-std::optional<TaskFailure> Workers::run(std::int64_t count, const Work& work) { return state_->run(count, work); }
+std::optional<TaskFailure> Workers::run(std::int64_t count, const Work& work) {
+  if (state_) return state_->run(count, work);
+  for (std::int64_t index = 0; index < count; ++index) {
+    try {
+      work(*own_, index);
+    } catch (...) {
+      return TaskFailure{index, current_error()};
+    }
+  }
+  return std::nullopt;
+}
 
 void Workers::run_one(const std::function<void(Painter& painter)>& work) {
   const std::optional<TaskFailure> failure = run(1, [&](Painter& painter, std::int64_t) { work(painter); });

@@ -24,6 +24,8 @@ class Workers {
 
   /// Threads start when there are tasks for them, and never number more than `most`.
   Workers(const gl::Choice& choice, int most);
+  /// The calling thread as the only worker, for a task that has tasks of its own. The painter outlives it.
+  explicit Workers(Painter& own);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
   ~Workers();
@@ -43,6 +45,7 @@ class Workers {
  private:
   class State;
   std::unique_ptr<State> state_;
+  Painter* own_ = nullptr;  ///< There is this or the state.
 };
 
 }  // namespace offstage::jobs

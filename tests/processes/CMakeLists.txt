@@ -1,0 +1,9 @@
+# offstage among other processes: pipes, a client, an editor and GNU parallel.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+foreach(suite pipes serve watch shards)
+  add_test(NAME processes.${suite} COMMAND Python3::Interpreter -B -m unittest test_${suite}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  # A wait for an event that never comes ends here.
+  set_tests_properties(processes.${suite} PROPERTIES ENVIRONMENT OFFSTAGE=$<TARGET_FILE:offstage> TIMEOUT 300)
+endforeach()

@@ -1,0 +1,73 @@
+"""Runs the program that OFFSTAGE names, in a scratch folder."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+PROGRAM = os.path.abspath(os.environ["OFFSTAGE"])
+PROJECT = Path(__file__).resolve().parents[2]
+RED, LIME, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
+# Frame n has n in its red.
+RAMP = {"size": [64, 64], "fps": 1, "duration": 40, "nodes": [{"type": "rect", "size": [64, 64], "fill": {
+    "keys": [{"time": 0, "value": "#000000"}, {"time": 255, "value": "#ff0000"}]}}]}
+
+
+def plain(color: str, side: int = 1) -> dict[str, Any]:
+    return {"size": [side, side], "variables": {"color": color}, "background": "{{color}}"}
+
+
+def showing(image: str) -> dict[str, Any]:
+    return {"size": [1, 1], "nodes": [{"type": "sprite", "image": image}]}
+
+
+class Case(unittest.TestCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def write(self, name: str, content: object) -> None:
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
+
+    def read(self, name: str) -> bytes:
+        return (self.folder / name).read_bytes()
+
+    def color(self, name: str) -> tuple[int, ...]:
+        """The first pixel of a BMP."""
+        file = self.read(name)
+        start = int.from_bytes(file[10:14], "little")
+        return tuple(reversed(file[start:start + 3]))
+
+    def attempt(self, line: str, stdin: object = "", stdout: int = subprocess.PIPE) -> tuple[int, bytes, str]:
+        text = stdin if isinstance(stdin, str) else json.dumps(stdin)
+        done = subprocess.run([PROGRAM, *line.split()], cwd=self.folder, input=text.encode(), stdout=stdout,
+                              stderr=subprocess.PIPE)
+        return done.returncode, done.stdout, done.stderr.decode()
+
+    def succeed(self, line: str, stdin: object = "") -> bytes:
+        status, out, err = self.attempt(line, stdin)
+        self.assertEqual((status, err), (0, ""), line)
+        return out
+
+    def start(self, line: str) -> "subprocess.Popen[bytes]":
+        pipe = subprocess.PIPE
+        child = subprocess.Popen([PROGRAM, *line.split()], cwd=self.folder, stdin=pipe, stdout=pipe, stderr=pipe)
+        self.addCleanup(child.__exit__, None, None, None)
+        self.addCleanup(child.kill)
+        return child
+
+
+def next_json(child: "subprocess.Popen[bytes]") -> Any:
+    assert child.stdout
+    return json.loads(child.stdout.readline())
+
+
+def ending_of(child: "subprocess.Popen[bytes]") -> tuple[int, bytes]:
+    """Its exit status and its messages."""
+    assert child.stderr
+    messages = child.stderr.read()
+    return child.wait(), messages

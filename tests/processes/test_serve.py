@@ -1,0 +1,103 @@
+"""serve, as its clients meet it."""
+import json
+import os
+import subprocess
+from typing import Any
+
+from support import BLUE, LIME, RAMP, RED, Case, ending_of, next_json, plain, showing
+
+
+def ask(server: "subprocess.Popen[bytes]", request: object) -> Any:
+    assert server.stdin
+    server.stdin.write((request if isinstance(request, bytes) else json.dumps(request).encode()) + b"\n")
+    server.stdin.flush()
+    return next_json(server)
+
+
+class Serve(Case):
+    def serve_all(self, requests: list[dict[str, Any]]) -> list[Any]:
+        lines = "\r\n\n".join(json.dumps({"id": n, **request}) for n, request in enumerate(requests))
+        replies = sorted(map(json.loads, self.succeed("serve --jobs 4", lines).splitlines()), key=lambda r: r["id"])
+        self.assertEqual([reply["id"] for reply in replies], list(range(len(requests))))
+        return replies
+
+    def test_a_request_gives_the_file_that_render_does(self) -> None:
+        self.write("s.json", RAMP)
+        server = self.start("serve --json")
+        for name, keys, flags in [("a.png", {"frame": 7}, "--frame 7"), ("a.gif", {}, ""),
+                                  ("a.jpg", {"time": 30, "scale": 2}, "--time 30 --scale 2")]:
+            self.succeed(f"render s.json -o own/{name} {flags}")
+            for scene in "s.json", RAMP:
+                self.assertEqual(ask(server, {"id": "x", "scene": scene, "output": name, **keys}),
+                                 {"id": "x", "ok": True, "written": [name]})
+                self.assertEqual(self.read(name), self.read(f"own/{name}"))
+                (self.folder / name).unlink()
+        self.assertEqual(server.communicate(), (b"", b""))
+        self.assertEqual(server.returncode, 0)
+
+    def test_values_last_for_one_request_and_ids_come_back_whole(self) -> None:
+        self.write("s.json", plain("red"))
+        server = self.start("serve")
+        for name, values in enumerate([{"color": "blue"}, {}]):
+            ask(server, {"scene": "s.json", "output": f"{name}.bmp", "set": values})
+        self.assertEqual((self.color("0.bmp"), self.color("1.bmp")), (BLUE, RED))
+        for id in 2**63 + 1, -1.5, "a\né", [1, {"b": None}]:
+            self.assertEqual(ask(server, {"id": id})["id"], id)
+
+    def test_bad_requests_are_answered_and_outlived(self) -> None:
+        self.write("s.json", plain("red"))
+        good = {"id": 1, "scene": "s.json", "output": "a.bmp"}
+        server = self.start("serve --jobs 2")
+        self.assertTrue(ask(server, good)["ok"])
+        cases: list[tuple[dict[str, Any], str]] = [
+            ({"ouput": 1}, 'did you mean "output"'), ({"frame": 1.5}, "whole number"), ({"frame": 1e30}, "limit"),
+            ({"frame": 1, "time": 1}, "not both"), ({"set": []}, "an object"), ({"scale": 0}, "above 0"),
+            ({"set": {"colr": "red"}}, 'did you mean "color"'), ({"scene": 3}, "/scene"), ({"output": "-"}, "ending"),
+            ({"scene": "-"}, "must be a file"), ({"scene": "/dev/stdin"}, "must be a file"), ({"output": None}, "name"),
+            ({"scene": "gone.json"}, "gone.json"), ({"scene": {"size": [1, 1], "nods": []}}, 'did you mean "nodes"'),
+            ({"scene": showing("a.bmp")}, "would overwrite the input"), ({"output": "s.json/a.png"}, "not a folder")]
+        for change, message in cases:
+            reply = ask(server, {**good, **change})
+            self.assertEqual((reply["id"], reply["ok"]), (1, False))
+            self.assertIn(message, reply["error"])
+        for line, message in [(b"{nonsense", "not valid JSON"), (b"\xff\x00", "request"), (b"[]", "an object"),
+                              (b"{}", '"scene" is missing'), (b"[" * 9999, "limit"), (b"x" * 20_000_000, "limit"),
+                              (b'{"frame": 1, "frame": 2}', "repeated")]:
+            reply = ask(server, line)
+            self.assertEqual((reply["id"], reply["ok"]), (None, False))
+            self.assertIn(message, reply["error"])
+        self.assertTrue(ask(server, good)["ok"])
+
+    def test_changed_files_are_read_again(self) -> None:
+        server = self.start("serve")
+        for name, color in [("#f00", RED), ("#0f0", LIME), ("#00f", BLUE)] * 30:
+            self.write("s.json", plain(name))
+            os.utime(self.folder / "s.json", (0, 0))
+            ask(server, {"scene": "s.json", "output": "a.bmp"})
+            ask(server, {"scene": showing("a.bmp"), "output": "b.bmp"})
+            self.assertEqual(self.color("b.bmp"), color)
+
+    def test_requests_that_share_files_act_as_if_in_order(self) -> None:
+        (self.folder / "link").symlink_to(".")
+        requests: list[dict[str, Any]] = []
+        for n in range(6):
+            requests += [{"scene": plain("red", 1200), "output": "a.bmp"},
+                         {"scene": showing("a.bmp"), "output": f"{n}.bmp"},
+                         {"scene": plain("lime", 1200), "output": "link/a.bmp"},
+                         {"scene": plain("blue"), "output": "./a.bmp"}]
+        self.assertEqual([reply for reply in self.serve_all(requests) if not reply["ok"]], [])
+        self.assertEqual([self.color(f"{n}.bmp") for n in [*range(6), "a"]], [RED] * 6 + [BLUE])
+
+    def test_a_stuck_request_holds_up_no_other(self) -> None:
+        os.mkfifo(self.folder / "stuck.bmp")
+        server = self.start("serve --jobs 2")
+        lines = [json.dumps({"id": name, "scene": plain("red"), "output": f"{name}.bmp"}) for name in ("stuck", "free")]
+        self.assertEqual(ask(server, "\n".join(lines).encode())["id"], "free")
+        self.assertEqual(self.read("stuck.bmp"), self.read("free.bmp"))
+        self.assertEqual(next_json(server)["id"], "stuck")
+
+    def test_it_ends_when_nobody_reads_its_replies(self) -> None:
+        server = self.start("serve")
+        assert server.stdout
+        server.stdout.close()
+        self.assertEqual(ending_of(server), (0, b""))
