@@ -44,7 +44,8 @@ class Watch(Case):
         self.await_color(watcher, "a.bmp", BLUE)
 
     def test_it_finds_the_sheet_of_an_atlas_when_it_comes(self) -> None:
-        self.write("ui.json", {"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "x.png"}})
+        frame = {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}
+        self.write("ui.json", {"frames": {"a": frame}, "meta": {"image": "x.png"}})
         watcher = self.start("render ui.json -o {sprite}.bmp --watch --json")
         self.assertTrue(next_json(watcher)["errors"])
         self.succeed("render - -o x.png", plain("red"))
