@@ -19,7 +19,7 @@ def mismatches(value: Any, kind: str, place: str) -> Iterator[str]:
     elif isinstance(value, list):
         for index, item in enumerate(value):
             yield from mismatches(item, kind[len("list["):-1], f"{place}/{index}")
-    elif kind.startswith("dict(str, "):
+    elif isinstance(value, dict) and kind.startswith("dict(str, "):
         for key, item in value.items():
             yield from mismatches(item, kind[len("dict(str, "):-1], f"{place}/{key}")
     elif isinstance(value, dict):

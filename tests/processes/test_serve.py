@@ -17,16 +17,16 @@ def ask(server: "subprocess.Popen[bytes]", request: object) -> Any:
 class Serve(Case):
     def serve_all(self, requests: list[dict[str, Any]]) -> list[Any]:
         lines = "\r\n\n".join(json.dumps({"id": n, **request}) for n, request in enumerate(requests))
-        replies = sorted(map(json.loads, self.succeed("serve --jobs 4", lines).splitlines()), key=lambda r: r["id"])
-        self.assertEqual([reply["id"] for reply in replies], list(range(len(requests))))
+        replies = [json.loads(line) for line in self.succeed("serve --jobs 4", lines).splitlines()]
+        self.assertEqual(sorted(reply["id"] for reply in replies), list(range(len(requests))))
         return replies
 
     def test_a_request_gives_the_file_that_render_does(self) -> None:
         self.write("s.json", RAMP)
         server = self.start("serve --json")
-        for name, keys, flags in [("a.png", {"frame": 7}, "--frame 7"), ("a.gif", {}, ""),
-                                  ("a.jpg", {"time": 30, "scale": 2}, "--time 30 --scale 2")]:
-            self.succeed(f"render s.json -o own/{name} {flags}")
+        cases: dict[str, Any] = {"a.png": {"frame": 7}, "a.gif": {}, "a.jpg": {"time": 30, "scale": 2}}
+        for name, keys in cases.items():
+            self.succeed(f"render s.json -o own/{name}" + "".join(f" --{key} {value}" for key, value in keys.items()))
             for scene in "s.json", RAMP:
                 self.assertEqual(ask(server, {"id": "x", "scene": scene, "output": name, **keys}),
                                  {"id": "x", "ok": True, "written": [name]})
