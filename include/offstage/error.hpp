@@ -1,7 +1,4 @@
 #pragma once
-#if __has_include("base/error.hpp")
-#include "base/error.hpp"
-#else
 
 #include <exception>
 #include <string>
@@ -53,4 +50,3 @@ class Error : public std::exception {
 };
 
 }  // namespace offstage
-#endif
