@@ -14,6 +14,7 @@ from pathlib import Path
 
 from PIL import Image, ImageChops, ImageStat
 
+import chart
 import inputs
 from works import WORKS, Work
 
@@ -100,9 +101,12 @@ def main() -> None:
     inputs.write_all()
     table = csv.DictWriter(sys.stdout, ["work", "ms", "mb", "peer", "peer_ms", "speed", "size"], lineterminator="\n")
     table.writeheader()
+    results = []
     for name in names:
-        table.writerow(result_of(name))
+        results.append(result_of(name))
+        table.writerow(results[-1])
         sys.stdout.flush()
+    chart.draw(results, Path("chart.png"))
 
 
 if __name__ == "__main__":
