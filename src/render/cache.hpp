@@ -30,6 +30,9 @@ class Cache {
     return entries_.front().value;
   }
 
+  /// Whether a new value of that size would make it forget another.
+  bool is_too_full_for(std::size_t bytes) const { return held_ + bytes + overhead > budget_; }
+
   /// Keeps only a little of what no recent frame has used, so that a batch does not fill the whole budget.
   void begin_frame() {
     constexpr std::size_t idle_bytes = std::size_t{8} << 20;

@@ -26,7 +26,7 @@ bool suits_shader(const std::array<HalfPlane, 4>& edges, Vec2 size, Vec2 radii, 
 }
 
 Cover edged(Features features, const std::array<HalfPlane, 4>& edges, const PixelRect& area) {
-  Cover cover{.features = features, .outline = Polygon(area.rect()), .edges = edges};
+  Cover cover{.features = features, .outline = Polygon(area.rect()), .uncut = true, .edges = edges};
   for (const HalfPlane& edge : edges) {
     const double fringe =
         features == feature::edge_ramp ? 0.5 : (std::abs(edge.normal.x) + std::abs(edge.normal.y)) / 2;

@@ -1,5 +1,7 @@
 #include "render/painter.hpp"
 
+#include <algorithm>
+
 #include "render/blending.hpp"
 #include "render/pixels.hpp"
 #include "render/sampling.hpp"
@@ -8,15 +10,22 @@ namespace offstage::render {
 
 using draw::Blend;
 
-Painter::Painter(const gl::Context& context, Counts& counts)
+Painter::Painter(const gl::Context& context, Counts& counts, bool stamps)
     : gl_(gl::api(context)), pool_(context, counts), reader_(context), batch_(context, counts) {
   gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, reader_.id());
   gl_.Disable(GL_DITHER);
+if (stamps) stamper_.emplace(gl_, counts);
 }
 
 void Painter::begin_frame(const Working& working) {
   batch_.discard();
+if (stamper_) stamper_->discard();
   pool_.begin_frame(working);
+}
+
+void Painter::flush() {
+  batch_.flush();
+  if (stamper_) stamper_->flush();
 }
 
 Surface Painter::uncleared(const PixelRect& area) {
@@ -102,32 +111,68 @@ bool Painter::try_transfer(Surface& target, const Fill& fill, const Cover& cover
   return true;
 }
 
+bool Painter::try_stamp(const Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
+  if (!stamper_ || !Stamper::suits(target, cover, blend)) return false;
+  if (!stamper_->has_room_for(target)) flush();
+  if (fill.stamp) {
+    stamper_->add(target, *fill.stamp, cover, blend);
+    return true;
+  }
+
+  // A layer's texels are only in GL. They are worth fetching, a strip at a time, where each pixel shows its own.
+  if (!fill.verbatim || !cover.rectangular || fill.shading.source.texture->format() != Format::rgba8) return false;
+  const PixelRect area = pixels_centred(cover.outline.bounds(), target.area);
+  const auto texels_of = [&](const PixelRect& pixels) {
+    return pixels_centred(pixels.rect().moved(fill.verbatim->shift), all_pixels);
+  };
+  if (area.size().area() < draw_call_pixels / 4 || !holds(fill.verbatim->texels, texels_of(area))) return false;
+  constexpr int strip_pixels = 1 << 16;
+  const int rows = std::max(1, strip_pixels / area.width);
+  for (int top = area.y; top < area.bottom(); top += rows) {
+    const PixelRect strip = overlap(area, {area.x, top, area.width, rows});
+    read(*fill.shading.source.texture, texels_of(strip), fetched_);
+    stamper_->add(target, {&fetched_, PixelRect::of(strip.size()), Affine::translation(-origin_of(strip))},
+                  Cover::of(strip), blend);
+  }
+  flush();
+  return true;
+}
+
+void Painter::add(const Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
+  if (try_stamp(target, fill, cover, blend)) return;
+  if (stamper_ && !stamper_->lets_pass(target, cover)) flush();
+  batch_.add(target, fill, cover, blend);
+}
+
 void Painter::paint(Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
   if (cover.outline.empty() || try_transfer(target, fill, cover, blend)) return;
   if (cover.whole() || fades_with_source(blend) || mixes_in_shader(blend)) {
-    batch_.add(target, fill, cover, blend);
+    add(target, fill, cover, blend);
     target.blank = false;
     target.opaque = target.opaque && keeps_opaque(blend);
     return;
   }
   const Surface saved = copy(target, pixels_touched(cover.outline.bounds(), target.area));
-  batch_.add(target, fill, cover.solid(), blend);
+  add(target, fill, cover.solid(), blend);
   restore_outside(target, saved, cover);
 }
 
 void Painter::restore_outside(Surface& target, const Surface& saved, const Cover& cover) {
   if (saved.area.empty()) return;
-  batch_.add(target, fill_from(saved), cover.inverse(saved.area), Blend::replace());
+  add(target, fill_from(saved), cover.inverse(saved.area), Blend::replace());
   target.blank = false;
   target.opaque = false;
 }
 
 void Painter::read(const Surface& source, image::Bitmap& pixels) {
+  read(*source.texture, source.texels(source.area), pixels);
+}
+
+void Painter::read(const Texture& source, const PixelRect& texels, image::Bitmap& pixels) {
   flush();
-  pixels.reshape(source.area.size());
-  attach(gl_, GL_READ_FRAMEBUFFER, *source.texture);
-  const PixelRect from = source.texels(source.area);
-  gl_.ReadPixels(from.x, from.y, from.width, from.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.pixels().data());
+  pixels.reshape(texels.size());
+  attach(gl_, GL_READ_FRAMEBUFFER, source);
+  gl_.ReadPixels(texels.x, texels.y, texels.width, texels.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.pixels().data());
 }
 
 void Painter::write(Surface& target, const image::Bitmap& pixels) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "render/batch.hpp"
 #include "render/patch.hpp"
+#include "render/stamper.hpp"
 #include "render/surface.hpp"
 
 namespace offstage::render {
@@ -10,12 +13,13 @@ namespace offstage::render {
 /// destroys a texture behind the painter's back calls `flush` first.
 class Painter {
  public:
-  Painter(const gl::Context& context, Counts& counts);
+  /// With `stamps`, pictures are laid by the processor where it can.
+ Painter(const gl::Context& context, Counts& counts, bool stamps);
 
   /// Forgets what a failed frame left waiting.
   void begin_frame(const Working& working);
   bool works_in_floats() const { return pool_.working_format() == Format::rgba32f; }
-  void flush() { batch_.flush(); }
+  void flush();
 
   Surface cleared(const PixelRect& area, const Color& color = {});
   Surface filled(const Fill& fill, const PixelRect& area);
@@ -44,10 +48,16 @@ class Painter {
   void transfer(const Texture& source, Vec2 shift, Surface& target, const PixelRect& area);
   bool try_transfer(Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
 
-  const GladGLContext& gl_;
+  bool try_stamp(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
+void add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
+void read(const Texture& source, const PixelRect& texels, image::Bitmap& pixels);
+
+const GladGLContext& gl_;
   SurfacePool pool_;
   gl::Framebuffer reader_;
   Batch batch_;
+std::optional<Stamper> stamper_; ///< What waits here comes after all that waits in the batch.
+image::Bitmap fetched_;
 };
 
 }  // namespace offstage::render

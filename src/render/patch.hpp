@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "draw/source.hpp"
 #include "geometry/color.hpp"
+#include "image/stamp.hpp"
 #include "render/polygon.hpp"
 #include "render/surface.hpp"
 
@@ -82,6 +84,8 @@ struct Fill {
     PixelRect texels;
   };
   std::optional<Verbatim> verbatim;
+  /// Set where the processor has the texels too: the same fill, as a stamp with no area yet.
+  std::optional<image::Stamp> stamp;
 
   static Fill solid(const Color& color) { return {.color = premultiplied(color), .opaque = color.alpha >= 1}; }
 };
@@ -90,7 +94,8 @@ struct Cover {
   Features features = 0;  ///< With none, every pixel whose centre is in the outline is wholly covered.
   Polygon outline;
   bool rectangular = false;          ///< The outline is a rectangle of whole pixels.
-  std::array<HalfPlane, 4> edges{};  ///< A box's left, top, right and bottom, with distances in pixels.
+  bool uncut = false; ///< The outline holds all that the edges cover of a rectangle of whole pixels.
+ std::array<HalfPlane, 4> edges{};  ///< A box's left, top, right and bottom, with distances in pixels.
   Vec2 radii;                        ///< In the same distances.
   const Texture* mask = nullptr;     ///< Its red.
   Vec2 mask_shift;                   ///< From a pixel to its texel.

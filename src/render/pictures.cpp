@@ -114,7 +114,18 @@ const image::Bitmap& Pictures::pixels_for(const draw::Source& source, const Dige
 
 Fill Pictures::fill(const draw::Source& source, const Affine& to_uv, const Color& tint, Vec2 near) {
   if (source.uv) return wrapped_fill(source, *source.uv, source.uv->transform * to_uv, tint, near);
-  return level_fill(shared(source, level_size(source, to_uv)), to_uv, tint, source.filter);
+  const PixelSize size = level_size(source, to_uv);
+  const image::Bitmap* level = small_level(source, size);
+  Fill fill = level_fill(shared(source, size, level), to_uv, tint, source.filter);
+  if (level != nullptr || (!source.texture && size == source.region.size())) {
+    fill.stamp = {.picture = level != nullptr ? level : &source.picture->bitmap,
+                  .region = level != nullptr ? PixelRect::of(size) : source.region,
+                  .to_texels = Affine::scaling(size.vec()) * to_uv,
+                  .nearest = source.filter == draw::Filter::nearest,
+                  .spread = Vec2{fill.spread[0], fill.spread[1]} * fill.shading.source.texture->size().vec(),
+                  .tint = fill.color};
+  }
+  return fill;
 }
 
 Fill Pictures::wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint,
@@ -129,7 +140,18 @@ Fill Pictures::wrapped_fill(const draw::Source& source, const draw::UvMap& map, 
   return fill;
 }
 
-Texels Pictures::shared(const draw::Source& source, PixelSize size) {
+const image::Bitmap* Pictures::small_level(const draw::Source& source, PixelSize size) {
+  if (size == source.region.size() || std::max(size.width, size.height) > largest_small_level || needs_floats(source)) {
+    return nullptr;
+  }
+  const Digest key = level_key(source, source.region, size);
+  return &small_levels_.get(key, bytes_of(size), [&] {
+    if (small_levels_.is_too_full_for(bytes_of(size))) painter_.flush();  // A waiting stamp may show what makes way.
+    return image::resize(pixels_for(source, key), source.region, size, image::Kernel::area);
+  });
+}
+
+Texels Pictures::shared(const draw::Source& source, PixelSize size, const image::Bitmap* level) {
   if (size == source.region.size()) {
     const PixelSize whole = source.texture ? kept(*source.texture).surface.area.size() : source.picture->bitmap.size();
     if (std::max(whole.width, whole.height) > context_.driver().largest_side) return alone(source, source.region, size);
@@ -137,17 +159,10 @@ Texels Pictures::shared(const draw::Source& source, PixelSize size) {
     texels.region = source.region;
     return texels;
   }
-  if (std::max(size.width, size.height) > largest_small_level || needs_floats(source)) {
-    return alone(source, source.region, size);
-  }
+  if (level == nullptr) return alone(source, source.region, size);
   const Digest key = level_key(source, source.region, size);
   std::optional<PixelRect> place = atlas_.find(key);
-  if (!place) {
-    const image::Bitmap& level = small_levels_.get(key, bytes_of(size), [&] {
-      return image::resize(pixels_for(source, key), source.region, size, image::Kernel::area);
-    });
-    place = atlas_.add(key, size, level.pixels().data());
-  }
+  if (!place) place = atlas_.add(key, size, level->pixels().data());
   return {&atlas_.texture(), *place, is_opaque(source)};
 }
 

@@ -40,8 +40,10 @@ class Pictures {
   const image::Bitmap& pixels_for(const draw::Source& source, const Digest& key);
   Texels float_level(const draw::Source& source, PixelSize size);
   Fill wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint, Vec2 near);
-  /// The region at `size`, wherever it best shares a texture with others.
-  Texels shared(const draw::Source& source, PixelSize size);
+  /// Null for a level that is kept only as a texture.
+const image::Bitmap* small_level(const draw::Source& source, PixelSize size);
+/// The region at `size`, wherever it best shares a texture with others.
+  Texels shared(const draw::Source& source, PixelSize size, const image::Bitmap* level);
   /// The region at `size`, as the whole of a texture.
   Texels alone(const draw::Source& source, const PixelRect& region, PixelSize size);
 

@@ -8,10 +8,10 @@
 namespace offstage::render {
 
 struct Renderer::State {
-  State(const gl::Choice& choice, BlurMethod blur)
+  State(const gl::Choice& choice, Method method)
       : context(choice),
         tools(context, counts,
-              blur == BlurMethod::gl || (blur == BlurMethod::automatic && !context.driver().software)) {}
+              method == Method::gl || (method == Method::automatic && !context.driver().software)) {}
 
   void begin(const draw::DisplayList& list, const Working& working) {
     if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
@@ -24,7 +24,7 @@ struct Renderer::State {
   Ground ground{tools};
 };
 
-Renderer::Renderer(const gl::Choice& choice, BlurMethod blur) : state_(std::make_unique<State>(choice, blur)) {}
+Renderer::Renderer(const gl::Choice& choice, Method method) : state_(std::make_unique<State>(choice, method)) {}
 
 Renderer::~Renderer() = default;
 

@@ -18,15 +18,15 @@ struct Counts {
   std::int64_t layer_pixels = 0;
 };
 
-/// Where blurs are worked. `automatic` is the processor under a software driver, where that is far quicker.
-enum class BlurMethod : std::uint8_t { automatic, processor, gl };
+/// Where blurs are worked and pictures laid. `automatic` is the processor under a software driver, where that is far quicker.
+enum class Method : std::uint8_t { automatic, processor, gl };
 
 /// Executes display lists in a GL context of its own. It is made, used and destroyed on one thread, and a thread has
 /// one at a time. What it keeps unasked between frames is a cache: it never changes a pixel.
 class Renderer {
  public:
   /// With no GL, the machine's fault: a diagnostic for each attempt, and what to install.
-  explicit Renderer(const gl::Choice& choice, BlurMethod blur = BlurMethod::automatic);
+  explicit Renderer(const gl::Choice& choice, Method method = Method::automatic);
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();

@@ -11,12 +11,11 @@ namespace offstage::render {
 
 /// All that lasts from frame to frame in one context.
 struct Tools {
-  Tools(const gl::Context& context, Counts& counts, bool blur_in_gl)
-      : painter(context, counts),
+  Tools(const gl::Context& context, Counts& counts, bool all_in_gl) : painter(context, counts, !all_in_gl),
         covers(context, painter, counts),
         paints(context, painter, counts),
         pictures(context, painter, counts),
-        gaussian(painter, blur_in_gl),
+        gaussian(painter, all_in_gl),
         shaders(context, counts) {}
 
   void begin_frame(const Working& working) {

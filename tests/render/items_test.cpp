@@ -224,9 +224,9 @@ TEST(Draws, DoNotDependOnEarlierFrames) {
     return draw::Items{outline({{0, 0, size, 9}, {4, 4}}, place), sprite(source, {0, 0, size, size}, place),
                        layer({sprite(source, {-size, -size, 0, 0}, place)}, {draw::Blur{{3, 1}}}, place)};
   };
-  renderer(BlurMethod::automatic, true);
+  renderer(Method::automatic, true);
   const image::Bitmap first = drawn({60, 60}, scene(17));
-  renderer(BlurMethod::automatic, true);
+  renderer(Method::automatic, true);
   for (const double size : {40, 9, 19}) drawn({90, 64}, scene(size), red);
   EXPECT_TRUE(matches(drawn({60, 60}, scene(17)), [&](int x, int y) { return at(first, x, y); }, 0));
 }

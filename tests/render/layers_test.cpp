@@ -44,14 +44,14 @@ TEST(Layers, AreOnlyAsLargeAsTheyMustBe) {
   EXPECT_EQ(work_of({500, 500}, {layer({box(all)}, {Blur{{2, 2}, Blur::Edge::clamp}}, {}, all)}).layers, 1);
 }
 
-class Blurs : public testing::TestWithParam<BlurMethod> {
+class Blurs : public testing::TestWithParam<Method> {
  protected:
   static image::Bitmap blurred(PixelSize size, const Rect& rect, const Blur& blur, const Affine& transform = {},
                                std::optional<Rect> owner_box = {}) {
     return drawn(size, {layer({box(rect, Color::white(), transform)}, {blur}, transform, owner_box)}, {}, GetParam());
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Blurs, testing::Values(BlurMethod::processor, BlurMethod::gl));
+INSTANTIATE_TEST_SUITE_P(, Blurs, testing::Values(Method::processor, Method::gl));
 
 TEST_P(Blurs, AreGaussianAndSeeBeyondTheCanvas) {
   const Rect rect{-40, 30, 50, 140};

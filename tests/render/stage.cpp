@@ -9,7 +9,7 @@ namespace {
 
 struct Held {
   std::unique_ptr<Renderer> renderer;
-  BlurMethod blur = BlurMethod::automatic;
+  Method method = Method::automatic;
 };
 
 Held& held() {
@@ -25,19 +25,19 @@ const testing::Environment* const teardown = testing::AddGlobalTestEnvironment(n
 
 }  // namespace
 
-Renderer& renderer(BlurMethod blur, bool fresh) {
-  if (fresh || !held().renderer || held().blur != blur) {
+Renderer& renderer(Method method, bool fresh) {
+  if (fresh || !held().renderer || held().method != method) {
     const char* const name = std::getenv("OFFSTAGE_TEST_BACKEND");
     const bool osmesa = name != nullptr && std::string_view(name) == "osmesa";
     held().renderer.reset();
-    held() = {std::make_unique<Renderer>(gl::Choice{osmesa ? gl::Backend::osmesa : gl::Backend::egl}, blur), blur};
+    held() = {std::make_unique<Renderer>(gl::Choice{osmesa ? gl::Backend::osmesa : gl::Backend::egl}, method), method};
   }
   return *held().renderer;
 }
 
-image::Bitmap drawn(PixelSize size, draw::Items items, Color background, BlurMethod blur) {
+image::Bitmap drawn(PixelSize size, draw::Items items, Color background, Method method) {
   image::Bitmap result;
-  renderer(blur).draw({size, background, std::move(items)}, result);
+  renderer(method).draw({size, background, std::move(items)}, result);
   return result;
 }
 

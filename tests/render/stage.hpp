@@ -19,8 +19,8 @@ inline constexpr Color red{1, 0, 0, 1};
 inline constexpr Color blue{0, 0, 1, 1};
 
 /// The thread's one renderer. It is made anew if asked to be, or for another way to blur.
-Renderer& renderer(BlurMethod blur = BlurMethod::automatic, bool fresh = false);
-image::Bitmap drawn(PixelSize size, draw::Items items, Color background = {}, BlurMethod blur = BlurMethod::automatic);
+Renderer& renderer(Method method = Method::automatic, bool fresh = false);
+image::Bitmap drawn(PixelSize size, draw::Items items, Color background = {}, Method method = Method::automatic);
 /// What drawing adds to the counts.
 Counts work_of(PixelSize size, draw::Items items, Color background = {});
 
