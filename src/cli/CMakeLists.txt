@@ -5,7 +5,7 @@ offstage_part(cli
           session.cpp shared_flags.cpp verdict.cpp tolerance_flags.cpp
           check_command.cpp doctor_command.cpp inspect_command.cpp render_command.cpp schema_command.cpp
           diff_command.cpp serve_command.cpp line_reader.cpp output_flags.cpp serve_request.cpp watch.cpp
-          sheet_command.cpp test_command.cpp thumbnail_command.cpp
+          sheet_command.cpp stats_report.cpp test_command.cpp thumbnail_command.cpp
   USES jobs golden api
   LINKS CLI11::CLI11)
 

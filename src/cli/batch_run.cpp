@@ -62,6 +62,7 @@ std::vector<Flag> batch_flags() {
   return flags_of({loading_flags(),
                    encoding_flags(),
                    {jobs_flag(),
+                    stats_flag(),
                     {"--keep-going", "", "Finish the good pictures when some fail, and then exit with 2"},
                     {"--incremental", "", "Skip files that are up to date, by content. The state is in .offstage/"},
                     {"--shard", "I/N", "Make only the I-th, from 1, of N equal parts"}},

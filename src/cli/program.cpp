@@ -108,6 +108,7 @@ spec::Value diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
 }
 
 bool print_reply(Reply& reply, const std::vector<Diagnostic>& errors) {
+  std::fputs(reply.notes.c_str(), stderr);
   print_messages(reply.warnings, "warning: ");
   print_messages(errors, "");
   if (!reply.as_json) return print_output(reply.text);
@@ -125,6 +126,8 @@ int run_program(std::span<const std::string> words, Session& session) {
     if (is_closed_pipe(*failure)) failure.reset();
   }
   try {
+    // A watch has replied for each drawing, and leaves nothing.
+    if (!session.reply().report.members().empty()) session.report_stats();
     print_reply(session.reply(), failure ? failure->diagnostics() : std::vector<Diagnostic>{});
   } catch (...) {
     failure = jobs::current_error();

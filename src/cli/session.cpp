@@ -4,12 +4,22 @@
 
 #include "cli/mesa.hpp"
 #include "cli/shared_flags.hpp"
+#include "cli/stats_report.hpp"
 #include "jobs/cores.hpp"
 
 namespace offstage::cli {
 
 jobs::Loader& Session::loader(const Arguments& arguments) {
-  return loader_ ? *loader_ : loader_.emplace(read_asset_options(arguments));
+  return loader_ ? *loader_ : loader_.emplace(read_asset_options(arguments), stats(arguments));
+}
+
+jobs::Stats* Session::stats(const Arguments& arguments) {
+  if (!stats_ && arguments.has("--stats")) stats_.emplace();
+  return stats_ ? &*stats_ : nullptr;
+}
+
+void Session::report_stats() {
+  if (stats_ && loader_) cli::report_stats(*stats_, *loader_, reply_);
 }
 
 jobs::Workers& Session::workers(const Arguments& arguments, Workload workload) {
@@ -19,7 +29,7 @@ jobs::Workers& Session::workers(const Arguments& arguments, Workload workload) {
   const int jobs = read_jobs(arguments).value_or(cores);
   // A context on each core is about twice as fast as one context whose driver spreads its work over them.
   configure_mesa(workload == Workload::batch ? 1 : std::min(jobs, cores));
-  return workers_.emplace(choice, jobs);
+  return workers_.emplace(choice, jobs, stats(arguments));
 }
 
 }  // namespace offstage::cli

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "cli/arguments.hpp"
 #include "jobs/loader.hpp"
+#include "jobs/stats.hpp"
 #include "jobs/workers.hpp"
 #include "spec/value.hpp"
 
@@ -20,7 +21,8 @@ struct Reply {
   std::string text;                            ///< Standard output without `--json`.
   spec::Value report = spec::Value::object();  ///< And with it, once `errors` and `warnings` are added.
   std::vector<Diagnostic> warnings;
-  int status = 0;  ///< 1 if pictures differ. An error's status is higher, and wins.
+  std::string notes;  ///< For standard error, with or without `--json`.
+  int status = 0;     ///< 1 if pictures differ. An error's status is higher, and wins.
 };
 
 enum class Workload : std::uint8_t { one_picture, batch };
@@ -36,8 +38,14 @@ class Session {
   /// Workers as the flags describe them. The first call must come before any thread starts.
   jobs::Workers& workers(const Arguments& arguments, Workload workload);
 
+  /// Null without `--stats`.
+  jobs::Stats* stats(const Arguments& arguments);
+  /// Adds to the reply what was measured, if anything was.
+  void report_stats();
+
  private:
   Reply reply_;
+  std::optional<jobs::Stats> stats_;
   std::optional<jobs::Loader> loader_;
   std::optional<jobs::Workers> workers_;
 };

@@ -169,6 +169,10 @@ image::EncodeOptions read_encoding(const Arguments& arguments) {
   return options;
 }
 
+Flag stats_flag() {
+  return {"--stats", "", "Show the time of each stage, draw calls, peak memory and the costliest nodes"};
+}
+
 Flag jobs_flag() { return {"--jobs", "N", "Pictures drawn at once. Default: the cores allowed"}; }
 
 std::optional<int> read_jobs(const Arguments& arguments) {

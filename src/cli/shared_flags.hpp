@@ -39,6 +39,7 @@ assets::Options read_asset_options(const Arguments& arguments);
 std::vector<Flag> encoding_flags();
 image::EncodeOptions read_encoding(const Arguments& arguments);
 
+Flag stats_flag();
 Flag jobs_flag();
 std::optional<int> read_jobs(const Arguments& arguments);
 

@@ -43,7 +43,7 @@ Command sheet_command() {
                              {frames},
                              loading_flags(),
                              encoding_flags(),
-                             {jobs_flag(), keep_going},
+                             {jobs_flag(), stats_flag(), keep_going},
                              gl_flags()}),
           .examples = {{"A scene from start to end", "offstage sheet scenes/water.json -o water.png"},
                        {"A folder of pictures", "offstage sheet scenes/golden --size 96 -o 'pages/{page}.jpg'"}},

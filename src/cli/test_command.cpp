@@ -92,7 +92,8 @@ Command test_command() {
        .help = "For the goldens that are written: fast (default), or small, which is much slower",
        .choices = {"fast", "small"}},
       {"--keep-going", "", "Changes nothing: a bad input never stops the other tests"},
-      jobs_flag()};
+      jobs_flag(),
+      stats_flag()};
   return {.name = "test",
           .summary = "Draw scenes, atlases, particle plists and folders of them, and compare them with their goldens",
           .operands = {"INPUT", true},

@@ -91,6 +91,7 @@ void watch(const jobs::RenderRequest& request, const Arguments& arguments, Sessi
     files->forget_all();
     for (const std::filesystem::path& path : named) files->note(path);
     session.reply() = blank;
+    if (jobs::Stats* stats = session.stats(arguments)) stats->restart();
     std::vector<Diagnostic> errors;
     try {
       run_and_reply(request.output.format(), arguments, session, [&](const jobs::Progress& progress) {
@@ -102,6 +103,7 @@ void watch(const jobs::RenderRequest& request, const Arguments& arguments, Sessi
     } catch (...) {
       errors = jobs::current_error().diagnostics();
     }
+    session.report_stats();
     if (interruption.comes_within(0s) || !print_reply(session.reply(), errors)) break;
     if (isatty(STDERR_FILENO) != 0) {
       std::fputs(errors.empty() ? "Drawn." : "Failed.", stderr);

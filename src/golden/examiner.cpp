@@ -36,7 +36,7 @@ image::StraightBitmap straight_copy(const image::Bitmap& bitmap) {
 }
 
 Bytes png_of(const image::Bitmap& bitmap, jobs::Painter& painter) {
-  const ByteView file = painter.encoder().encode(bitmap, {});
+  const ByteView file = painter.encode(bitmap, {});
   return {file.begin(), file.end()};
 }
 
@@ -89,17 +89,18 @@ void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& res
       overridden(scene ? scene->test.tolerance() : image::Tolerance{}, request_.tolerance);
 
   const Update& update = request_.update;
+  std::optional<jobs::Stats::Timer> comparing(std::in_place, painter.stats(), jobs::Stats::Stage::compare);
   std::optional<Golden> golden = read_golden(test);
   const image::StraightBitmap actual = golden ? straight_copy(drawn) : image::StraightBitmap();
   if (golden) result.comparison = image::compare(golden->pixels, actual, tolerance);
+  comparing.reset();
   const bool passes = result.comparison && result.comparison->passed();
   if (passes && !update.passing) return;
 
   const bool is_missing = !golden && is_absent(test.golden);
   if (is_missing ? update.missing : update.changed) {
     const Record record = record_of(test, scene.get(), drawn, painter);
-    write_file(test.golden,
-               with_record(painter.encoder().encode(drawn, {.compression = request_.compression}), record));
+    write_file(test.golden, with_record(painter.encode(drawn, {.compression = request_.compression}), record));
     result.status = Status::updated;
     return;
   }

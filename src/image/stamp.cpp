@@ -291,7 +291,8 @@ struct Wide {
     __m256i covered = _mm256_cmpgt_epi32(_mm256_set1_epi32(run.end), columns);
     if (press.edged) {
       const __m256 share = _mm256_mul_ps(ramp(press, run, x, 0), ramp(press, run, x, 1));
-      covered = _mm256_and_si256(covered, twice(_mm256_cvttps_epi32(_mm256_mul_ps(share, _mm256_set1_ps(whole_share)))));
+      covered =
+          _mm256_and_si256(covered, twice(_mm256_cvttps_epi32(_mm256_mul_ps(share, _mm256_set1_ps(whole_share)))));
     }
     const Wide color = sample(press, along(run.u, x, press.u), along(run.v, x, press.v));
     avx2::store(pixels, blended(press, color, covered, avx2::load(pixels)));

@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/spelling.hpp"
 #include "base/standard_streams.hpp"
+#include "jobs/stats.hpp"
 #include "nodes/catalogue.hpp"
 #include "passes/catalogue.hpp"
 #include "spec/json.hpp"
@@ -14,6 +15,7 @@ scene::Catalogue full_catalogue() { return {.nodes = nodes::catalogue(), .passes
 
 std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::path& path) {
   const auto parse = [&](ByteView bytes) {
+    const Stats::Timer loading(stats_, Stats::Stage::load);
     const std::string ending = lower_case(path.extension().native());
     const bool is_plist = ending == ".plist" || (ending != ".json" && spec::looks_like_plist(bytes));
     return std::make_shared<const spec::Document>(is_plist ? spec::parse_plist(bytes, input_label(path))
@@ -41,10 +43,12 @@ scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources
 
 scene::Scene Loader::load_parsed(const spec::Document& parsed, const std::filesystem::path& folder,
                                  const data::Sources& sources, std::size_t row, scene::Origin* origin) {
+  const Stats::Timer loading(stats_, Stats::Stage::load);
   return scene::load(parsed, folder, catalogue_, library_, data::Variables(parsed).values(sources, row), origin);
 }
 
 scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value root, scene::Origin* origin) {
+  const Stats::Timer loading(stats_, Stats::Stage::load);
   const spec::Document made{path.string(), spec::write_json(root), std::move(root)};
   const auto in_file = [&](std::vector<Diagnostic> diagnostics) {
     for (Diagnostic& each : diagnostics) {

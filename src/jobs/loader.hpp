@@ -12,13 +12,16 @@
 
 namespace offstage::jobs {
 
+class Stats;
+
 /// Every type of node and pass that offstage has.
 scene::Catalogue full_catalogue();
 
 /// Turns files into scenes, parsing and decoding once whatever they share. Any number of threads may use it.
 class Loader {
  public:
-  explicit Loader(assets::Options options = {}) : library_(assets::Library::default_capacity, options) {}
+  explicit Loader(assets::Options options = {}, Stats* stats = nullptr)
+      : library_(assets::Library::default_capacity, options), stats_(stats) {}
 
   assets::Library& library() { return library_; }
 
@@ -42,6 +45,7 @@ class Loader {
 
   scene::Catalogue catalogue_ = full_catalogue();
   assets::Library library_;
+  Stats* stats_;
 
   std::mutex mutex_;  ///< Guards what follows.
   /// Those that came through pipes, and cannot be read again.

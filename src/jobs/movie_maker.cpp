@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/standard_streams.hpp"
+#include "jobs/painter.hpp"
 
 namespace offstage::jobs {
 
@@ -12,16 +13,20 @@ MovieMaker::MovieMaker(const Schedule& schedule, const image::EncodeOptions& opt
       written_(std::move(written)),
       sink_(2 * workers + 2, [this](std::int64_t index, ByteView piece) { write(index, piece); }) {}
 
-void MovieMaker::add(std::int64_t index, image::Encoder& encoder, const Draw& draw) {
+void MovieMaker::add(std::int64_t index, Painter& painter, const Draw& draw) {
   if (!sink_.wait_for_room(index)) return;
   // After a failure in drawing, earlier tasks go on: they may finish a file, or fail first.
   std::int64_t lost_from = index;
   try {
-    const auto frame = std::make_shared<const image::MovieFrame>(image::movie_frame(draw(), options_));
+    const image::Bitmap& drawn = draw();
+    const auto encoding = [&](const auto& work) { return Stats::timed(painter.stats(), Stats::Stage::encode, work); };
+    const auto frame =
+        std::make_shared<const image::MovieFrame>(encoding([&] { return image::movie_frame(drawn, options_); }));
     lost_from = 0;
     for (const auto& [ready, near] : gather(index, frame)) {
-      const ByteView piece =
-          encoder.encode_frame({near.before.get(), near.frame.get(), near.after.get(), near.slot}, options_);
+      const image::FrameInMovie movie{near.before.get(), near.frame.get(), near.after.get(), near.slot};
+      const ByteView piece = encoding([&] { return painter.encoder().encode_frame(movie, options_); });
+      const Stats::Timer writing(painter.stats(), Stats::Stage::write);
       sink_.put(ready, {piece.begin(), piece.end()});
     }
   } catch (...) {

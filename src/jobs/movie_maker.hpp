@@ -14,6 +14,8 @@
 
 namespace offstage::jobs {
 
+class Painter;
+
 /// Streams the frames of a schedule into its animated files. A frame is encoded by the worker that draws the last of it
 /// and its two neighbours, and only a few frames for each worker are ever held.
 class MovieMaker {
@@ -26,7 +28,7 @@ class MovieMaker {
   MovieMaker(const Schedule& schedule, const image::EncodeOptions& options, int workers, Written written);
 
   /// Does one task of the schedule, on any thread. Tasks must be started in order.
-  void add(std::int64_t index, image::Encoder& encoder, const Draw& draw);
+  void add(std::int64_t index, Painter& painter, const Draw& draw);
 
  private:
   using SharedFrame = std::shared_ptr<const image::MovieFrame>;

@@ -11,7 +11,7 @@ namespace offstage::jobs {
 void Painter::warm_up() noexcept {
   if (renderer_ || start_failure_) return;
   try {
-    renderer_.emplace(choice_);
+    Stats::timed(stats_, Stats::Stage::start, [&] { renderer_.emplace(choice_); });
   } catch (...) {
     start_failure_ = std::current_exception();
   }
@@ -32,7 +32,8 @@ void Painter::compile(const draw::ShaderCodes& shaders) {
   std::vector<Diagnostic> errors;
   for (const auto& code : shaders) {
     try {
-      renderer().compile(*code);
+      render::Renderer& started = renderer();
+      Stats::timed(stats_, Stats::Stage::compile, [&] { started.compile(*code); });
     } catch (const Error& error) {
       if (error.fault() == Fault::machine) throw;
       for (const Diagnostic& each : error.diagnostics()) {
@@ -46,6 +47,11 @@ void Painter::compile(const draw::ShaderCodes& shaders) {
 const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
   compile(scene.shaders);
   TextureStore& store = textures();
+  const render::Counts before = renderer().counts();
+  if (stats_ != nullptr) {
+    store.meter = &meter_.emplace();
+    renderer().measure(store.meter);
+  }
   try {
     store.begin_frame(scene::digest_of(scene, view));
     renderer().draw(scene::evaluate(scene, frame, view, store), bitmap_);
@@ -53,7 +59,15 @@ const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t fram
   } catch (const Error& error) {
     throw scene::blame(error, scene);
   }
+  if (meter_) {
+    meter_->stop();
+    stats_->add_frame(scene, *meter_, before, renderer().counts());
+  }
   return bitmap_;
+}
+
+ByteView Painter::encode(const image::Bitmap& bitmap, const image::EncodeOptions& options) {
+  return Stats::timed(stats_, Stats::Stage::encode, [&] { return encoder_.encode(bitmap, options); });
 }
 
 }  // namespace offstage::jobs

@@ -8,6 +8,7 @@
 #include "gl/choice.hpp"
 #include "image/bitmap.hpp"
 #include "image/encode.hpp"
+#include "jobs/stats.hpp"
 #include "jobs/texture_store.hpp"
 #include "render/renderer.hpp"
 #include "scene/evaluate.hpp"
@@ -17,7 +18,7 @@ namespace offstage::jobs {
 /// The one way from a scene to pixels: every command draws through it. It belongs to the thread that made it.
 class Painter {
  public:
-  explicit Painter(const gl::Choice& choice) : choice_(choice) {}
+  explicit Painter(const gl::Choice& choice, Stats* stats = nullptr) : choice_(choice), stats_(stats) {}
 
   /// Starts GL ahead of need. A failure waits until something is drawn, so that bad input is reported before it.
   void warm_up() noexcept;
@@ -30,7 +31,11 @@ class Painter {
   /// Fails with the errors of all that do not compile. With none, it starts no GL.
   void compile(const draw::ShaderCodes& shaders);
 
+  /// The result is valid until the next use of the encoder.
+  ByteView encode(const image::Bitmap& bitmap, const image::EncodeOptions& options);
   image::Encoder& encoder() { return encoder_; }
+  /// Null unless the run is measured.
+  Stats* stats() const { return stats_; }
   const gl::Driver& driver() { return renderer().driver(); }
   const TextureStore::Counts& texture_counts() { return textures().counts(); }
 
@@ -39,6 +44,8 @@ class Painter {
   TextureStore& textures();
 
   gl::Choice choice_;
+  Stats* stats_;
+  std::optional<draw::Meter> meter_;  ///< Of the latest frame.
   std::optional<render::Renderer> renderer_;
   std::optional<TextureStore> textures_;
   std::exception_ptr start_failure_;

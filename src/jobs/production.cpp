@@ -73,11 +73,13 @@ const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
   const Subject subject = batch[task.subject];
   const Input& input = *subject.input;
   if (input.kind == InputKind::picture && request_.thumbnail) {
+    const Stats::Timer loading(painter.stats(), Stats::Stage::load);
     const Bytes file = read_file(input.path);
     if (ledger_) expect(Digest::of(file));
     return keep(image::thumbnail(file, request_.thumbnail->size, request_.thumbnail->fit, batch.decoding()));
   }
   if (request_.copies(input)) {
+    const Stats::Timer loading(painter.stats(), Stats::Stage::load);
     still = batch.still(subject);
     const ThumbnailBox box = request_.thumbnail.value_or(ThumbnailBox{still->bitmap.size()});
     const PixelSize size = image::thumbnail_size(still->bitmap.size(), box.size, box.fit);
@@ -138,8 +140,8 @@ void Production::make_stills(const Schedule& schedule) {
     const Task task = schedule[index];
     try {
       std::shared_ptr<const image::Picture> still;
-      const ByteView content = painter.encoder().encode(picture_of(task, painter, still), encoding_);
-      write_file(task.output, content);
+      const ByteView content = painter.encode(picture_of(task, painter, still), encoding_);
+      Stats::timed(painter.stats(), Stats::Stage::write, [&] { write_file(task.output, content); });
       outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
       if (ledger_) ledger_->record(task.output, recipe_of(file), content);
     } catch (...) {
@@ -176,7 +178,7 @@ void Production::stream_stills(const Schedule& schedule) {
       std::shared_ptr<const image::Picture> still;
       const image::Bitmap& picture = picture_of(schedule[index], painter, still);
       sizes[static_cast<std::size_t>(index)] = picture.size();
-      const ByteView content = painter.encoder().encode(picture, encoding_);
+      const ByteView content = painter.encode(picture, encoding_);
       return {content.begin(), content.end()};
     } catch (...) {
       const Error error = current_error();
@@ -213,8 +215,7 @@ void Production::make_movies(std::vector<std::int64_t> files) {
     });
     const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
       std::shared_ptr<const image::Picture> still;
-      movies.add(index, painter.encoder(),
-                 [&]() -> const image::Bitmap& { return picture_of(schedule[index], painter, still); });
+      movies.add(index, painter, [&]() -> const image::Bitmap& { return picture_of(schedule[index], painter, still); });
     });
     if (!failure) return;
 

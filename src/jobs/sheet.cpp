@@ -93,6 +93,7 @@ class SheetMaker {
   void draw(const SheetCell& cell, PixelSize box, SceneShelf& shelf, Painter& painter, Tile& tile) const {
     const Subject subject = batch_[cell.subject];
     if (subject.input->is_still()) {
+      const Stats::Timer loading(painter.stats(), Stats::Stage::load);
       const std::shared_ptr<const image::Picture> still = batch_.still(subject);
       tile.own_size = still->bitmap.size();
       tile.picture = fitted(still->bitmap, box);
@@ -134,7 +135,8 @@ class SheetMaker {
     const scene::Scene scene = pages_.page(page.grid, page.heading, tiles);
     image::check_encodable(encoding.format, scene.size);
     workers_.run_one([&](Painter& painter) {
-      const ByteView content = painter.encoder().encode(painter.paint(scene, 0, {}), encoding);
+      const ByteView content = painter.encode(painter.paint(scene, 0, {}), encoding);
+      const Stats::Timer writing(painter.stats(), Stats::Stage::write);
       request_.output.is_stream() ? write_standard_output(content) : write_file(page.output, content);
     });
     report_.written.push_back(page.output.string());

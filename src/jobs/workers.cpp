@@ -16,7 +16,7 @@ namespace offstage::jobs {
 
 class Workers::State {
  public:
-  State(const gl::Choice& choice, int most) : choice_(choice), most_(most) {}
+  State(const gl::Choice& choice, int most, Stats* stats) : choice_(choice), most_(most), stats_(stats) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
@@ -95,7 +95,7 @@ class Workers::State {
 
   std::exception_ptr attempt(std::optional<Painter>& painter, const Work& work, std::int64_t index) const noexcept {
     try {
-      if (!painter) painter.emplace(choice_);
+      if (!painter) painter.emplace(choice_, stats_);
       work(*painter, index);
       return nullptr;
     } catch (...) {
@@ -105,6 +105,7 @@ class Workers::State {
 
   gl::Choice choice_;
   int most_;
+  Stats* stats_;
   std::vector<std::thread> threads_;
 
   std::mutex mutex_;  ///< Guards what follows.
@@ -114,7 +115,8 @@ class Workers::State {
   bool closing_ = false;
 };
 
-Workers::Workers(const gl::Choice& choice, int most) : state_(std::make_unique<State>(choice, std::max(1, most))) {}
+Workers::Workers(const gl::Choice& choice, int most, Stats* stats)
+    : state_(std::make_unique<State>(choice, std::max(1, most), stats)) {}
 
 Workers::Workers(Painter& own) : own_(&own) {}
 

@@ -11,6 +11,7 @@
 namespace offstage::jobs {
 
 class Painter;
+class Stats;
 
 struct TaskFailure {
   std::int64_t index = 0;
@@ -23,7 +24,7 @@ class Workers {
   using Work = std::function<void(Painter& painter, std::int64_t index)>;
 
   /// Threads start when there are tasks for them, and never number more than `most`.
-  Workers(const gl::Choice& choice, int most);
+  Workers(const gl::Choice& choice, int most, Stats* stats = nullptr);
   /// The calling thread as the only worker, for a task that has tasks of its own. The painter outlives it.
   explicit Workers(Painter& own);
   Workers(const Workers&) = delete;

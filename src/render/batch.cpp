@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "render/blending.hpp"
+#include "render/draw_call.hpp"
 #include "render/pixels.hpp"
 
 namespace offstage::render {
@@ -123,6 +124,7 @@ void Batch::add(const Surface& target, const Fill& fill, const Cover& cover, con
   if (cover.mask != nullptr) mask_ = cover.mask;
   bounds_ = hull(bounds_, bounds);
   pixels_ += pixels;
+  if (counts_.meter != nullptr) counts_.meter->enqueue(draw::Meter::Queue::batch, pixels);
   append(fill, cover);
 }
 
@@ -176,8 +178,8 @@ void Batch::bind() {
 }
 
 void Batch::draw() {
-  gl_.DrawElements(GL_TRIANGLES, static_cast<GLsizei>(indices_.size()), GL_UNSIGNED_SHORT, nullptr);
-  ++counts_.draw_calls;
+  draw_call(gl_, counts_, static_cast<GLsizei>(indices_.size()),
+            [&](GLsizei count) { gl_.DrawElements(GL_TRIANGLES, count, GL_UNSIGNED_SHORT, nullptr); });
 }
 
 /// GL does not clamp what it blends into floats.
@@ -191,6 +193,7 @@ void Batch::saturate() {
 
 void Batch::flush() {
   if (vertices_.empty()) return;
+  const draw::Meter::Span shared(counts_.meter, draw::Meter::Queue::batch);
   bind();
   if (common_.blend.multiplies) {
     // The product where there is a destination, keeping its alpha; then the source itself where there is none.

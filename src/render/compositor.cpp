@@ -95,9 +95,10 @@ Surface average(Painter& painter, const draw::Mean& mean, const Affine& view, co
   return sum;
 }
 
-/// Runs `work`, and lays what it throws on the innermost item that has a node.
+/// Runs `work`, and lays its time and what it throws on the innermost item that has a node.
 template <class Work>
-auto on_behalf_of(const draw::Item& item, const Work& work) {
+auto on_behalf_of(const draw::Item& item, const Tools& tools, const Work& work) {
+  const draw::Meter::Span own(tools.counts.meter, item.node);
   try {
     return work();
   } catch (const draw::ItemError&) {
@@ -118,7 +119,7 @@ Surface Compositor::flatten(const draw::Items& items, const Affine& view, const 
     const draw::Item& only = items.front();
     const auto* layer = std::get_if<draw::Layer>(&only.what);
     if (layer != nullptr && only.blend == Blend::normal() && only.tint == Color::white()) {
-      return on_behalf_of(only, [&] {
+      return on_behalf_of(only, tools_, [&] {
         return tools_.painter.fitted(finish(only, *layer, view, pixels_marked(bounds_of(only, view), area)), area);
       });
     }
@@ -130,7 +131,7 @@ Surface Compositor::flatten(const draw::Items& items, const Affine& view, const 
 
 void Compositor::draw(std::span<const draw::Item> items, const Canvas& canvas) {
   if (canvas.clip.empty()) return;
-  for (const draw::Item& item : items) on_behalf_of(item, [&] { draw(item, canvas); });
+  for (const draw::Item& item : items) on_behalf_of(item, tools_, [&] { draw(item, canvas); });
 }
 
 void Compositor::draw(const draw::Item& item, const Canvas& canvas) {

@@ -11,15 +11,15 @@ namespace offstage::render {
 using draw::Blend;
 
 Painter::Painter(const gl::Context& context, Counts& counts, bool stamps)
-    : gl_(gl::api(context)), pool_(context, counts), reader_(context), batch_(context, counts) {
+    : gl_(gl::api(context)), counts_(counts), pool_(context, counts), reader_(context), batch_(context, counts) {
   gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, reader_.id());
   gl_.Disable(GL_DITHER);
-if (stamps) stamper_.emplace(gl_, counts);
+  if (stamps) stamper_.emplace(gl_, counts);
 }
 
 void Painter::begin_frame(const Working& working) {
   batch_.discard();
-if (stamper_) stamper_->discard();
+  if (stamper_) stamper_->discard();
   pool_.begin_frame(working);
 }
 
@@ -107,6 +107,7 @@ bool Painter::try_transfer(Surface& target, const Fill& fill, const Cover& cover
   const PixelRect texels = pixels_centred(area.rect().moved(fill.verbatim->shift), all_pixels);
   if (area.size().area() < draw_call_pixels || !holds(fill.verbatim->texels, texels)) return false;
   transfer(*fill.shading.source.texture, fill.verbatim->shift, target, area);
+  if (counts_.meter != nullptr) counts_.meter->add_pixels(static_cast<double>(area.size().area()));
   target.opaque = fill.opaque && (target.opaque || area == target.area);
   return true;
 }

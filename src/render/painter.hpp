@@ -14,11 +14,12 @@ namespace offstage::render {
 class Painter {
  public:
   /// With `stamps`, pictures are laid by the processor where it can.
- Painter(const gl::Context& context, Counts& counts, bool stamps);
+  Painter(const gl::Context& context, Counts& counts, bool stamps);
 
   /// Forgets what a failed frame left waiting.
   void begin_frame(const Working& working);
   bool works_in_floats() const { return pool_.working_format() == Format::rgba32f; }
+  bool stamps() const { return stamper_.has_value(); }
   void flush();
 
   Surface cleared(const PixelRect& area, const Color& color = {});
@@ -49,15 +50,16 @@ class Painter {
   bool try_transfer(Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
 
   bool try_stamp(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
-void add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
-void read(const Texture& source, const PixelRect& texels, image::Bitmap& pixels);
+  void add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
+  void read(const Texture& source, const PixelRect& texels, image::Bitmap& pixels);
 
-const GladGLContext& gl_;
+  const GladGLContext& gl_;
+  const Counts& counts_;
   SurfacePool pool_;
   gl::Framebuffer reader_;
   Batch batch_;
-std::optional<Stamper> stamper_; ///< What waits here comes after all that waits in the batch.
-image::Bitmap fetched_;
+  std::optional<Stamper> stamper_;  ///< What waits here comes after all that waits in the batch.
+  image::Bitmap fetched_;
 };
 
 }  // namespace offstage::render

@@ -94,8 +94,8 @@ struct Cover {
   Features features = 0;  ///< With none, every pixel whose centre is in the outline is wholly covered.
   Polygon outline;
   bool rectangular = false;          ///< The outline is a rectangle of whole pixels.
-  bool uncut = false; ///< The outline holds all that the edges cover of a rectangle of whole pixels.
- std::array<HalfPlane, 4> edges{};  ///< A box's left, top, right and bottom, with distances in pixels.
+  bool uncut = false;                ///< The outline holds all that the edges cover of a rectangle of whole pixels.
+  std::array<HalfPlane, 4> edges{};  ///< A box's left, top, right and bottom, with distances in pixels.
   Vec2 radii;                        ///< In the same distances.
   const Texture* mask = nullptr;     ///< Its red.
   Vec2 mask_shift;                   ///< From a pixel to its texel.

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t texture_budget = std::size_t{384} << 20;
 constexpr std::size_t small_level_budget = std::size_t{32} << 20;
+constexpr std::int64_t most_copied_pixels = 1 << 22;
 constexpr int level_atlas_side = 1024;
 constexpr int largest_small_level = 128;
 /// In a larger texture, floats do not find a texel's centre well enough for a linear lookup to give its bytes.
@@ -107,9 +108,22 @@ bool Pictures::needs_floats(const draw::Source& source) {
 const image::Bitmap& Pictures::pixels_for(const draw::Source& source, const Digest& key) {
   if (!source.texture) return source.picture->bitmap;
   Kept& texture = kept(*source.texture);
-  if (texture.pixels.size().empty()) painter_.read(texture.surface, texture.pixels);
   texture.levels.insert(key);
+  return pixels_of(texture);
+}
+
+const image::Bitmap& Pictures::pixels_of(Kept& texture) {
+  if (texture.pixels.size().empty()) painter_.read(texture.surface, texture.pixels);
   return texture.pixels;
+}
+
+const image::Bitmap* Pictures::whole_pixels(const draw::Source& source, const Fill& fill) {
+  if (!source.texture) return &source.picture->bitmap;
+  Kept& texture = kept(*source.texture);
+  const PixelSize size = texture.surface.area.size();
+  // The painter fetches a large run of verbatim texels itself, and keeps no copy.
+  const bool worth_a_copy = size.area() <= (fill.verbatim ? draw_call_pixels : most_copied_pixels);
+  return worth_a_copy && texture.surface.texture->format() == Format::rgba8 ? &pixels_of(texture) : nullptr;
 }
 
 Fill Pictures::fill(const draw::Source& source, const Affine& to_uv, const Color& tint, Vec2 near) {
@@ -117,8 +131,10 @@ Fill Pictures::fill(const draw::Source& source, const Affine& to_uv, const Color
   const PixelSize size = level_size(source, to_uv);
   const image::Bitmap* level = small_level(source, size);
   Fill fill = level_fill(shared(source, size, level), to_uv, tint, source.filter);
-  if (level != nullptr || (!source.texture && size == source.region.size())) {
-    fill.stamp = {.picture = level != nullptr ? level : &source.picture->bitmap,
+  if (!painter_.stamps()) return fill;
+  const image::Bitmap* pixels = size == source.region.size() ? whole_pixels(source, fill) : level;
+  if (pixels != nullptr) {
+    fill.stamp = {.picture = pixels,
                   .region = level != nullptr ? PixelRect::of(size) : source.region,
                   .to_texels = Affine::scaling(size.vec()) * to_uv,
                   .nearest = source.filter == draw::Filter::nearest,

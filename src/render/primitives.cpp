@@ -68,7 +68,7 @@ void Primitive::draw_slices(const draw::Sprite& sprite, const draw::Sprite::Slic
         if (joints[side]) cover.outline.cut(edges[side]);
       }
       cover.rectangular = false;
-cover.uncut = false;
+      cover.uncut = false;
     }
 
     // Each part is a source of its own, so that a stretched one does not smear its neighbour's colour.

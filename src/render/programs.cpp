@@ -46,6 +46,7 @@ Programs::Uniforms Programs::use(Features features) {
 }
 
 Programs::Compiled Programs::compile(Features features) {
+  const draw::Meter::Span compiling(counts_.meter, draw::Meter::Work::compiling);
   gl::Program program(context_, source_with(0, glsl::patch_vert), source_with(features, glsl::patch_frag));
   const GladGLContext& gl = gl::api(context_);
   gl.UseProgram(program.id());

@@ -10,8 +10,7 @@ namespace offstage::render {
 struct Renderer::State {
   State(const gl::Choice& choice, Method method)
       : context(choice),
-        tools(context, counts,
-              method == Method::gl || (method == Method::automatic && !context.driver().software)) {}
+        tools(context, counts, method == Method::gl || (method == Method::automatic && !context.driver().software)) {}
 
   void begin(const draw::DisplayList& list, const Working& working) {
     if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
@@ -29,12 +28,14 @@ Renderer::Renderer(const gl::Choice& choice, Method method) : state_(std::make_u
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const draw::DisplayList& list, image::Bitmap& result) {
+  const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
   state_->begin(list, {});
   state_->tools.painter.read(state_->ground.flatten(list), result);
   gl::check_errors(state_->context, "while drawing a frame");
 }
 
 void Renderer::draw_texture(const draw::TextureId& id, const draw::DisplayList& list, draw::Storage storage) {
+  const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
   Tools& tools = state_->tools;
   const Working working{.floats = storage.format == draw::PixelFormat::rgba16f, .exact_size = list.size};
   state_->begin(list, working);
@@ -48,6 +49,8 @@ void Renderer::draw_texture(const draw::TextureId& id, const draw::DisplayList& 
 void Renderer::release(const draw::TextureId& id) { state_->tools.pictures.release(id); }
 
 void Renderer::compile(const draw::ShaderCode& code) { state_->tools.shaders.get(code); }
+
+void Renderer::measure(draw::Meter* meter) { state_->counts.meter = meter; }
 
 const gl::Driver& Renderer::driver() const { return state_->context.driver(); }
 

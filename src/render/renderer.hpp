@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "draw/display_list.hpp"
+#include "draw/meter.hpp"
 #include "gl/choice.hpp"
 #include "image/bitmap.hpp"
 
@@ -16,9 +17,11 @@ struct Counts {
   std::int64_t programs = 0;
   std::int64_t layers = 0;
   std::int64_t layer_pixels = 0;
+  draw::Meter* meter = nullptr;  ///< Set while the time of that work is wanted too.
 };
 
-/// Where blurs are worked and pictures laid. `automatic` is the processor under a software driver, where that is far quicker.
+/// Where blurs are worked and pictures laid. `automatic` is the processor under a software driver, where that is far
+/// quicker.
 enum class Method : std::uint8_t { automatic, processor, gl };
 
 /// Executes display lists in a GL context of its own. It is made, used and destroyed on one thread, and a thread has
@@ -41,6 +44,9 @@ class Renderer {
 
   /// Compiles it now rather than when it is first drawn. A failure is bad input, placed in the shader's file.
   void compile(const draw::ShaderCode& code);
+
+  /// Books what follows to `meter`, or to nothing if it is null. That changes no pixel.
+  void measure(draw::Meter* meter);
 
   const gl::Driver& driver() const;
   const Counts& counts() const;

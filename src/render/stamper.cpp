@@ -34,13 +34,15 @@ void Stamper::add(const Surface& target, image::Stamp stamp, const Cover& cover,
   if (stamp.area.empty()) return;
   stamp.adds = blend == draw::Blend::add();
   if (cover.features == feature::edge_ramp) {
-    std::ranges::transform(cover.edges, stamp.edges.emplace().begin(), [](const HalfPlane& edge) {
-      return image::Stamp::Edge{edge.normal, edge.offset};
-    });
+    std::ranges::transform(cover.edges, stamp.edges.emplace().begin(),
+                           [](const HalfPlane& edge) { return image::Stamp::Edge{edge.normal, edge.offset}; });
   }
   if (stamps_.empty()) target_ = target;
   bounds_ = stamps_.empty() ? stamp.area : around(bounds_, stamp.area);
   stamps_.push_back(stamp);
+  if (counts_.meter != nullptr) {
+    counts_.meter->enqueue(draw::Meter::Queue::stamps, static_cast<double>(stamp.area.size().area()));
+  }
 }
 
 bool Stamper::lets_pass(const Surface& target, const Cover& cover) const {
@@ -53,6 +55,7 @@ bool Stamper::lets_pass(const Surface& target, const Cover& cover) const {
 
 void Stamper::flush() {
   if (stamps_.empty()) return;
+  const draw::Meter::Span shared(counts_.meter, draw::Meter::Queue::stamps);
   const int band_rows = std::max(1, band_pixels / bounds_.width);
   const auto band_of = [&](int y) { return static_cast<std::size_t>((y - bounds_.y) / band_rows); };
   bands_.resize(band_of(bounds_.bottom() - 1) + 1);

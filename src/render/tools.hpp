@@ -11,12 +11,14 @@ namespace offstage::render {
 
 /// All that lasts from frame to frame in one context.
 struct Tools {
-  Tools(const gl::Context& context, Counts& counts, bool all_in_gl) : painter(context, counts, !all_in_gl),
-        covers(context, painter, counts),
-        paints(context, painter, counts),
-        pictures(context, painter, counts),
+  Tools(const gl::Context& context, Counts& work_done, bool all_in_gl)
+      : counts(work_done),
+        painter(context, work_done, !all_in_gl),
+        covers(context, painter, work_done),
+        paints(context, painter, work_done),
+        pictures(context, painter, work_done),
         gaussian(painter, all_in_gl),
-        shaders(context, counts) {}
+        shaders(context, work_done) {}
 
   void begin_frame(const Working& working) {
     painter.begin_frame(working);
@@ -25,6 +27,7 @@ struct Tools {
     open_passes = 0;
   }
 
+  const Counts& counts;
   Painter painter;
   Covers covers;
   Paints paints;

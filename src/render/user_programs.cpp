@@ -7,6 +7,7 @@
 
 #include "base/spelling.hpp"
 #include "render/batch.hpp"
+#include "render/draw_call.hpp"
 #include "render/glsl.hpp"
 #include "render/user_source.hpp"
 
@@ -190,10 +191,11 @@ void UserPrograms::draw(const draw::ShaderCode& code, std::span<const draw::Shad
   attach(gl, GL_DRAW_FRAMEBUFFER, *target.texture);
   gl.Viewport(0, 0, target.viewport.width, target.viewport.height);
   gl.Disable(GL_BLEND);
-  gl.DrawArrays(GL_TRIANGLES, 0, 3);
+  if (counts_.meter != nullptr) counts_.meter->add_pixels(static_cast<double>(target.viewport.size().area()));
+  draw_call(gl, counts_, 3, [&](GLsizei count) { gl.DrawArrays(GL_TRIANGLES, 0, count); });
   // A bound texture outlives its owner.
   while (unit-- > 0) bind_sampler(gl, static_cast<Unit>(unit), {});
-  ++counts_.draw_calls;
+
   target.blank = false;
 }
 

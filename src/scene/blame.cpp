@@ -1,5 +1,7 @@
 #include "scene/blame.hpp"
 
+#include <algorithm>
+
 #include "base/spelling.hpp"
 #include "draw/item_error.hpp"
 #include "scene/scene.hpp"
@@ -7,23 +9,27 @@
 namespace offstage::scene {
 namespace {
 
-/// Nodes are numbered as they are read, so a brush's stamp and all in it come next after a node of the tree.
-void find_latest_until(draw::NodeIndex index, std::span<const Node> nodes, const Node*& latest) {
+void gather(std::span<const Node> nodes, std::vector<const Node*>& all) {
   for (const Node& node : nodes) {
-    if (node.index <= index && (latest == nullptr || latest->index < node.index)) latest = &node;
-    if (node.mask) find_latest_until(index, {node.mask.get(), 1}, latest);
-    find_latest_until(index, node.children, latest);
+    all.push_back(&node);
+    if (node.mask) gather({node.mask.get(), 1}, all);
+    gather(node.children, all);
   }
 }
 
-const Node* node_numbered(draw::NodeIndex index, const Scene& scene) {
-  const Node* latest = nullptr;
-  find_latest_until(index, scene.nodes, latest);
-  for (const Texture& texture : scene.textures) find_latest_until(index, texture.nodes, latest);
-  return latest;
+}  // namespace
+
+NodeFinder::NodeFinder(const Scene& scene) {
+  gather(scene.nodes, nodes_);
+  for (const Texture& texture : scene.textures) gather(texture.nodes, nodes_);
+  std::ranges::sort(nodes_, {}, &Node::index);
 }
 
-}  // namespace
+/// Nodes are numbered as they are read, so a brush's stamp and all in it come next after a node of the tree.
+const Node* NodeFinder::find(draw::NodeIndex index) const {
+  const auto later = std::ranges::upper_bound(nodes_, index, {}, &Node::index);
+  return later == nodes_.begin() ? nullptr : *(later - 1);
+}
 
 std::string name_of(const Node& node) {
   if (!node.id.empty()) return "the node " + in_quotes(node.id);
@@ -31,7 +37,7 @@ std::string name_of(const Node& node) {
 }
 
 Error blame(const Error& error, const Scene& scene, const Node* suspect) {
-  if (const auto* item = dynamic_cast<const draw::ItemError*>(&error)) suspect = node_numbered(item->node(), scene);
+  if (const auto* item = dynamic_cast<const draw::ItemError*>(&error)) suspect = NodeFinder(scene).find(item->node());
   std::vector<Diagnostic> diagnostics = error.diagnostics();
   for (Diagnostic& diagnostic : diagnostics) {
     if (suspect != nullptr && error.fault() == Fault::input && diagnostic.place.file.empty())

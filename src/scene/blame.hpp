@@ -1,13 +1,26 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "base/error.hpp"
+#include "draw/display_list.hpp"
 
 namespace offstage::scene {
 
 struct Node;
 struct Scene;
+
+/// A scene's nodes by their indices. A stamp's index gives its brush.
+class NodeFinder {
+ public:
+  explicit NodeFinder(const Scene& scene);
+
+  const Node* find(draw::NodeIndex index) const;
+
+ private:
+  std::vector<const Node*> nodes_;
+};
 
 /// What messages call a node.
 std::string name_of(const Node& node);

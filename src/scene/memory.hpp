@@ -9,6 +9,10 @@
 #include "draw/display_list.hpp"
 #include "draw/texture.hpp"
 
+namespace offstage::draw {
+class Meter;
+}
+
 namespace offstage::scene {
 
 struct TextureDrawing {
@@ -38,6 +42,8 @@ class Memory {
 
   /// For a series that continues, `when` is a whole frame.
   virtual draw::TextureId recall(const Series& series, const animation::Instant& when) = 0;
+
+  draw::Meter* meter = nullptr;  ///< Takes the time of each node that is evaluated, unless it is null.
 };
 
 }  // namespace offstage::scene

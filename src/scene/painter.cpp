@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "draw/meter.hpp"
 #include "scene/blame.hpp"
 #include "scene/canvas.hpp"
 #include "scene/flatten.hpp"
@@ -112,6 +113,7 @@ void place_and_paint(const Node& node, const Placement& parent, Inherited inheri
 /// `usual_blend` is for a node that has none of its own.
 void paint_node(const Node& node, const Placement& parent, const Inherited& inherited, draw::Items& items,
                 draw::Blend usual_blend) {
+  const draw::Meter::Span own(inherited.stage->memory.meter, node.index);
   try {
     place_and_paint(node, parent, inherited, items, usual_blend);
   } catch (const Error& error) {
