@@ -311,6 +311,7 @@ void apply_stamp(const Stamp& stamp, Bitmap& pixels, const PixelRect& window, [[
   const PixelRect& area = stamp.area;
   const int first = std::max(area.x, window.x) - area.x;
   const int last = std::min(area.right(), window.right()) - area.x;
+  if (first >= last) return;
   const Press press(stamp);
   for (int y = std::max(area.y, window.y); y < std::min(area.bottom(), window.bottom()); ++y) {
     const Run run(press, y - area.y, first, last);
