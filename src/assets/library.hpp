@@ -47,7 +47,7 @@ class Library {
   };
   using Decoder = std::function<Decoded(ByteView, const Digest&)>;
 
-  static constexpr std::size_t default_capacity = std::size_t{128} << 20U;
+  static constexpr std::size_t default_capacity = std::size_t{96} << 20U;
 
   explicit Library(std::size_t capacity = default_capacity, Options options = {});
   Library(const Library&) = delete;
