@@ -1,9 +1,12 @@
 #include "cli/batch_run.hpp"
 
 #include "base/limits.hpp"
+#include "cli/heap.hpp"
+#include "cli/mesa.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/shared_flags.hpp"
 #include "jobs/failure.hpp"
+#include "jobs/light_scene.hpp"
 #include "offstage/version.hpp"
 
 namespace offstage::cli {
@@ -105,7 +108,13 @@ void run_and_reply(image::Format format, const Arguments& arguments, Session& se
 
 void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session) {
   run_and_reply(request.output.format(), arguments, session, [&](const jobs::Progress& progress) {
-    jobs::Workers& workers = session.workers(arguments, workload_of(request));
+    const Workload workload = workload_of(request);
+    if (workload == Workload::one_picture) {
+      configure_heap_for_short_run();
+      if (jobs::is_light_scene(request.inputs.front(), request.view.scale, session.loader(arguments)))
+        compile_shaders_quickly();
+    }
+    jobs::Workers& workers = session.workers(arguments, workload);
     return jobs::render_files(request, session.loader(arguments), workers, progress);
   });
 }

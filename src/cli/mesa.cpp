@@ -50,5 +50,7 @@ void configure_mesa(int threads) {
   }
 }
 
+void compile_shaders_quickly() { set_default("GALLIVM_PERF", "nopt"); }
+
 }  // namespace offstage::cli
 // NOLINTEND(concurrency-mt-unsafe)

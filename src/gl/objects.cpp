@@ -25,6 +25,16 @@ Program::Program(const Context& context, std::string_view vertex_source, std::st
   attach(GL_VERTEX_SHADER, vertex_source);
   attach(GL_FRAGMENT_SHADER, fragment_source);
   if (gl_->ARB_get_program_binary != 0) gl_->ProgramParameteri(id_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+  link();
+}
+
+Program::Program(const Context& context, GLenum stage, std::string_view source) : Program(context) {
+  attach(stage, source);
+  gl_->ProgramParameteri(id_, GL_PROGRAM_SEPARABLE, GL_TRUE);
+  link();
+}
+
+void Program::link() {
   gl_->LinkProgram(id_);
   if (!is_linked()) {
     throw BuildError("link the shaders", log_of(id_, gl_->GetProgramiv, gl_->GetProgramInfoLog));

@@ -39,6 +39,7 @@ class Object {
 using Texture = Object<&GladGLContext::GenTextures, &GladGLContext::DeleteTextures>;
 using Framebuffer = Object<&GladGLContext::GenFramebuffers, &GladGLContext::DeleteFramebuffers>;
 using Buffer = Object<&GladGLContext::GenBuffers, &GladGLContext::DeleteBuffers>;
+using Pipeline = Object<&GladGLContext::GenProgramPipelines, &GladGLContext::DeleteProgramPipelines>;
 using VertexArray = Object<&GladGLContext::GenVertexArrays, &GladGLContext::DeleteVertexArrays>;
 
 /// A linked program in the driver's own form, which loads faster than its source compiles.
@@ -63,6 +64,8 @@ class Program {
  public:
   /// Failing to compile or link is a BuildError: the machine's fault, with the driver's log at the end of the message.
   Program(const Context& context, std::string_view vertex_source, std::string_view fragment_source);
+  /// One stage, for a Pipeline. Both need ARB_separate_shader_objects.
+  Program(const Context& context, GLenum stage, std::string_view source);
   /// Nothing if the driver refuses it, as it may after any update.
   static std::optional<Program> from_binary(const Context& context, const ProgramBinary& binary);
 
@@ -80,6 +83,7 @@ class Program {
   explicit Program(const Context& context) : gl_(&api(context)), id_(gl_->CreateProgram()) {}
 
   void attach(GLenum stage, std::string_view source);
+  void link();
   bool is_linked() const;
 
   const GladGLContext* gl_;

@@ -16,6 +16,11 @@ using draw::Factor;
 constexpr std::size_t most_vertices = 16'384;
 /// Features that leave a patch without them as it is, so that it can share their program.
 constexpr Features harmless = feature::spread | feature::edge_ramp | feature::round_box | feature::mask;
+constexpr Features edged = feature::edge_ramp | feature::round_box;
+/// Solid shapes and text can all be drawn by the program with these.
+constexpr Features all_solids = feature::round_box | feature::mask;
+/// Compiling a program costs about as much as drawing this many pixels with a heavier one.
+constexpr double program_pixels = 400'000;
 /// An edge further off than this, in pixels, is nowhere near any surface.
 constexpr double far_edge = 1e7;
 
@@ -25,7 +30,7 @@ Float2 narrowed(Vec2 v) {
 }
 
 Float4 edge_distances(const Cover& cover, Vec2 point) {
-  const bool has_edges = (cover.features & (feature::edge_ramp | feature::round_box)) != 0;
+  const bool has_edges = (cover.features & edged) != 0;
   Float4 distances;
   for (std::size_t i = 0; i < distances.size(); ++i) {
     distances[i] = static_cast<float>(has_edges ? std::clamp(cover.edges[i].distance(point), -far_edge, far_edge) : 2);
@@ -34,7 +39,7 @@ Float4 edge_distances(const Cover& cover, Vec2 point) {
 }
 
 Float4 edge_normals(const Cover& cover) {
-  if ((cover.features & (feature::edge_ramp | feature::round_box)) == 0) return {1, 0, 0, 1};
+  if ((cover.features & edged) == 0) return {1, 0, 0, 1};
   const Float2 across = narrowed(cover.edges[0].normal);
   const Float2 down = narrowed(cover.edges[1].normal);
   return {across[0], across[1], down[0], down[1]};
@@ -86,7 +91,9 @@ Batch::Batch(const gl::Context& context, Counts& counts)
       writer_(context),
       layout_(context),
       vertex_buffer_(context),
-      index_buffer_(context) {
+      index_buffer_(context),
+      no_mask_(context, {1, 1}, Format::r8),
+      spare_pixels_(program_pixels) {
   gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, writer_.id());
   gl_.BindVertexArray(layout_.id());
   gl_.BindBuffer(GL_ARRAY_BUFFER, vertex_buffer_.id());
@@ -134,6 +141,8 @@ bool Batch::can_join(const Common& common, Features features, const Cover& cover
   // The second draw of one patch must come before the first draw of any that lies over it.
   if (common.two_draws && !intersection(bounds, bounds_).empty()) return false;
   if (((features ^ features_) & ~harmless) != 0) return false;
+  // A round box's coverage would replace the ramp's, which differs a little.
+  if (((features | features_) & edged) == edged) return false;
   // Neither side takes on a heavier program for more pixels than a draw call is worth.
   const bool burdens_batch = (features & ~features_) != 0 && pixels_ > draw_call_pixels;
   const bool burdens_patch = (features_ & ~features) != 0 && bounds.width() * bounds.height() > draw_call_pixels;
@@ -162,13 +171,21 @@ void Batch::append(const Fill& fill, const Cover& cover) {
   }
 }
 
+/// The first solids share one program, which is all that many a lone picture needs. The pixels are the same.
+Features Batch::choose_program() {
+  if ((features_ & ~all_solids) != 0 || common_.blend != Blend::normal()) return features_;
+  if (pixels_ > spare_pixels_ || programs_.has(features_)) return features_;
+  spare_pixels_ -= pixels_;
+  return all_solids;
+}
+
 void Batch::bind() {
   attach(gl_, GL_DRAW_FRAMEBUFFER, *common_.target);
   gl_.Viewport(0, 0, common_.viewport.width, common_.viewport.height);
   bind_sampler(gl_, Unit::source, common_.shading.source);
   bind_sampler(gl_, Unit::displacement, common_.shading.displacement);
-  bind_sampler(gl_, Unit::mask, {mask_, draw::Filter::nearest});
-  const Programs::Uniforms uniforms = programs_.use(features_);
+  bind_sampler(gl_, Unit::mask, {mask_ != nullptr ? mask_ : &no_mask_, draw::Filter::nearest});
+  const Programs::Uniforms uniforms = programs_.use(choose_program());
   gl_.Uniform4fv(uniforms.values, static_cast<GLsizei>(common_.shading.values.size()),
                  common_.shading.values.front().data());
   const std::array mix{source_weights(common_.blend.src), source_weights(common_.blend.dst), common_.weighting};

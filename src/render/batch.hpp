@@ -52,6 +52,7 @@ class Batch {
 
   bool can_join(const Common& common, Features features, const Cover& cover, const Rect& bounds) const;
   void append(const Fill& fill, const Cover& cover);
+  Features choose_program();
   void bind();
   void draw();
   void saturate();
@@ -63,6 +64,8 @@ class Batch {
   gl::VertexArray layout_;
   gl::Buffer vertex_buffer_;
   gl::Buffer index_buffer_;
+  Texture no_mask_;      ///< Never read. A software driver compiles a program anew for a unit with no texture.
+  double spare_pixels_;  ///< How many more may be drawn by a heavier program than they need.
 
   Common common_;
   Features features_ = 0;

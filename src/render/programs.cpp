@@ -28,8 +28,15 @@ constexpr std::array<std::pair<Features, std::string_view>, 17> feature_names{{
     {feature::white, "WHITE"},
 }};
 
-std::string source_with(Features features, std::string_view body) {
-  std::string source = "#version 330 core\n";
+constexpr std::string_view linked_preamble = "#version 330 core\n#define AT(slot)\n";
+constexpr std::string_view separate_preamble =
+    "#version 330 core\n"
+    "#extension GL_ARB_separate_shader_objects : require\n"
+    "#define SEPARATE\n"
+    "#define AT(slot) layout(location = slot)\n";
+
+std::string source_with(std::string_view preamble, Features features, std::string_view body) {
+  std::string source(preamble);
   for (const auto& [bit, name] : feature_names) {
     if ((features & bit) != 0) source.append("#define ").append(name).append("\n");
   }
@@ -38,18 +45,38 @@ std::string source_with(Features features, std::string_view body) {
 
 }  // namespace
 
+Programs::Programs(const gl::Context& context, Counts& counts) : context_(context), counts_(counts) {
+  const GladGLContext& gl = gl::api(context);
+  if (!context.driver().software || gl.ARB_separate_shader_objects == 0) return;
+  shared_vertex_.emplace(context, GL_VERTEX_SHADER, source_with(separate_preamble, 0, glsl::patch_vert));
+  pipeline_ = gl::Pipeline(context);
+  gl.BindProgramPipeline(pipeline_.id());
+  gl.UseProgramStages(pipeline_.id(), GL_VERTEX_SHADER_BIT, shared_vertex_->id());
+}
+
 Programs::Uniforms Programs::use(Features features) {
   auto found = compiled_.find(features);
   if (found == compiled_.end()) found = compiled_.emplace(features, compile(features)).first;
-  gl::api(context_).UseProgram(found->second.program.id());
+  bind(found->second.program);
   return found->second.uniforms;
+}
+
+void Programs::bind(const gl::Program& program) const {
+  const GladGLContext& gl = gl::api(context_);
+  if (!shared_vertex_) return gl.UseProgram(program.id());
+  gl.UseProgram(0);  // Any other would hide the pipeline.
+  gl.UseProgramStages(pipeline_.id(), GL_FRAGMENT_SHADER_BIT, program.id());
+  gl.ActiveShaderProgram(pipeline_.id(), program.id());
 }
 
 Programs::Compiled Programs::compile(Features features) {
   const draw::Meter::Span compiling(counts_.meter, draw::Meter::Work::compiling);
-  gl::Program program(context_, source_with(0, glsl::patch_vert), source_with(features, glsl::patch_frag));
+  gl::Program program = shared_vertex_ ? gl::Program(context_, GL_FRAGMENT_SHADER,
+                                                     source_with(separate_preamble, features, glsl::patch_frag))
+                                       : gl::Program(context_, source_with(linked_preamble, 0, glsl::patch_vert),
+                                                     source_with(linked_preamble, features, glsl::patch_frag));
   const GladGLContext& gl = gl::api(context_);
-  gl.UseProgram(program.id());
+  bind(program);
   gl.Uniform1i(program.uniform("u_source"), static_cast<GLint>(Unit::source));
   gl.Uniform1i(program.uniform("u_displacement"), static_cast<GLint>(Unit::displacement));
   gl.Uniform1i(program.uniform("u_mask"), static_cast<GLint>(Unit::mask));

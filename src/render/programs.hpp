@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 
 #include "gl/objects.hpp"
@@ -20,8 +21,9 @@ class Programs {
     GLint mix;
   };
 
-  Programs(const gl::Context& context, Counts& counts) : context_(context), counts_(counts) {}
+  Programs(const gl::Context& context, Counts& counts);
 
+  bool has(Features features) const { return compiled_.contains(features); }
   /// Makes it the current program.
   Uniforms use(Features features);
 
@@ -32,9 +34,13 @@ class Programs {
   };
 
   Compiled compile(Features features);
+  void bind(const gl::Program& program) const;
 
   const gl::Context& context_;
   Counts& counts_;
+  /// A software driver turns each program's vertex shader into machine code anew. There, all share one in a pipeline.
+  std::optional<gl::Program> shared_vertex_;
+  gl::Pipeline pipeline_;
   std::unordered_map<Features, Compiled> compiled_;
 };
 

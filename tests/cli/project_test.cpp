@@ -53,6 +53,36 @@ TEST(Scenes, AFrameHasTheSameBytesAloneInSequenceAndWithTwoJobs) {
   }
 }
 
+// A lone picture has shaders compiled in another way, and other programs than one that comes late in a batch.
+TEST(Scenes, ALonePictureHasABatchsBytesWithAColdOrAWarmShaderCache) {
+  const Program program;
+  std::vector<std::string> batch = example_scenes();
+  batch.insert(batch.begin(), {"render", "-o", "batch/{name}.png", "--jobs", "1"});
+  ASSERT_EQ(program.run(batch).status, 0);
+  for (const fs::path scene : example_scenes()) {
+    const RunOptions own_cache{.environment = {{"MESA_SHADER_CACHE_DIR", program / scene.stem()}}};
+    for (const char* const cache : {"cold", "warm"}) {
+      ASSERT_EQ(program.run({"render", scene, "-o", "alone.png"}, own_cache).status, 0) << scene;
+      EXPECT_TRUE(program.read("alone.png") == program.read("batch/" + scene.stem().string() + ".png"))
+          << scene << " " << cache;
+    }
+  }
+}
+
+// In a sequence the still sprite is drawn apart from the moving one, and alone they could share a draw call.
+TEST(Scenes, ATurnedSpritesEdgeOwesNothingToARoundedNeighbour) {
+  const Program program;
+  program.write("red.json", R"({"size": [8, 8], "background": "red"})");
+  program.write("s.json", R"({"size": [96, 48], "nodes": [
+    {"type": "sprite", "image": "red.png", "size": [24, 24], "radius": 6, "rotation": 30, "position": [20, 4]},
+    {"type": "sprite", "image": "red.png", "size": [24, 24], "rotation": 40, "position": [60, 4],
+     "actions": [{"type": "move", "by": [9, 0], "duration": 1}]}]})");
+  ASSERT_EQ(program.run({"render", "red.json", "-o", "red.png"}).status, 0);
+  ASSERT_EQ(program.run({"render", "s.json", "--frames", "0:3", "--jobs", "1", "-o", "{frame}.png"}).status, 0);
+  ASSERT_EQ(program.run({"render", "s.json", "--frame", "2", "-o", "alone.png"}).status, 0);
+  EXPECT_TRUE(program.read("alone.png") == program.read("2.png"));
+}
+
 TEST(Scenes, TheArtIsWhatItsScenesDraw) {
   const Program program;
   const fs::path art = project_folder() / "scenes/art";

@@ -1,13 +1,13 @@
 // Colours a patch: a fill times a coverage. A software driver runs every branch, so features are chosen by #define.
 // Colours are premultiplied throughout.
-noperspective in vec2 v_mask;
-noperspective in vec4 v_color;
-noperspective in vec2 v_uv;
-flat in vec2 v_spread;
-flat in vec4 v_region;
-noperspective in vec4 v_edges;
-flat in vec4 v_normals;
-flat in vec2 v_radii;
+AT(0) noperspective in vec2 v_mask;
+AT(1) noperspective in vec4 v_color;
+AT(2) noperspective in vec2 v_uv;
+AT(3) flat in vec2 v_spread;
+AT(4) flat in vec4 v_region;
+AT(5) noperspective in vec4 v_edges;
+AT(6) flat in vec4 v_normals;
+AT(7) flat in vec2 v_radii;
 
 uniform sampler2D u_source;
 uniform sampler2D u_displacement;

@@ -7,14 +7,18 @@ layout(location = 4) in vec4 a_edges;
 layout(location = 5) in vec4 a_normals;
 layout(location = 6) in vec2 a_radii;
 
-noperspective out vec2 v_mask;
-noperspective out vec4 v_color;
-noperspective out vec2 v_uv;
-flat out vec2 v_spread;
-flat out vec4 v_region;
-noperspective out vec4 v_edges;
-flat out vec4 v_normals;
-flat out vec2 v_radii;
+// AT gives a location where this stage is linked apart from the next.
+AT(0) noperspective out vec2 v_mask;
+AT(1) noperspective out vec4 v_color;
+AT(2) noperspective out vec2 v_uv;
+AT(3) flat out vec2 v_spread;
+AT(4) flat out vec4 v_region;
+AT(5) noperspective out vec4 v_edges;
+AT(6) flat out vec4 v_normals;
+AT(7) flat out vec2 v_radii;
+#ifdef SEPARATE
+out gl_PerVertex { vec4 gl_Position; };
+#endif
 
 void main() {
   gl_Position = vec4(a_place.xy, 0.0, 1.0);
