@@ -43,6 +43,7 @@ struct Variables {
 struct LoadOptions {
   bool allow_missing_glyphs = false;                      ///< As `--missing-glyphs warn`.
   std::optional<std::array<std::uint32_t, 4>> ccz_key{};  ///< As `--ccz-key`, in four parts.
+  std::optional<std::filesystem::path> root{};            ///< As `--root`: no file outside this folder is read.
 };
 
 /// Loads scenes, and decodes only once the pictures and fonts that they share. A file that has changed on disk is

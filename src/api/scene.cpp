@@ -26,7 +26,9 @@ const std::vector<Diagnostic>& Scene::warnings() const { return state_->scene.wa
 
 struct Loader::State {
   explicit State(const LoadOptions& options)
-      : loader({.allows_missing_glyphs = options.allow_missing_glyphs, .ccz_key = options.ccz_key}) {}
+      : loader({.allows_missing_glyphs = options.allow_missing_glyphs,
+                .ccz_key = options.ccz_key,
+                .root = options.root ? ReadRoot(*options.root) : ReadRoot()}) {}
 
   Scene load(const spec::Document& document, const std::filesystem::path& path, const Variables& given) {
     data::Sources sources;

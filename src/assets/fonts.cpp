@@ -17,10 +17,11 @@ bool is_font_file(std::string_view name) {
          std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });
 }
 
-Loaded<text::Fonts> load_fonts(Library& library, const std::filesystem::path& path) {
-  return library.load<text::Fonts>(path, "fonts", [](ByteView bytes, const Digest& digest) {
+Loaded<text::Fonts> load_fonts(Library& library, const std::filesystem::path& path, Owner owner) {
+  const auto decode = [](ByteView bytes, const Digest& digest) {
     return Library::Decoded{std::make_shared<const text::Fonts>(text::read_fonts(bytes, digest)), bytes.size()};
-  });
+  };
+  return library.load<text::Fonts>(path, "fonts", decode, owner);
 }
 
 std::vector<Loaded<text::Font>> load_installed_family(Library& library, std::string_view family,
@@ -35,7 +36,7 @@ std::vector<Loaded<text::Font>> load_installed_family(Library& library, std::str
   for (const text::Look look : looks) {
     const text::InstalledFont* nearest =
         std::ranges::min(members, {}, [&](const text::InstalledFont* font) { return font->design.distance_to(look); });
-    Loaded<text::Fonts> loaded = load_fonts(library, nearest->file);
+    Loaded<text::Fonts> loaded = load_fonts(library, nearest->file, Owner::machine);
     if (nearest->index >= loaded.content->size()) {
       throw bad_input("{} has changed since the installed fonts were listed", nearest->file.string());
     }

@@ -12,7 +12,7 @@ namespace offstage::assets {
 bool is_font_file(std::string_view name);
 
 /// All the fonts in a file.
-Loaded<text::Fonts> load_fonts(Library& library, const std::filesystem::path& path);
+Loaded<text::Fonts> load_fonts(Library& library, const std::filesystem::path& path, Owner owner = Owner::user);
 
 /// The members of an installed family that are nearest to each of `looks`. None if there is no such family.
 std::vector<Loaded<text::Font>> load_installed_family(Library& library, std::string_view family,

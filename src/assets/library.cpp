@@ -114,10 +114,13 @@ class Library::Cache {
 };
 
 Library::Library(std::size_t capacity, Options options)
-    : options_(options), cache_(std::make_unique<Cache>(capacity)), typesetter_(std::make_shared<text::Typesetter>()) {}
+    : options_(std::move(options)),
+      cache_(std::make_unique<Cache>(capacity)),
+      typesetter_(std::make_shared<text::Typesetter>()) {}
 Library::~Library() = default;
 
 bool Library::has_file(const std::filesystem::path& path) const {
+  root().require(path);
   if (observer_) observer_(path);
   std::error_code absent;
   return std::filesystem::is_regular_file(path, absent);

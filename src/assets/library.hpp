@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -10,6 +11,7 @@
 
 #include "base/bytes.hpp"
 #include "base/digest.hpp"
+#include "base/read_root.hpp"
 #include "image/bitmap.hpp"
 
 namespace offstage::text {
@@ -34,7 +36,11 @@ struct Loaded {
 struct Options {
   bool allows_missing_glyphs = false;  ///< A character that no font has is a box and a warning, not an error.
   std::optional<std::array<std::uint32_t, 4>> ccz_key;  ///< Opens encrypted CCZ files.
+  ReadRoot root;
 };
+
+/// The root confines only the user's files. The machine's are installed fonts.
+enum class Owner : std::uint8_t { user, machine };
 
 /// Reads and decodes each file once, for any number of threads. A file that has changed on disk is read again, and
 /// what was used longest ago is dropped when the whole grows past a bound. Errors name the file.
@@ -55,6 +61,7 @@ class Library {
   ~Library();
 
   const Options& options() const { return options_; }
+  const ReadRoot& root() const { return options_.root; }
 
   /// Scenes keep it, as they may outlive the library.
   const std::shared_ptr<text::Typesetter>& typesetter() const { return typesetter_; }
@@ -63,14 +70,16 @@ class Library {
 
   /// `recipe` names the decoder and its options: one recipe always gives one type.
   template <class Content>
-  Loaded<Content> load(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode) {
+  Loaded<Content> load(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode,
+                       Owner owner = Owner::user) {
+    if (owner == Owner::user) root().require(path);
     Loaded<void> loaded = load_any(path, recipe, decode);
     return {std::static_pointer_cast<const Content>(loaded.content), std::move(loaded.file)};
   }
 
   /// Has `observer` told of each path before it is looked at, found or not. Call it while nothing loads.
   void observe(std::function<void(const std::filesystem::path&)> observer) { observer_ = std::move(observer); }
-  /// For choosing among places where a file may lie.
+  /// For choosing among places where a file may lie. One outside the root is bad input.
   bool has_file(const std::filesystem::path& path) const;
 
   /// How many times a file has been decoded.

@@ -12,6 +12,7 @@ Loaded<image::Picture> load_picture(Library& library, const std::filesystem::pat
   image::DecodeOptions options{.premultiplied = premultiplied, .ccz_key = library.options().ccz_key};
   std::string recipe = "picture";
   if (premultiplied) recipe += *premultiplied ? " premultiplied" : " straight";
+  library.root().require(path);  // Before its alpha file, so that the message names this one.
   const Loaded<Bytes> alpha = load_alpha_file(library, path);
   if (alpha.content) {
     options.alpha_file = *alpha.content;
@@ -25,10 +26,14 @@ Loaded<image::Picture> load_picture(Library& library, const std::filesystem::pat
 
 std::optional<std::filesystem::path> find_named_picture(const Library& library, const std::filesystem::path& owner,
                                                         std::string name) {
+  if (name.empty()) return std::nullopt;
   std::ranges::replace(name, '\\', '/');
-  for (const std::filesystem::path& place : {std::filesystem::path(name), std::filesystem::path(name).filename()}) {
-    if (library.has_file(owner.parent_path() / place)) return owner.parent_path() / place;
-  }
+  const std::filesystem::path named = owner.parent_path() / name;
+  const std::filesystem::path beside = owner.parent_path() / std::filesystem::path(name).filename();
+  // Editors write the path that the picture had on the artist's machine, which is outside any root.
+  if (library.root().holds(named) && library.has_file(named)) return named;
+  if (library.has_file(beside)) return beside;
+  library.root().require(named);
   return std::nullopt;
 }
 

@@ -83,14 +83,17 @@ void diff_pictures(const Arguments& arguments, const golden::DiffOptions& option
 }
 
 void run_diff(const Arguments& arguments, Session& session) {
+  const assets::Options reading = read_asset_options(arguments);
+  for (const std::string& operand : arguments.operands()) reading.root.require(operand);
   const bool has_folders = are_folders(arguments.operands());
   if (arguments.text("--output") == "") throw bad_value("--output", "", "expected a name");
   const int workers = read_jobs(arguments).value_or(jobs::allowed_cores());
   Verdict verdict(arguments);
   const golden::DiffOptions options{.tolerance = read_tolerance(arguments),
-                                    .decoding = {.ccz_key = read_asset_options(arguments).ccz_key},
+                                    .decoding = {.ccz_key = reading.ccz_key},
                                     .evidence_sink = verdict.evidence_sink(),
-                                    .uses_two_threads = !has_folders && workers > 1};
+                                    .uses_two_threads = !has_folders && workers > 1,
+                                    .root = reading.root};
   if (!has_folders) return diff_pictures(arguments, options, verdict, session);
 
   const golden::FolderDiff folders{arguments.operands()[0], arguments.operands()[1], arguments.text("--output"),
@@ -110,7 +113,7 @@ Command diff_command() {
   return {.name = "diff",
           .summary = "Compare two pictures, or two folders of them, exactly or within a tolerance",
           .operands = {"A B", false, 2},
-          .flags = flags_of({{output}, tolerance_flags(), report_flags(), {workers, ccz_key_flag()}}),
+          .flags = flags_of({{output}, tolerance_flags(), report_flags(), {workers}, access_flags()}),
           .examples = {{"Two pictures, with a picture of what changed",
                         "offstage diff scenes/golden/water.png scenes/golden/water.png -o changes.png"},
                        {"Two folders, judged as Playwright would, with a summary",

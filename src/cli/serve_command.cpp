@@ -32,8 +32,9 @@ std::string reply_line(std::string_view id, const jobs::RenderReport& report) {
 }
 
 /// A pipe would hold a worker for ever, or swallow the requests that follow.
-void refuse_streams(const jobs::RenderRequest& request) {
+void refuse_streams(const jobs::RenderRequest& request, const ReadRoot& root) {
   for (const std::filesystem::path& path : request.inputs) {
+    if (!is_standard_stream(path)) root.require(path);
     if (std::error_code absent; is_standard_stream(path) || std::filesystem::is_other(path, absent)) {
       throw bad_input("a request's scene must be a file, or an object in the request").at({.file = input_label(path)});
     }
@@ -74,7 +75,7 @@ class Server {
     request.encoding = encoding_;
     request.is_strict = is_strict_;
     try {
-      refuse_streams(request);
+      refuse_streams(request, loader_.library().root());
       return turn.render(std::move(request), loader_, own);
     } catch (...) {
       return {.errors = {jobs::current_error()}};

@@ -110,15 +110,19 @@ std::optional<PixelSize> read_size(const Arguments& arguments) {
   return PixelSize{static_cast<int>(sides.front()), static_cast<int>(sides.back())};
 }
 
-Flag ccz_key_flag() { return {"--ccz-key", "HEX", "The key to encrypted CCZ pictures: 32 hexadecimal digits"}; }
+std::vector<Flag> access_flags() {
+  return {{"--root", "DIR", "Refuse to read any file outside DIR, through links too"},
+          {"--ccz-key", "HEX", "The key to encrypted CCZ pictures: 32 hexadecimal digits"}};
+}
 
 std::vector<Flag> reading_flags() {
-  return {ccz_key_flag(),
-          {"--strict", "", "Make every warning an error"},
-          {.name = "--missing-glyphs",
-           .value = "ACTION",
-           .help = "For a character that no font has: error (default), or warn and draw a box",
-           .choices = {"error", "warn"}}};
+  const std::vector<Flag> strictness{
+      {"--strict", "", "Make every warning an error"},
+      {.name = "--missing-glyphs",
+       .value = "ACTION",
+       .help = "For a character that no font has: error (default), or warn and draw a box",
+       .choices = {"error", "warn"}}};
+  return flags_of({access_flags(), strictness});
 }
 
 std::vector<Flag> loading_flags() {
@@ -143,7 +147,10 @@ jobs::VariableSources read_variables(const Arguments& arguments) {
 }
 
 assets::Options read_asset_options(const Arguments& arguments) {
-  return {.allows_missing_glyphs = arguments.text("--missing-glyphs") == "warn", .ccz_key = read_ccz_key(arguments)};
+  const std::optional<std::string> root = arguments.text("--root");
+  return {.allows_missing_glyphs = arguments.text("--missing-glyphs") == "warn",
+          .ccz_key = read_ccz_key(arguments),
+          .root = root ? ReadRoot(*root) : ReadRoot()};
 }
 
 std::vector<Flag> encoding_flags() {

@@ -28,8 +28,9 @@ scene::View read_view(const Arguments& arguments);
 /// `--size N` or `WxH`.
 std::optional<PixelSize> read_size(const Arguments& arguments);
 
-Flag ccz_key_flag();
-/// How files are read, and what counts as an error.
+/// Which files can be read.
+std::vector<Flag> access_flags();
+/// Those, and what counts as an error.
 std::vector<Flag> reading_flags();
 /// Those, and variables.
 std::vector<Flag> loading_flags();

@@ -16,10 +16,10 @@ golden::Update read_update(const Arguments& arguments) {
   return {.changed = which != "missing", .missing = which != "changed", .passing = which == "all"};
 }
 
-void check_operands(const Arguments& arguments) {
+void check_operands(const Arguments& arguments, const ReadRoot& root) {
   for (const std::string& operand : arguments.operands()) {
     std::error_code absent;
-    if (operand == "-" || std::filesystem::is_other(operand, absent)) {
+    if (operand == "-" || (root.holds(operand) && std::filesystem::is_other(operand, absent))) {
       throw bad_input("a test's input must be a file or a folder, which gives its goldens their place")
           .at({.file = operand});
     }
@@ -30,9 +30,10 @@ void check_operands(const Arguments& arguments) {
   }
 }
 
-std::filesystem::path read_golden_folder(const Arguments& arguments) {
+std::filesystem::path read_golden_folder(const Arguments& arguments, const ReadRoot& root) {
   const std::optional<std::string> folder = arguments.text("--golden");
   if (!folder) return {};
+  if (!folder->empty()) root.require(*folder);
   std::error_code absent;
   if (folder->empty() ||
       (std::filesystem::exists(*folder, absent) && !std::filesystem::is_directory(*folder, absent))) {
@@ -44,10 +45,11 @@ std::filesystem::path read_golden_folder(const Arguments& arguments) {
 /// A key is a secret and reports are shared, so a word stands for it.
 std::vector<std::string> flags_to_repeat(const Arguments& arguments) {
   std::vector<std::string> words;
-  for (const Flag& flag : flags_of({tolerance_flags(),
-                                    moment_flags(),
-                                    gl_flags(),
-                                    {frames_flag(), {"--compression"}, {"--missing-glyphs"}, {"--ccz-key"}}})) {
+  for (const Flag& flag :
+       flags_of({tolerance_flags(),
+                 moment_flags(),
+                 gl_flags(),
+                 {frames_flag(), {"--compression"}, {"--missing-glyphs"}, {"--root"}, {"--ccz-key"}}})) {
     for (const std::string& value : arguments.all(flag.name)) {
       words.insert(words.end(), {std::string(flag.name), flag.name == "--ccz-key" ? "HEX" : value});
     }
@@ -56,11 +58,12 @@ std::vector<std::string> flags_to_repeat(const Arguments& arguments) {
 }
 
 void run_test(const Arguments& arguments, Session& session) {
-  check_operands(arguments);
+  const ReadRoot& root = session.loader(arguments).library().root();
+  check_operands(arguments, root);
   Verdict verdict(arguments);
   const golden::TestRequest request{.inputs = {arguments.operands().begin(), arguments.operands().end()},
                                     .variables = read_variables(arguments),
-                                    .goldens = read_golden_folder(arguments),
+                                    .goldens = read_golden_folder(arguments, root),
                                     .tolerance = read_tolerance(arguments),
                                     .frames = read_frames(arguments),
                                     .update = read_update(arguments),

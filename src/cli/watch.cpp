@@ -73,14 +73,15 @@ void watch(const jobs::RenderRequest& request, const Arguments& arguments, Sessi
   std::vector<std::filesystem::path> named = request.variables.files();
   named.insert(named.end(), request.inputs.begin(), request.inputs.end());
   if (request.output.is_stream()) throw bad_input("--watch writes files again and again, so it cannot take -o -");
+  jobs::Loader& loader = session.loader(arguments);
   for (const std::filesystem::path& path : named) {
+    if (!is_standard_stream(path)) loader.library().root().require(path);
     if (std::error_code absent; is_standard_stream(path) || std::filesystem::is_other(path, absent)) {
       throw bad_input("--watch needs a file or a folder, and this can be read only once")
           .at({.file = input_label(path)});
     }
   }
 
-  jobs::Loader& loader = session.loader(arguments);
   jobs::Workers& workers = session.workers(arguments, workload_of(request));
   const Interruption interruption;
   const auto files = std::make_shared<jobs::WatchedFiles>();

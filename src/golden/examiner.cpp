@@ -48,6 +48,7 @@ bool is_absent(const std::filesystem::path& path) {
 }  // namespace
 
 std::optional<Examiner::Golden> Examiner::read_golden(const Test& test) {
+  batch_.root().require(test.golden);
   if (is_absent(test.golden)) return std::nullopt;
   const Place place{.file = test.golden.string()};
   if (std::error_code unknown; std::filesystem::is_other(test.golden, unknown))

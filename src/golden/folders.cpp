@@ -11,6 +11,7 @@
 #include "base/limits.hpp"
 #include "image/thumbnail.hpp"
 #include "jobs/file_identity.hpp"
+#include "jobs/input.hpp"
 #include "jobs/workers.hpp"
 
 namespace offstage::golden {
@@ -22,7 +23,8 @@ namespace fs = std::filesystem;
 class PictureFinder {
  public:
   /// `other` is not entered, so that one of the two folders may lie in the other.
-  PictureFinder(const fs::path& root, const fs::path& other, std::vector<Error>& errors) : errors_(errors) {
+  PictureFinder(const fs::path& root, const fs::path& other, const ReadRoot& readable, std::vector<Error>& errors)
+      : readable_(readable), errors_(errors) {
     if (jobs::identity_of(other) != jobs::identity_of(root)) closed_.insert(jobs::identity_of(other));
     std::error_code unknown;
     for (fs::path above = fs::canonical(root, unknown); above.has_relative_path();) {
@@ -42,8 +44,13 @@ class PictureFinder {
     for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
       const fs::path name = entry->path().filename();
       std::error_code broken_link;
-      if (name.native().starts_with('.') || entry->is_other(broken_link)) continue;
-      if (entry->is_directory(broken_link)) {
+      if (name.native().starts_with('.')) continue;
+      if (entry->is_symlink(broken_link) && !readable_.holds(*entry)) {
+        if (image::is_picture_name(name) || jobs::may_be_folder_name(name))
+          errors_.push_back(readable_.refusal(*entry));
+      } else if (entry->is_other(broken_link)) {
+        continue;
+      } else if (entry->is_directory(broken_link)) {
         walk(entry->path(), below / name);
       } else if (image::is_picture_name(name)) {
         add(below / name);
@@ -61,19 +68,20 @@ class PictureFinder {
     names_.push_back(name.string());
   }
 
+  const ReadRoot& readable_;
   std::vector<Error>& errors_;
   std::set<std::optional<jobs::FileIdentity>> closed_;  ///< Those above the current one, to which a link is a loop.
   std::vector<std::string> names_;
 };
 
-std::vector<PicturePair> find_pairs(const FolderDiff& folders, std::vector<Error>& errors) {
+std::vector<PicturePair> find_pairs(const FolderDiff& folders, const ReadRoot& root, std::vector<Error>& errors) {
   std::map<std::string, PicturePair> by_name;
   const auto pair_named = [&](const std::string& name) -> PicturePair& {
     const PicturePair empty{name, folders.expected / name, folders.actual / name, false, false};
     return by_name.try_emplace(name, empty).first->second;
   };
-  const PictureFinder expected(folders.expected, folders.actual, errors);
-  const PictureFinder actual(folders.actual, folders.expected, errors);
+  const PictureFinder expected(folders.expected, folders.actual, root, errors);
+  const PictureFinder actual(folders.actual, folders.expected, root, errors);
   for (const std::string& name : expected.names()) pair_named(name).has_expected = true;
   for (const std::string& name : actual.names()) pair_named(name).has_actual = true;
   std::vector<PicturePair> pairs;
@@ -123,7 +131,7 @@ void refuse_output_within(const FolderDiff& folders, const fs::path& output) {
 
 Results compare_folders(const FolderDiff& folders, const DiffOptions& options) {
   Results results;
-  const std::vector<PicturePair> pairs = find_pairs(folders, results.errors);
+  const std::vector<PicturePair> pairs = find_pairs(folders, options.root, results.errors);
   if (pairs.empty() && results.errors.empty()) {
     throw bad_input("neither {} nor {} holds a picture", folders.expected.string(), folders.actual.string());
   }

@@ -61,7 +61,7 @@ std::vector<fs::path> other_roots(const fs::path& operand) {
 class OrphanFinder {
  public:
   OrphanFinder(const fs::path& goldens, const jobs::Batch& batch, const Suite& suite)
-      : goldens_(goldens), has_own_frames_(suite.has_own_frames), kept_(suite.files_read) {
+      : goldens_(goldens), root_(batch.root()), has_own_frames_(suite.has_own_frames), kept_(suite.files_read) {
     for (const Test& test : suite.tests) {
       const jobs::Subject subject = batch[test.subject];
       const auto [place, is_new] = known_.try_emplace(subject.input);
@@ -93,6 +93,7 @@ class OrphanFinder {
 
   Orphans find() && {
     for (const auto& entry : places_) {
+      if (!root_.holds(entry.second.folder)) continue;
       // Under --golden, a whole folder takes in those below it, and knows all that may have goldens there.
       if (!mirrors_folder_ || entry.second.is_whole) search(entry.second, {});
     }
@@ -241,6 +242,7 @@ class OrphanFinder {
   }
 
   const fs::path& goldens_;
+  const ReadRoot& root_;
   bool has_own_frames_;
   bool mirrors_folder_ = false;
   std::set<fs::path> kept_;
@@ -257,7 +259,7 @@ Orphans find_orphans(std::span<const fs::path> operands, const fs::path& goldens
                      const Suite& suite) {
   OrphanFinder finder(goldens, batch, suite);
   for (const fs::path& operand : operands) {
-    if (is_folder(operand)) finder.add_folder(operand);
+    if (batch.root().holds(operand) && is_folder(operand)) finder.add_folder(operand);
   }
   return std::move(finder).find();
 }

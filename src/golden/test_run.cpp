@@ -27,9 +27,9 @@ void drop_repeats(std::vector<jobs::Input>& inputs, const fs::path& goldens) {
 }
 
 /// A file that is there but cannot be opened as an input is a test. A path that leads to no file is not.
-void add_failures(std::vector<jobs::InputFailure> failures, Results& results) {
+void add_failures(std::vector<jobs::InputFailure> failures, const ReadRoot& root, Results& results) {
   for (auto& [path, error] : failures) {
-    if (std::error_code absent; fs::is_regular_file(path, absent)) {
+    if (std::error_code absent; root.holds(path) && fs::is_regular_file(path, absent)) {
       results.tests.push_back(
           {.name = jobs::Input{path}.name(), .status = Status::error, .input = path, .error = error});
     } else {
@@ -183,7 +183,7 @@ Results run_tests(const TestRequest& request, jobs::Loader& loader, jobs::Worker
         {.operands = request.inputs, .not_inputs = request.variables.files(), .goldens = request.goldens}, loader,
         workers);
     drop_repeats(found.inputs, request.goldens);
-    add_failures(std::move(found.failures), results);
+    add_failures(std::move(found.failures), loader.library().root(), results);
     if (!std::ranges::all_of(found.inputs, &jobs::Input::is_still)) workers.warm_up();
     const jobs::Batch batch(std::move(found.inputs), request.variables, loader);
     TestRun(request, batch, loader, workers).run(results, progress);

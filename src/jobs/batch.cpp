@@ -62,6 +62,9 @@ std::vector<std::string_view> Batch::used_names() const {
 }
 
 void Batch::read_sources(const VariableSources& variables) {
+  for (const std::filesystem::path& path : variables.files()) {
+    if (!is_standard_stream(path)) root().require(path);
+  }
   for (const std::filesystem::path& path : variables.value_files) {
     sources_.files.push_back(spec::parse_json(read_input(path), input_label(path)));
   }

@@ -62,6 +62,7 @@ class Batch {
   /// For a still input: its pixels, with no GL. An atlas frame's are those that its scene draws.
   std::shared_ptr<const image::Picture> still(const Subject& subject) const;
   image::DecodeOptions decoding() const { return {.ccz_key = loader_->library().options().ccz_key}; }
+  const ReadRoot& root() const { return loader_->library().root(); }
   /// What each of the placeholders stands for.
   std::vector<std::string> placeholders_of(const Subject& subject) const;
 

@@ -118,6 +118,7 @@ class Finder {
 
   FoundInputs find() && {
     for (const fs::path& operand : search_.operands) {
+      if (!is_standard_stream(operand) && !admits(operand)) continue;
       std::error_code absent;
       !is_standard_stream(operand) && fs::is_directory(operand, absent) ? add_folder(operand) : add_file(operand);
     }
@@ -127,6 +128,21 @@ class Finder {
  private:
   void fail(const fs::path& path, const Error& error) {
     found_.failures.push_back({path, error.at({.file = path.string()})});
+  }
+
+  const ReadRoot& root() const { return loader_.library().root(); }
+
+  bool admits(const fs::path& path) {
+    if (root().holds(path)) return true;
+    fail(path, root().refusal(path));
+    return false;
+  }
+
+  /// For a link out of the root, of which only the name may be looked at.
+  bool may_lead_to_inputs(const fs::path& name) const {
+    const std::string ending = ending_of(name);
+    if (image::is_picture_name(name)) return search_.takes_pictures;
+    return ending == ".json" || ending == ".plist" || (may_be_folder_name(name) && name != golden_folder);
   }
 
   void add(Input input) {
@@ -178,11 +194,13 @@ class Finder {
     std::error_code error;
     const std::vector<fs::directory_entry> entries = sorted_entries(folder, error);
     if (error) fail(folder, bad_input("cannot read the folder: {}", error.message()));
-    const std::set<std::string> with_goldens =
-        names_with_goldens(search_.goldens.empty() ? folder / golden_folder : search_.goldens / below);
+    const fs::path goldens = search_.goldens.empty() ? folder / golden_folder : search_.goldens / below;
+    const auto with_goldens = root().holds(goldens) ? names_with_goldens(goldens) : std::set<std::string>();
     for (const fs::directory_entry& entry : entries) {
       const fs::path name = entry.path().filename();
-      if (name.native().starts_with('.') || entry.is_other(error)) continue;
+      if (name.native().starts_with('.')) continue;
+      if (entry.is_symlink(error) && !(may_lead_to_inputs(name) ? admits(entry) : root().holds(entry))) continue;
+      if (entry.is_other(error)) continue;
       if (entry.is_directory(error)) {
         if (name != golden_folder) walk(entry.path(), below / name, among_outputs);
       } else if (!among_outputs || ending_of(name) != search_.output_ending) {
@@ -232,12 +250,18 @@ FoundInputs find_inputs(const InputSearch& search, Loader& loader, Workers& work
 }
 
 Input find_input(const fs::path& path, Loader& loader) {
+  if (!is_standard_stream(path)) loader.library().root().require(path);
   if (std::error_code absent; fs::is_directory(path, absent)) return {path};  // Loading it says why not.
   FoundInputs found = Finder({.operands = {path}}, loader).find();
   if (!found.failures.empty()) throw Error(found.failures.front().error);
   Input& input = found.inputs.front();
   if (input.kind == InputKind::atlas) open_atlas(input, loader);
   return std::move(input);
+}
+
+bool may_be_folder_name(const fs::path& name) {
+  const std::string ending = ending_of(name);
+  return ending.size() < 2 || ending[1] < 'a' || ending[1] > 'z';
 }
 
 std::string_view sprite_name(std::string_view frame) {

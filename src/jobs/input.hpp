@@ -70,6 +70,9 @@ FoundInputs find_inputs(const InputSearch& search, Loader& loader, Workers& work
 /// One file that is not a picture. What would be a failure is thrown.
 Input find_input(const std::filesystem::path& path, Loader& loader);
 
+/// Whether a name has no ending such as files have: `cards` and `v1.2`, but not `notes.txt`.
+bool may_be_folder_name(const std::filesystem::path& name);
+
 /// An atlas frame's name without its ending, if that is a picture's.
 std::string_view sprite_name(std::string_view frame);
 

@@ -21,6 +21,7 @@ std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::pa
     return std::make_shared<const spec::Document>(is_plist ? spec::parse_plist(bytes, input_label(path))
                                                            : spec::parse_json(bytes, input_label(path)));
   };
+  if (!is_standard_stream(path)) library_.root().require(path);
   if (std::error_code absent; is_standard_stream(path) || std::filesystem::is_other(path, absent)) {
     const std::lock_guard lock(mutex_);
     Streamed& streamed = streamed_[path];

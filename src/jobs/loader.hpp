@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "assets/library.hpp"
 #include "data/variables.hpp"
@@ -21,7 +22,7 @@ scene::Catalogue full_catalogue();
 class Loader {
  public:
   explicit Loader(assets::Options options = {}, Stats* stats = nullptr)
-      : library_(assets::Library::default_capacity, options), stats_(stats) {}
+      : library_(assets::Library::default_capacity, std::move(options)), stats_(stats) {}
 
   assets::Library& library() { return library_; }
 
