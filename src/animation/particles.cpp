@@ -6,6 +6,7 @@
 
 #include "animation/births.hpp"
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "geometry/affine.hpp"
 
 namespace offstage::animation {
@@ -101,9 +102,9 @@ Particle looks_of(const Traits& traits, std::int64_t birth_step, double share) {
 void fly(std::span<Flight> flights, Swarm& swarm) {
   double steps = 0;
   for (const Flight& flight : flights) steps += std::floor(flight.age);
-  if (steps > particle_steps_limit) {
+  if (steps > limits::particle_steps) {
     throw bad_input("particles with radial or tangential acceleration need {} steps; the limit is {}", steps,
-                    particle_steps_limit);
+                    limits::particle_steps);
   }
   constexpr std::size_t together = 16;
   for (std::size_t first = 0; first < flights.size(); first += together) {

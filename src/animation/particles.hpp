@@ -20,9 +20,6 @@ struct Swarm {
   std::int64_t steps_taken = 0;     ///< By all the particles whose paths have no formula.
 };
 
-/// The most steps that the particles of one emitter may take for one instant.
-inline constexpr std::int64_t particle_steps_limit = 500'000'000;
-
 /// The live particles. At the end of each of the engine's steps they are where it has them, and they move smoothly
 /// in between.
 Swarm swarm_at(const EmitterSettings& settings, const Instant& when, Seed seed);

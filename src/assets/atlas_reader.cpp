@@ -15,11 +15,6 @@ namespace {
 
 using spec::Value;
 
-/// The size of any number in an atlas, which keeps sums of them in an int.
-constexpr double atlas_number_limit = 1 << 28;
-/// Pixels in the bounds of all the triangles of one frame.
-constexpr double mesh_pixel_limit = 1 << 30;
-
 /// Of repeated keys the last counts, as in the engine. A null is as good as absent.
 const Value* last_member(const Value& object, std::string_view key) {
   const Value* found = nullptr;
@@ -213,9 +208,9 @@ class FrameReader {
           Rect::of(mesh[i].position, {}).including(mesh[i + 1].position).including(mesh[i + 2].position);
       pixels += (bounds.width() + 1) * (bounds.height() + 1);
     }
-    if (pixels > mesh_pixel_limit)
+    if (pixels > limits::atlas_mesh_pixels)
       reader_.fail(entry_, "its triangles span {:.0f} pixels, which is over the limit of {:.0f}", pixels,
-                   mesh_pixel_limit);
+                   limits::atlas_mesh_pixels);
   }
 
   bool has(std::string_view key) const { return last_member(entry_, key) != nullptr; }
@@ -228,9 +223,10 @@ class FrameReader {
       reader_.fail_expecting(*value, expected);
       return std::vector<double>(count);
     }
-    const auto huge = std::ranges::find_if(found, [](double number) { return std::abs(number) > atlas_number_limit; });
+    const auto huge =
+        std::ranges::find_if(found, [](double number) { return std::abs(number) > limits::atlas_number; });
     if (huge == found.end()) return found;
-    reader_.fail(*value, "{} is past the limit of {:.0f}", *huge, atlas_number_limit);
+    reader_.fail(*value, "{} is past the limit of {:.0f}", *huge, limits::atlas_number);
     return std::vector<double>(count);
   }
   std::vector<double> numbers(std::string_view key) { return numbers(last_member(entry_, key), 0, "numbers"); }

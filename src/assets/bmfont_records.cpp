@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "base/unicode.hpp"
 
@@ -159,8 +160,6 @@ const std::string& BmRecord::text(std::string_view key) const {
 }
 
 int BmRecord::number(std::string_view key, std::optional<int> otherwise) const {
-  // Sums of a few of these still fit an int.
-  constexpr int largest = 1 << 24;
   if (otherwise && !has(key)) return *otherwise;
   const std::string_view digits = trimmed(text(key));
   double value = 0;
@@ -168,7 +167,8 @@ int BmRecord::number(std::string_view key, std::optional<int> otherwise) const {
   if (failure != std::errc() || end != digits.end() || !std::isfinite(value)) {
     throw bad_input("{} must be a number, not {}", in_quotes(key), in_quotes(digits));
   }
-  if (std::abs(value) > largest) throw bad_input("{} is {}, over the limit of {}", in_quotes(key), value, largest);
+  if (std::abs(value) > limits::bmfont_number)
+    throw bad_input("{} is {}, over the limit of {}", in_quotes(key), value, limits::bmfont_number);
   return static_cast<int>(std::lround(value));
 }
 

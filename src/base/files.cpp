@@ -24,8 +24,8 @@ Error unreadable(const fs::path& path, std::string_view cause) {
   return bad_input("cannot read: {}", cause).at({.file = path.string()});
 }
 
-Error too_large(const fs::path& path, std::size_t size) {
-  return unreadable(path, fmt::format("{} bytes is over the limit of {}", size, limits::file_bytes));
+Error too_large(const fs::path& path, std::size_t size, std::size_t limit) {
+  return unreadable(path, fmt::format("{} bytes is over the limit of {}", size, limit));
 }
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
@@ -74,7 +74,8 @@ Bytes read_file(const fs::path& path) {
     throw unreadable(path, std::generic_category().message(errno));
   }
   const auto stated_size = static_cast<std::size_t>(status.st_size);
-  if (stated_size > limits::file_bytes) throw too_large(path, stated_size);
+  const std::size_t limit = S_ISREG(status.st_mode) ? limits::file_bytes : limits::piped_bytes;
+  if (stated_size > limit) throw too_large(path, stated_size, limit);
 
   // One byte more than was stated finds the end without growing. A pipe states 0.
   Bytes bytes(stated_size + 1);
@@ -85,8 +86,8 @@ Bytes read_file(const fs::path& path) {
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw unreadable(path, std::generic_category().message(errno));
     filled += static_cast<std::size_t>(count);
-    if (filled > limits::file_bytes) throw too_large(path, filled);
-    if (filled == bytes.size()) bytes.resize(std::min(2 * filled + 4096, limits::file_bytes + 1));
+    if (filled > limit) throw too_large(path, filled, limit);
+    if (filled == bytes.size()) bytes.resize(std::min(2 * filled + 4096, limit + 1));
   }
   bytes.resize(filled);
   return bytes;

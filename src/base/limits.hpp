@@ -4,6 +4,7 @@
 #include <cstdint>
 
 /// What offstage refuses to attempt. A message about one of these gives the value and the word "limit".
+/// Each has a row in docs/limits.md, which a test holds to this file.
 namespace offstage::limits {
 
 /// Pixels along a side of anything that is drawn into.
@@ -12,11 +13,15 @@ inline constexpr int side = 16'384;
 inline constexpr std::int64_t picture_pixels = std::int64_t{1} << 28;
 /// Bytes in any file that is read.
 inline constexpr std::size_t file_bytes = std::size_t{1} << 30;
+/// Bytes from a pipe, whose size is known only once they are all in memory.
+inline constexpr std::size_t piped_bytes = std::size_t{1} << 28;
+/// Bytes in a line that `serve` reads.
+inline constexpr std::size_t request_bytes = std::size_t{1} << 24;
 /// Levels of arrays and objects in a file, and of nodes once `use` is expanded.
 inline constexpr int nesting = 256;
 /// Nodes in a scene once `use` is expanded.
 inline constexpr std::int64_t nodes = 1'000'000;
-/// Numbers, strings, lists and objects in a scene once `use` is expanded.
+/// Numbers, strings, lists and objects in a file, and in a scene once `use` is expanded.
 inline constexpr std::int64_t values = 30'000'000;
 /// A blur's or a shadow's sigma, in local pixels.
 inline constexpr double sigma = 1'000;
@@ -24,12 +29,18 @@ inline constexpr double sigma = 1'000;
 inline constexpr double dashes = 1'000'000;
 /// Corners in the visible outline of one shape, once its curves, dashes and joins are straight lines.
 inline constexpr std::size_t outline_points = 10'000'000;
+/// Rows of pixels that the edges of one shape cross, added up over its edges.
+inline constexpr std::int64_t edge_rows = 30'000'000;
+/// Any number in the product of nested transforms. Two of these times a length are still a double.
+inline constexpr double transform = 1e100;
 /// Pixels from the origin to any part of a shape, once it is transformed.
 inline constexpr double extent = 1e50;
 /// The size of any number in a scene.
 inline constexpr double magnitude = 1e12;
-/// Pixels in all the layers that are open at one time.
-inline constexpr std::int64_t layer_pixels_at_once = std::int64_t{1} << 30;
+/// Pixels painted for one picture or texture, each as often as it is painted.
+inline constexpr std::int64_t pixels_painted = std::int64_t{1} << 33;
+/// Pixels painted into textures to reach one frame, with all the frames that are replayed.
+inline constexpr std::int64_t pixels_replayed = std::int64_t{1} << 36;
 /// Pixels in all the layers of one frame.
 inline constexpr std::int64_t layer_pixels_in_frame = std::int64_t{1} << 33;
 /// Passes of a node and of all its ancestors together.
@@ -42,7 +53,7 @@ inline constexpr std::int64_t frames_replayed = 100'000;
 inline constexpr int texture_chain = 32;
 /// Nodes painted for one picture, counting each instant of a pass over time and each stamp of a brush.
 inline constexpr std::int64_t nodes_painted = 2'000'000;
-/// Bytes in all the render textures that are kept at one time.
+/// Bytes in all the render textures and layers that are held at one time.
 inline constexpr std::int64_t texture_bytes = std::int64_t{1} << 32;
 /// Stamps along one brush.
 inline constexpr std::int64_t stamps = 1'000'000;
@@ -54,12 +65,38 @@ inline constexpr std::int64_t layout_trials = 1'000'000;
 inline constexpr double font_size = 10'000;
 /// Bytes in one text node.
 inline constexpr std::size_t text_bytes = 1'000'000;
+/// Characters in one letter. The time to shape it grows with the square of its marks.
+inline constexpr std::size_t letter_characters = 1'000;
+/// Points in the outlines of one text: about 300,000 letters.
+inline constexpr std::size_t text_points = 10'000'000;
+/// Fonts in one collection.
+inline constexpr std::size_t fonts_in_file = 1'000;
+/// The size of any number in a BMFont. Sums of a few still fit an int.
+inline constexpr int bmfont_number = 1 << 24;
+/// The size of any number in an atlas. Sums of a few still fit an int.
+inline constexpr double atlas_number = 1 << 28;
+/// Pixels in the bounds of all the triangles of one atlas frame.
+inline constexpr double atlas_mesh_pixels = 1 << 30;
+/// Pictures and textures given to one shader. GL 3.3 promises 16 samplers, and the source is one.
+inline constexpr std::size_t shader_inputs = 15;
+/// Uniforms in one shader: more than any driver has room for.
+inline constexpr std::size_t shader_uniforms = 16'384;
 /// Bytes of text that one scene's variables expand to.
 inline constexpr std::size_t substituted_bytes = std::size_t{1} << 28;
 /// Bytes that a compressed file, or a compressed part of one, may inflate to.
 inline constexpr std::size_t inflated_bytes = std::size_t{1} << 30;
+/// Bytes in a PNG file's ICC profile.
+inline constexpr std::size_t profile_bytes = std::size_t{1} << 24;
+/// Bytes in one strip or tile of a TIFF file.
+inline constexpr std::size_t tiff_block_bytes = std::size_t{1} << 31;
+/// Pixels along a side of a picture that a thumbnail is made of. Resizing takes about a hundred bytes for each.
+inline constexpr int thumbnail_source_side = 1 << 22;
 /// Live particles of one emitter.
 inline constexpr int particles = 1'000'000;
+/// Particles in one picture, counting every emitter and each instant of a pass over time.
+inline constexpr std::int64_t particles_painted = 2'000'000;
+/// Steps that particles take for one picture: each place in an emitter's pool, and each step of a curving flight.
+inline constexpr std::int64_t particle_steps = 100'000'000;
 /// Frames a second.
 inline constexpr double fps = 100'000;
 /// The last frame that can be asked for.

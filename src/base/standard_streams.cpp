@@ -33,12 +33,12 @@ Bytes read_input(const std::filesystem::path& path) {
   std::array<std::uint8_t, 65'536> block{};
   while (const ssize_t count = read(STDIN_FILENO, block.data(), block.size())) {
     if (count > 0) {
+      if (const std::size_t size = bytes.size() + static_cast<std::size_t>(count); size > limits::piped_bytes) {
+        throw bad_input("cannot read: {} bytes is over the limit of {}", size, limits::piped_bytes).at(place);
+      }
       bytes.insert(bytes.end(), block.begin(), block.begin() + count);
     } else if (!can_try_again({STDIN_FILENO, POLLIN, 0})) {
       throw bad_input("cannot read: {}", std::generic_category().message(errno)).at(place);
-    }
-    if (bytes.size() > limits::file_bytes) {
-      throw bad_input("cannot read: {} bytes is over the limit of {}", bytes.size(), limits::file_bytes).at(place);
     }
   }
   return bytes;

@@ -2,6 +2,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "base/standard_streams.hpp"
 #include "cli/line_reader.hpp"
@@ -50,9 +51,9 @@ class Server {
         dispatcher_(session.workers(arguments, Workload::batch)) {}
 
   void serve() {
-    LineReader lines(most_request_bytes + 1);
+    LineReader lines(limits::request_bytes + 1);
     while (std::optional<std::string> line = lines.next()) {
-      if (line->size() <= most_request_bytes && trimmed(*line).empty()) continue;
+      if (line->size() <= limits::request_bytes && trimmed(*line).empty()) continue;
       dispatcher_.submit([this, line = std::move(*line), turn = std::make_shared<Turn>(order_)](jobs::Workers& own) {
         answer(line, *turn, own);
       });

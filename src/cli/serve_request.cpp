@@ -132,8 +132,9 @@ class RequestReader {
 ServeRequest parse_request(std::string_view line) {
   ServeRequest request;
   try {
-    if (line.size() > most_request_bytes) {
-      throw bad_input("the request is longer than the limit of {} bytes; put the scene in a file", most_request_bytes);
+    if (line.size() > limits::request_bytes) {
+      throw bad_input("the request is longer than the limit of {} bytes; put the scene in a file",
+                      limits::request_bytes);
     }
     const spec::Document document = spec::parse_json(as_bytes(line), "request");
     request.id = id_of(document);

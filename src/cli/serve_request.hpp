@@ -10,9 +10,6 @@
 
 namespace offstage::cli {
 
-/// The limit of bytes in a line that `serve` reads.
-inline constexpr std::size_t most_request_bytes = std::size_t{16} << 20U;
-
 /// What a line asks of `serve`: it has either `render` or `error`.
 struct ServeRequest {
   std::string id = "null";  ///< As JSON.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "base/unicode.hpp"
 #include "data/delimited.hpp"
@@ -75,7 +76,13 @@ void Table::add_column(Column column) {
   columns_.push_back(std::move(column));
 }
 
-void Table::add_row(int line) { rows_.push_back({line, static_cast<std::uint32_t>(cells_.size())}); }
+void Table::add_row(int line) {
+  if (std::ssize(rows_) == limits::results) {
+    throw bad_input("{} rows of data or more is over the limit of {}", limits::results + 1, limits::results)
+        .at({.file = name_, .line = line});
+  }
+  rows_.push_back({line, static_cast<std::uint32_t>(cells_.size())});
+}
 
 void Table::add_cell(std::size_t column, const Cell& cell) {
   if (cell.text.empty()) return;

@@ -13,6 +13,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/limits.hpp"
 #include "image/png_chunks.hpp"
 #include "image/png_filter.hpp"
 #include "image/reading.hpp"
@@ -110,8 +111,7 @@ Bytes png_profile(ByteView chunk) {
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw machine_fault("cannot start libdeflate");
-  constexpr std::size_t most_bytes = std::size_t{1} << 24;
-  for (std::size_t room = most_bytes >> 12; room <= most_bytes; room *= 8) {
+  for (std::size_t room = limits::profile_bytes >> 12; room <= limits::profile_bytes; room *= 8) {
     Bytes profile(room);
     std::size_t size = 0;
     const libdeflate_result result =
@@ -121,7 +121,7 @@ Bytes png_profile(ByteView chunk) {
     profile.resize(size);
     return profile;
   }
-  throw bad_input("the PNG file's ICC profile is over the limit of {} bytes", most_bytes);
+  throw bad_input("the PNG file's ICC profile is over the limit of {} bytes", limits::profile_bytes);
 }
 
 /// Inflates the IDAT chunks a strip at a time, so that the data stays in the processor's cache.

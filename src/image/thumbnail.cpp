@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "image/alpha.hpp"
 #include "image/color_profile.hpp"
 #include "image/jpeg.hpp"
@@ -20,8 +21,6 @@ namespace {
 constexpr double least_lanczos_step = 1.5;
 /// So few pixels are read in about a millisecond, and reducing further would only cost sharpness.
 constexpr double cheap_pixels = 1 << 17;
-/// Resizing takes about a hundred bytes for each pixel along a side.
-constexpr int longest_thumbnail_source = 1 << 22;
 
 /// `side` times `to` over `from`, with a half rounded up.
 int scaled_side(std::int64_t side, std::int64_t to, std::int64_t from) {
@@ -54,9 +53,9 @@ ReducedPicture read_for_thumbnail(ByteView file, PixelSize box, Fit fit, const D
   }
   StoredPicture picture = read_stored(file, options);
   const PixelSize size = picture.bitmap.size();
-  if (std::max(size.width, size.height) > longest_thumbnail_source) {
+  if (std::max(size.width, size.height) > limits::thumbnail_source_side) {
     throw bad_input("the picture is {} x {}, over the limit of {} pixels a side for a thumbnail", size.width,
-                    size.height, longest_thumbnail_source);
+                    size.height, limits::thumbnail_source_side);
   }
   return {std::move(picture), size};
 }

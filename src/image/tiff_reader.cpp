@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/limits.hpp"
 #include "image/color_profile.hpp"
 #include "image/png_filter.hpp"
 #include "image/reading.hpp"
@@ -19,7 +20,6 @@ namespace {
 
 /// Four inks and alpha.
 constexpr int most_tiff_channels = 5;
-constexpr std::size_t most_tiff_block_bytes = std::size_t{1} << 31;
 
 /// How the first page holds its pixels.
 struct TiffLayout {
@@ -110,9 +110,9 @@ TiffLayout read_tiff_layout(const TiffFile& file) {
     libtiff().TIFFSetField(file.handle(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     tiff.photometric = PHOTOMETRIC_RGB;
   }
-  if (tiff.row_bytes() > most_tiff_block_bytes / tiff.block.height) {
+  if (tiff.row_bytes() > limits::tiff_block_bytes / tiff.block.height) {
     throw bad_input("a strip or tile of the TIFF file has {} bytes, over the limit of {}",
-                    tiff.row_bytes() * tiff.block.height, most_tiff_block_bytes);
+                    tiff.row_bytes() * tiff.block.height, limits::tiff_block_bytes);
   }
   tiff.colors = tiff_color_samples(tiff.photometric);
   if (tiff.colors > 0) read_tiff_samples(file, tiff);

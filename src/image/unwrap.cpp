@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "image/reading.hpp"
 
@@ -22,11 +23,14 @@ bool is_encrypted_ccz(ByteView head) { return as_text(head).starts_with("CCZp");
 bool is_ccz(ByteView head) { return as_text(head).starts_with("CCZ!") || is_encrypted_ccz(head); }
 bool is_zlib(ByteView head) { return head.size() >= 2 && (head[0] & 0x8F) == 8 && big_endian(head.first(2)) % 31 == 0; }
 
-/// Gathers what one or more deflate streams hold.
+/// More than this is first inflated only to be measured, so that what passes the limit never takes the memory.
+constexpr std::size_t most_unmeasured_bytes = std::size_t{128} << 20U;
+
+/// Gathers what one or more deflate streams hold. Past `most_kept` bytes, it only counts them.
 class Inflation {
  public:
-  Inflation(std::string_view format, std::size_t expected, std::size_t most)
-      : format_(format), most_(most), bytes_(expected + 1) {}
+  Inflation(std::string_view format, std::size_t expected, std::size_t most_kept, std::size_t most)
+      : format_(format), most_kept_(most_kept), most_(most), bytes_(std::min(expected, most_kept) + 1) {}
 
   /// Inflates the stream at the start of `input`, and returns what follows it. It stops once there is too much.
   ByteView add(ByteView input, std::uint32_t wrapper) {
@@ -38,7 +42,9 @@ class Inflation {
     return input.last(state_->avail_in);
   }
 
-  bool overflows() const { return filled_ > most_; }
+  std::size_t size() const { return dropped_ + filled_; }
+  bool overflows() const { return size() > most_; }
+  bool has_kept_all() const { return dropped_ == 0; }
 
   Bytes take() {
     bytes_.resize(filled_);
@@ -47,7 +53,8 @@ class Inflation {
 
  private:
   void inflate_some() {
-    if (filled_ == bytes_.size()) bytes_.resize(2 * filled_ < most_ ? 2 * filled_ : most_ + 1);
+    if (filled_ > most_kept_) dropped_ += std::exchange(filled_, 0);
+    if (filled_ == bytes_.size()) bytes_.resize(2 * filled_ < most_kept_ ? 2 * filled_ : most_kept_ + 1);
     state_->next_out = &bytes_[filled_];
     state_->avail_out = static_cast<std::uint32_t>(bytes_.size() - filled_);
     const int status = isal_inflate(state_.get());
@@ -58,11 +65,25 @@ class Inflation {
   }
 
   std::string_view format_;
+  std::size_t most_kept_;
   std::size_t most_;
   Bytes bytes_;
   std::size_t filled_ = 0;
+  std::size_t dropped_ = 0;
   std::unique_ptr<inflate_state> state_ = std::make_unique<inflate_state>();
 };
+
+/// `fill` gives an Inflation its streams, and throws if their size is wrong.
+template <class Fill>
+Bytes inflate(std::string_view format, std::size_t expected, std::size_t most, const Fill& fill) {
+  Inflation inflation(format, expected, std::min(most, most_unmeasured_bytes), most);
+  fill(inflation);
+  if (!inflation.has_kept_all()) {
+    inflation = Inflation(format, inflation.size(), inflation.size(), most);
+    fill(inflation);
+  }
+  return inflation.take();
+}
 
 /// gzip states its size in its last bytes, which in a cut-off file are anything at all, so that is only a guess.
 Bytes inflate_stream(ByteView file) {
@@ -74,13 +95,13 @@ Bytes inflate_stream(ByteView file) {
     throw bad_input("the gzip file is cut off, or inflates to {} bytes, over the limit of {}", stated,
                     limits::inflated_bytes);
   }
-  Inflation inflation(format, is_credible ? stated : file.size(), limits::inflated_bytes);
-  ByteView rest = inflation.add(file, gzip ? ISAL_GZIP : ISAL_ZLIB);
-  while (gzip && is_gzip(rest) && !inflation.overflows()) rest = inflation.add(rest, ISAL_GZIP);
-  if (inflation.overflows()) {
-    throw bad_input("the {} file inflates to more than the limit of {} bytes", format, limits::inflated_bytes);
-  }
-  return inflation.take();
+  return inflate(format, is_credible ? stated : file.size(), limits::inflated_bytes, [&](Inflation& inflation) {
+    ByteView rest = inflation.add(file, gzip ? ISAL_GZIP : ISAL_ZLIB);
+    while (gzip && is_gzip(rest) && !inflation.overflows()) rest = inflation.add(rest, ISAL_GZIP);
+    if (inflation.overflows()) {
+      throw bad_input("the {} file inflates to more than the limit of {} bytes", format, limits::inflated_bytes);
+    }
+  });
 }
 
 /// Six rounds of XXTEA over zeros.
@@ -124,14 +145,12 @@ Bytes inflate_ccz(ByteView file) {
   if (stated > limits::inflated_bytes) {
     throw bad_input("the CCZ file inflates to {} bytes, over the limit of {}", stated, limits::inflated_bytes);
   }
-  Inflation inflation("CCZ", std::min(stated, file.size() * most_deflate_ratio), stated);
-  inflation.add(file.subspan(ccz_header_bytes), ISAL_ZLIB);
-  Bytes bytes = inflation.take();
-  if (bytes.size() != stated) {
+  return inflate("CCZ", std::min(stated, file.size() * most_deflate_ratio), stated, [&](Inflation& inflation) {
+    inflation.add(file.subspan(ccz_header_bytes), ISAL_ZLIB);
+    if (inflation.size() == stated) return;
     throw damaged("CCZ", fmt::format("it states a size of {} bytes, but holds {}", stated,
-                                     bytes.size() > stated ? "more" : std::to_string(bytes.size())));
-  }
-  return bytes;
+                                     inflation.overflows() ? "more" : std::to_string(inflation.size())));
+  });
 }
 
 Bytes unwrap_ccz(ByteView file, const std::optional<CczKey>& key) {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "jobs/rehearsal.hpp"
 #include "jobs/survey.hpp"
-#include "scene/evaluate.hpp"
 
 namespace offstage::jobs {
 
@@ -26,7 +26,7 @@ CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& wo
     const scene::Scene scene = load_and_compile(batch, subject, compile);
     findings.warn(index, scene.warnings);
     // Some limits are met only once values are worked out.
-    scene::rehearse(scene, batch.frames_of(subject, scene, UsualFrame{}).first, {.scale = 1});
+    rehearse(scene, batch.frames_of(subject, scene, UsualFrame{}).first, {.scale = 1});
   });
   if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
   report.warnings = findings.warnings();

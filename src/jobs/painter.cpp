@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "jobs/rehearsal.hpp"
 #include "scene/blame.hpp"
 
 namespace offstage::jobs {
@@ -53,7 +54,7 @@ const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t fram
     renderer().measure(store.meter);
   }
   try {
-    store.begin_frame(scene::digest_of(scene, view));
+    store.begin_frame(scene::digest_of(scene, view), [&] { rehearse(scene, frame, view); });
     renderer().draw(scene::evaluate(scene, frame, view, store), bitmap_);
     store.end_frame();
   } catch (const Error& error) {

@@ -1,11 +1,13 @@
 #include "jobs/texture_store.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "draw/digest.hpp"
+#include "render/cost.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -43,7 +45,9 @@ class TextureStore::Pixels {
   std::int64_t bytes_;
 };
 
-void TextureStore::begin_frame(const Digest& subject) {
+void TextureStore::begin_frame(const Digest& subject, std::function<void()> rehearse) {
+  rehearse_ = std::move(rehearse);
+  pixels_painted_ = 0;
   // A frame that failed leaves its drafts behind.
   drafts_.clear();
   // Another subject's last frame stays held until this one is drawn, as the two may share textures.
@@ -92,8 +96,24 @@ TextureStore::Held TextureStore::find_or_draw(const scene::Series& series, const
                       when.frame, limits::frames_replayed);
     }
   }
+  return replay(series, when, first, std::move(held));
+}
+
+TextureStore::Held TextureStore::replay(const scene::Series& series, const animation::Instant& when, std::int64_t first,
+                                        Held held) {
+  // The frames that are left are taken to paint as much as the lightest of the last few.
+  std::array<double, 4> latest{};
+  std::size_t steps = 0;
   for (std::int64_t frame = first; frame <= when.frame; frame += series.stride) {
+    const double before = pixels_painted_;
     held = step(series, when.at_frame(frame), held, series.continues(frame));
+    latest[steps++ % latest.size()] = pixels_painted_ - before;
+    const std::int64_t left = (when.frame - frame) / series.stride;
+    if (const double all = pixels_painted_ + std::ranges::min(latest) * static_cast<double>(left);
+        all > limits::pixels_replayed) {
+      throw bad_input("{} persists, so the frames before frame {} paint about {:.0f} pixels, over the limit of {}",
+                      series.name, when.frame, all, limits::pixels_replayed);
+    }
   }
   return held;
 }
@@ -131,9 +151,16 @@ std::shared_ptr<const TextureStore::Pixels> TextureStore::pixels_of(const scene:
   if (const auto found = by_content_.find(content); found != by_content_.end()) return found->second.lock();
 
   const std::int64_t bytes = drawing.list.size.area() * bytes_per_pixel(drawing.storage.format);
+  constexpr std::int64_t much_memory = std::int64_t{128} << 20U;
+  if (rehearse_ && counts_.bytes_held + bytes > much_memory) std::exchange(rehearse_, {})();
   if (counts_.bytes_held + bytes > limits::texture_bytes) {
     throw bad_input("with {}, the textures held take {} bytes, over the limit of {}", name, counts_.bytes_held + bytes,
                     limits::texture_bytes);
+  }
+  pixels_painted_ += render::pixels_painted(drawing.list);
+  if (pixels_painted_ > limits::pixels_replayed) {
+    throw bad_input("with {}, the textures paint {:.0f} pixels or more, over the limit of {}", name, pixels_painted_,
+                    limits::pixels_replayed);
   }
   auto pixels = std::make_shared<const Pixels>(*this, draw::TextureId{content}, drawing, bytes);
   by_content_[content] = pixels;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <unordered_map>
@@ -21,8 +22,9 @@ class TextureStore final : public scene::Memory {
   /// The renderer outlives the store.
   explicit TextureStore(render::Renderer& renderer) : renderer_(renderer) {}
 
-  /// Comes before each frame is evaluated. `subject` stands for the scene and the view.
-  void begin_frame(const Digest& subject);
+  /// Comes before each frame is evaluated. `subject` stands for the scene and the view. `rehearse` is called
+  /// before the frame's textures take much memory, to refuse those that would pass the limit.
+  void begin_frame(const Digest& subject, std::function<void()> rehearse = {});
   draw::TextureId recall(const scene::Series& series, const animation::Instant& when) override;
   /// Comes once it is drawn.
   void end_frame();
@@ -56,6 +58,7 @@ class TextureStore final : public scene::Memory {
   };
 
   Held find_or_draw(const scene::Series& series, const animation::Instant& when);
+  Held replay(const scene::Series& series, const animation::Instant& when, std::int64_t first, Held held);
   Held latest_until(const Digest& series, double seconds);
   Held step(const scene::Series& series, const animation::Instant& when, const Held& before, bool continues);
   std::shared_ptr<const Pixels> pixels_of(const scene::TextureDrawing& drawing, const std::string& name);
@@ -68,6 +71,8 @@ class TextureStore final : public scene::Memory {
   std::unordered_map<Digest, std::map<double, std::weak_ptr<const Moment>>> by_time_;
   /// For each series that shows its own past, the most frames that it has looked back.
   std::unordered_map<Digest, std::int64_t> looks_back_;
+  std::function<void()> rehearse_;  ///< Empty once it has been called.
+  double pixels_painted_ = 0;       ///< For this frame.
   Digest last_subject_;
   Held last_frame_;
   std::vector<Draft> drafts_;  ///< The frame's own first, and the innermost last.

@@ -98,6 +98,8 @@ struct ParticlesNode final : scene::Content {
   void paint(scene::Painter& painter) const override {
     const Instant& when = painter.when();
     const animation::Swarm swarm = animation::swarm_at(emitter.settings, when, when.seed.with(seed));
+    const auto pool = static_cast<std::int64_t>(emitter.settings.numbers.of(Setting::max_particles).at(when));
+    painter.count_particles(std::ssize(swarm.particles), pool + swarm.steps_taken);
     if (swarm.particles.empty()) return;
     const std::vector<Brood> broods = broods_of(swarm.particles, painter.placement());
     painter.draw(scene::ItemMaker([&](draw::Item& item) {

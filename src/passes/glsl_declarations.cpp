@@ -4,12 +4,10 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 
 namespace offstage::passes::glsl {
 namespace {
-
-/// More than any driver has room for.
-constexpr std::size_t most_uniforms = 16'384;
 
 /// How many tokens come before the first `stop` that is outside all brackets opened among them.
 std::size_t count_before(Tokens tokens, std::string_view stop) {
@@ -123,7 +121,8 @@ class Scanner {
         member.line = variable.line;
         list.push_back(std::move(member));
       }
-      if (list.size() > most_uniforms) throw bad_input("it has more uniforms than the limit of {}", most_uniforms);
+      if (list.size() > limits::shader_uniforms)
+        throw bad_input("it has more uniforms than the limit of {}", limits::shader_uniforms);
     }
   }
 

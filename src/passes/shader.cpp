@@ -25,9 +25,6 @@ namespace {
 
 using spec::Value;
 
-/// GL 3.3 promises 16 samplers, and the source is one.
-constexpr std::size_t most_inputs = 15;
-
 struct Input {
   scene::PictureFile image;
   std::optional<scene::TextureName> texture;
@@ -162,8 +159,9 @@ struct ShaderPass final : scene::Pass {
     const glsl::Defines macros = read_defines(reader, defines.members);
     if (reader.failures() == failures) load(scene::Loader::of(reader), value, macros);
     for (const spec::Member& member : inputs.members) read_input(reader, member);
-    if (inputs_.size() > most_inputs)
-      reader.fail(value.place_of("inputs"), "{} inputs are over the limit of {}", inputs_.size(), most_inputs);
+    if (inputs_.size() > limits::shader_inputs)
+      reader.fail(value.place_of("inputs"), "{} inputs are over the limit of {}", inputs_.size(),
+                  limits::shader_inputs);
     if (shader_) {
       for (const spec::Member& member : uniforms.members) read_uniform(reader, member);
       warn_of_unset(reader, value);

@@ -29,6 +29,17 @@ void check_extent(const Path& path, const Pen* pen, const Affine& to_pixels) {
   check(reach_of(pen != nullptr ? std::max(pen->width, 1.0) : 1, to_pixels));
 }
 
+/// Whether a round pen covers the whole mask from a single point, which its tangled outline would take long to show.
+bool floods(const Track& track, const Pen& pen, const View& view) {
+  const bool is_round = pen.join == LineJoin::round && (track.closed || pen.cap == LineCap::round);
+  if (!is_round || !pen.dash.empty()) return false;
+  const Rect seen = view.to_mask.inverse().value_or(Affine{}).bounds(view.mask);
+  const Vec2 pen_at = track.stations.front().point;
+  const Vec2 furthest{std::max(pen_at.x - seen.left, seen.right - pen_at.x),
+                      std::max(pen_at.y - seen.top, seen.bottom - pen_at.y)};
+  return length(furthest) <= pen.width / 2;
+}
+
 }  // namespace
 
 Rect bounds(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& transform) {
@@ -62,7 +73,10 @@ Rect tight_bounds(const Path& path, const std::variant<FillRule, Pen>& style, co
 void cover(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels, const PixelRect& area,
            std::uint8_t* mask, std::size_t stride) {
   if (area.empty()) return;
-  for (int y = 0; y < area.height; ++y) std::fill_n(mask + static_cast<std::size_t>(y) * stride, area.width, 0);
+  const auto fill = [&](std::uint8_t level) {
+    for (int y = 0; y < area.height; ++y) std::fill_n(mask + static_cast<std::size_t>(y) * stride, area.width, level);
+  };
+  fill(0);
   const Pen* const pen = std::get_if<Pen>(&style);
   check_extent(path, pen, to_pixels);
   if (!to_pixels.inverse() || (pen != nullptr && !(pen->width > 0))) return;
@@ -71,6 +85,7 @@ void cover(const Path& path, const std::variant<FillRule, Pen>& style, const Aff
   const std::vector<Track> tracks = flatten(path, pen, view);
   Polygons polygons(view);
   if (pen != nullptr) {
+    if (std::ranges::any_of(tracks, [&](const Track& track) { return floods(track, *pen, view); })) return fill(255);
     for_each_dash(tracks, pen->dash, [&](const Track& dash) { outline_stroke(dash, *pen, view, polygons); });
   } else {
     for (const Track& track : tracks) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.hpp"
+#include "base/limits.hpp"
 #include "raster/row.hpp"
 
 // A row's edges fall into clusters, between which the winding is the same from the row's top to its bottom. A cluster
@@ -47,6 +49,12 @@ std::vector<Edge> edges_of(const Polygons& polygons, int height) {
       if (edge.bottom.y > 0 && edge.top.y < height) edges.push_back(edge);
       from = to;
     }
+  }
+  double rows = 0;
+  for (const Edge& edge : edges) rows += std::min<double>(edge.bottom.y, height) - std::max(edge.top.y, 0.0);
+  if (rows > limits::edge_rows) {
+    throw bad_input("the shape's edges cross {:.0f} rows of pixels in all, over the limit of {}", rows,
+                    limits::edge_rows);
   }
   std::ranges::sort(edges, {}, [](const Edge& edge) { return edge.top.y; });
   return edges;

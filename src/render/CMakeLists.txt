@@ -1,5 +1,5 @@
 offstage_part(render
-  SOURCES atlas.cpp batch.cpp blending.cpp bounds.cpp compositor.cpp covers.cpp effects.cpp effects_shader.cpp gaussian.cpp ground.cpp painter.cpp
+  SOURCES atlas.cpp batch.cpp blending.cpp bounds.cpp compositor.cpp cost.cpp covers.cpp effects.cpp effects_shader.cpp gaussian.cpp ground.cpp painter.cpp
           paints.cpp pictures.cpp polygon.cpp primitives.cpp programs.cpp renderer.cpp sampling.cpp storage.cpp
           stamper.cpp surface.cpp texture.cpp user_programs.cpp user_source.cpp
   USES base geometry image raster draw gl)

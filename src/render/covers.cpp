@@ -1,6 +1,7 @@
 #include "render/covers.hpp"
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "raster/coverage.hpp"
 #include "render/pixels.hpp"
 
@@ -53,17 +54,16 @@ Digest mask_key(const Path& path, const std::variant<FillRule, Pen>& style, cons
 }  // namespace
 
 std::optional<Placement> Placement::of(const Affine& to_pixels) {
-  // Products of two such numbers, and of any length in a scene, are still doubles.
-  constexpr double most = 1e100;
   for (const Vec2 part : {to_pixels.x_axis, to_pixels.y_axis, to_pixels.origin}) {
     for (const double number : {part.x, part.y}) {
-      if (!(std::abs(number) <= most)) throw bad_input("nested transforms come to {}; the limit is {}", number, most);
+      if (!(std::abs(number) <= limits::transform))
+        throw bad_input("nested transforms come to {}; the limit is {}", number, limits::transform);
     }
   }
   const auto to_item = to_pixels.inverse();
   if (!to_item) return std::nullopt;
   const Vec2 rate = rates(*to_item);
-  return std::max(rate.x, rate.y) <= most ? std::optional(Placement{to_pixels, *to_item}) : std::nullopt;
+  return std::max(rate.x, rate.y) <= limits::transform ? std::optional(Placement{to_pixels, *to_item}) : std::nullopt;
 }
 
 std::array<HalfPlane, 4> Placement::edges(const Rect& rect) const {

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "render/compositor.hpp"
+#include "render/cost.hpp"
 #include "render/ground.hpp"
 #include "render/storage.hpp"
 
@@ -29,6 +30,7 @@ Renderer::~Renderer() = default;
 
 void Renderer::draw(const draw::DisplayList& list, image::Bitmap& result) {
   const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
+  check_cost(list, {});
   state_->begin(list, {});
   state_->tools.painter.read(state_->ground.flatten(list), result);
   gl::check_errors(state_->context, "while drawing a frame");
@@ -38,6 +40,7 @@ void Renderer::draw_texture(const draw::TextureId& id, const draw::DisplayList& 
   const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
   Tools& tools = state_->tools;
   const Working working{.floats = storage.format == draw::PixelFormat::rgba16f, .exact_size = list.size};
+  check_cost(list, storage.format);
   state_->begin(list, working);
   Surface surface = stored(
       tools.painter, Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background), storage);

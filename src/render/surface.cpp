@@ -15,6 +15,16 @@ constexpr std::int64_t least_charge = 16'384;
 
 bool is_idle(const std::shared_ptr<Texture>& texture) { return texture.use_count() == 1; }
 
+std::int64_t bytes_of(PixelSize size, Format format) {
+  switch (format) {
+    case Format::r8: return size.area();
+    case Format::rgba16f: return 8 * size.area();
+    case Format::rgba32f: return 16 * size.area();
+    case Format::rgba8: break;
+  }
+  return 4 * size.area();
+}
+
 }  // namespace
 
 void SurfacePool::begin_frame(const Working& working) {
@@ -49,29 +59,29 @@ std::shared_ptr<Texture> SurfacePool::texture_of(PixelSize size, Format format) 
   if (found != textures_.end()) {
     std::rotate(found, found + 1, textures_.end());
   } else {
-    make_room(size);
+    make_room(size, format);
     textures_.push_back(std::make_shared<Texture>(context_, size, format));
   }
   return textures_.back();
 }
 
-void SurfacePool::make_room(PixelSize size) {
-  std::int64_t lent = size.area();
+void SurfacePool::make_room(PixelSize size, Format format) {
+  std::int64_t lent = bytes_of(size, format);
   std::int64_t idle = 0;
   std::size_t idle_count = 0;
   for (std::size_t place = textures_.size(); place-- > 0;) {
     std::shared_ptr<Texture>& texture = textures_[place];
     if (!is_idle(texture)) {
-      lent += texture->size().area();
+      lent += bytes_of(texture->size(), texture->format());
       continue;
     }
     idle += texture->size().area();
     if (idle > most_idle_pixels || ++idle_count > most_idle_textures) texture = nullptr;
   }
   std::erase(textures_, nullptr);
-  if (lent > limits::layer_pixels_at_once) {
-    throw bad_input("nested layers and textures need {} pixels at once; the limit is {}", lent,
-                    limits::layer_pixels_at_once);
+  if (lent > limits::texture_bytes) {
+    throw bad_input("textures and nested layers need {} bytes at once, over the limit of {}", lent,
+                    limits::texture_bytes);
   }
 }
 

@@ -43,7 +43,7 @@ class SurfacePool {
 
  private:
   std::shared_ptr<Texture> texture_of(PixelSize size, Format format);
-  void make_room(PixelSize size);
+  void make_room(PixelSize size, Format format);
 
   const gl::Context& context_;
   Counts& counts_;

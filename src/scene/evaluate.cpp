@@ -1,7 +1,6 @@
 #include "scene/evaluate.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
@@ -63,18 +62,6 @@ void check_sizes(const Scene& scene, const View& view, std::vector<std::string>&
   }
 }
 
-/// Evaluates one picture of each series, and keeps none.
-class Rehearsal final : public Memory {
- public:
-  draw::TextureId recall(const Series& series, const Instant& when) override {
-    if (seen_.insert(series.key).second) series.draw(when, std::nullopt);
-    return {};
-  }
-
- private:
-  std::unordered_set<Digest> seen_;
-};
-
 }  // namespace
 
 void check_view(const Scene& scene, const View& view) {
@@ -134,11 +121,6 @@ draw::DisplayList evaluate(const Scene& scene, std::int64_t frame, const View& v
   };
   paint_canvas(scene.nodes, scene.passes, paint_ground, canvas, inherited, list.items);
   return list;
-}
-
-void rehearse(const Scene& scene, std::int64_t frame, const View& view) {
-  Rehearsal memory;
-  evaluate(scene, frame, view, memory);
 }
 
 }  // namespace offstage::scene

@@ -24,7 +24,4 @@ Placement place_top(const Scene& scene, std::int64_t frame, const View& view);
 /// One frame of a checked view. What `memory` holds changes only how long it takes.
 draw::DisplayList evaluate(const Scene& scene, std::int64_t frame, const View& view, Memory& memory);
 
-/// Throws what evaluating that frame would throw, and draws nothing.
-void rehearse(const Scene& scene, std::int64_t frame, const View& view);
-
 }  // namespace offstage::scene

@@ -92,8 +92,9 @@ void place_and_paint(const Node& node, const Placement& parent, Inherited inheri
   const Instant& when = parent.when;
   if (++stage.nodes_painted > limits::nodes_painted) {
     throw bad_input(
-        "with the instants of its passes and the stamps of its brushes, a picture has more nodes than the limit of {}",
-        limits::nodes_painted);
+        "with the instants of its passes and the stamps of its brushes, a picture has {} nodes or more, over the limit "
+        "of {}",
+        stage.nodes_painted, limits::nodes_painted);
   }
   if (!node.visible.at(when) || is_listed(node, stage.view.excluded)) return;
   inherited.chosen = inherited.chosen || is_listed(node, stage.view.only);
@@ -129,6 +130,17 @@ void paint_nodes(std::span<const Node> nodes, const Placement& parent, const Inh
 
 void Painter::stamp(const Node& stamp, Vec2 at, std::uint64_t index) {
   paint_node(stamp, placement_.place_point(at, when().seed.with(index)), inherited_, items_, blend_);
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the stage.
+void Painter::count_particles(std::int64_t particles, std::int64_t steps) {
+  const auto add = [](std::int64_t& total, std::int64_t more, std::int64_t limit, std::string_view what) {
+    if ((total += more) <= limit) return;
+    throw bad_input("with all its emitters and instants, a picture has {} {} or more, over the limit of {}", total,
+                    what, limit);
+  };
+  add(inherited_.stage->particles_painted, particles, limits::particles_painted, "particles");
+  add(inherited_.stage->particle_steps, steps, limits::particle_steps, "steps of particles");
 }
 
 draw::Source Painter::texture(std::size_t index) const {

@@ -25,6 +25,8 @@ struct Stage {
   std::optional<draw::TextureId> drawn_over;  ///< What a persisting texture held before that frame.
 
   std::int64_t nodes_painted = 0;
+  std::int64_t particles_painted = 0;
+  std::int64_t particle_steps = 0;
 };
 
 /// What comes down the tree from a node's ancestors, beside its placement.

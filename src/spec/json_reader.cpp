@@ -32,6 +32,7 @@ std::string as_strict_json(const Document& document) {
   std::string text = document.text;
   std::size_t last = 0;  // The latest character that means something.
   bool comma_may_trail = false;
+  std::int64_t values = 0;  // Counted here, before they take memory.
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     if (is_json_blank(letter)) continue;
@@ -43,6 +44,9 @@ std::string as_strict_json(const Document& document) {
     }
     if (letter == '"') {
       for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+    }
+    if ((letter == ',' || letter == '[' || letter == '{') && ++values > limits::values) {
+      refuse_text(document, at, fmt::format("{} values or more is over the limit of {}", values, limits::values));
     }
     if ((letter == ']' || letter == '}') && comma_may_trail) text[last] = ' ';
     comma_may_trail = letter == ',' && text[last] != '[' && text[last] != '{' && text[last] != ',';

@@ -5,14 +5,12 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "base/unicode.hpp"
 #include "text/lines.hpp"
 
 namespace offstage::text {
 namespace {
-
-/// In the outlines of one text: about 300,000 letters.
-constexpr std::size_t most_points = 10'000'000;
 
 GlyphRow glyphs_of(const Line& line) {
   GlyphRow left = line.paragraph->shape(line.begin, line.end);
@@ -75,7 +73,8 @@ class Inker {
 
   void append(const Path& outline, const Affine& to_box) {
     points_ += outline.points().size();
-    if (points_ > most_points) throw bad_input("its letters have more points than the limit of {}", most_points);
+    if (points_ > limits::text_points)
+      throw bad_input("its letters have more points than the limit of {}", limits::text_points);
     path_.append(outline, to_box);
   }
 

@@ -6,13 +6,12 @@
 #include <unordered_map>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "text/dejavu.hpp"
 #include "text/open_type_face.hpp"
 
 namespace offstage::text {
 namespace {
-
-constexpr unsigned most_fonts_in_a_file = 1'000;
 
 std::size_t big_endian(ByteView file, std::size_t at, std::size_t bytes) {
   if (at + bytes > file.size()) throw bad_input("the font is cut off");
@@ -50,7 +49,7 @@ void check_file(ByteView file) {
   if (tag == "OTTO" || tag == "true" || tag == std::string_view("\0\1\0\0", 4)) return check_tables(file, 0);
   if (tag != "ttcf") throw bad_input("it is not a TrueType or OpenType font");
   const std::size_t count = big_endian(file, 8, 4);
-  if (count > most_fonts_in_a_file) throw bad_input("{} fonts is over the limit of {}", count, most_fonts_in_a_file);
+  if (count > limits::fonts_in_file) throw bad_input("{} fonts is over the limit of {}", count, limits::fonts_in_file);
   for (std::size_t i = 0; i < count; ++i) check_tables(file, big_endian(file, 12 + 4 * i, 4));
 }
 

@@ -5,14 +5,13 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "base/unicode.hpp"
 
 namespace offstage::text {
 namespace {
 
 constexpr std::size_t spaces_in_a_tab = 4;
-/// The time to shape a letter grows with the square of its marks.
-constexpr std::size_t longest_grapheme = 1'000;
 
 bool ends_paragraph(char32_t character) {
   return (character >= '\n' && character <= '\r') || character == 0x85 || character == 0x2028 || character == 0x2029;
@@ -56,8 +55,8 @@ void Paragraph::choose_faces() {
   const std::u32string_view all = characters_;
   for (std::size_t begin = 0, end = 1; begin < size(); begin = end++) {
     while (boundary(end) == Boundary::none) ++end;
-    if (end - begin > longest_grapheme) {
-      throw bad_input("a letter made of {} characters is over the limit of {}", end - begin, longest_grapheme);
+    if (end - begin > limits::letter_characters) {
+      throw bad_input("a letter made of {} characters is over the limit of {}", end - begin, limits::letter_characters);
     }
     const FaceList& list = *span_at(begin).faces;
     const Face* whole = face_for(all.substr(begin, end - begin), list);

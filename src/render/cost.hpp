@@ -1,0 +1,15 @@
+#pragma once
+
+#include "draw/display_list.hpp"
+#include "draw/texture.hpp"
+
+// What a display list will take, told from its items' bounds before anything is allocated or drawn.
+namespace offstage::render {
+
+/// Pixels that drawing the list paints, each counted as often as it is painted.
+double pixels_painted(const draw::DisplayList& list);
+
+/// Bad input if it paints more than the limit, or if its layers do not fit beside `texture_bytes` of textures.
+void check_cost(const draw::DisplayList& list, draw::PixelFormat format, double texture_bytes = 0);
+
+}  // namespace offstage::render
