@@ -131,6 +131,7 @@ TEST(Library, ThrowsOneErrorWithEveryMistakeAndItsPlace) {
       {[] { Loader().load("absent.json"); }, "absent.json"},
       {[] { Loader().load_text(swatch, {.set = {{"inc", "red"}}}); }, "did you mean \"ink\""},
       {[] { Loader().load_text(swatch, {.json = "[]"}); }, "<variables>:1:1"},
+      {[] { Loader({.root = example("art")}).load(example("hello.json")); }, "outside the root"},
       {[] { Renderer({.backend = "metal"}); }, "metal"},
       {[] { Renderer({.device = "1x"}); }, "1x"},
       {[] { Renderer({.backend = "osmesa", .device = "gpu"}).driver(); }, "cannot start OpenGL"},
