@@ -103,7 +103,7 @@ void fly(std::span<Flight> flights, Swarm& swarm) {
   double steps = 0;
   for (const Flight& flight : flights) steps += std::floor(flight.age);
   if (steps > limits::particle_steps) {
-    throw bad_input("particles with radial or tangential acceleration need {} steps; the limit is {}", steps,
+    throw bad_input("particles with radial or tangential acceleration need {} steps, over the limit of {}", steps,
                     limits::particle_steps);
   }
   constexpr std::size_t together = 16;
