@@ -104,9 +104,9 @@ std::filesystem::path sheet_path(const Library& library, const std::filesystem::
     }
   }
   throw bad_input(
-      "{}, and no picture beside it has its own name, as {} would",
+      "{}, and no picture beside it has its own name, as {} would{}",
       named.empty() ? "the atlas names no picture" : "the atlas's picture " + in_quotes(named) + " is missing",
-      in_quotes(path.stem().native() + ".png"))
+      in_quotes(path.stem().native() + ".png"), named_picture_hint(path, named))
       .at({.file = path.string()});
 }
 

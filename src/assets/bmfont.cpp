@@ -225,7 +225,7 @@ LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path) {
     for (const BmSheet& sheet : font.sheets) {
       const std::string& name = font.pages.at(sheet.page);
       const std::optional<std::filesystem::path> found = find_named_picture(library, path, name);
-      if (!found) throw bad_input("the font's page {} is missing", in_quotes(name));
+      if (!found) throw bad_input("the font's page {} is missing{}", in_quotes(name), named_picture_hint(path, name));
       Loaded<image::Picture> page = load_bm_sheet(library, *found, font, sheet.channel);
       check_bm_sheet(font, sheet, page.content->bitmap.size());
       hasher.add(page.content->digest);

@@ -101,7 +101,9 @@ Loaded<image::Picture> load_emitter_picture(Library& library, const Loaded<Emitt
                                         [&](ByteView, const Digest&) { return decode_embedded(embedded); });
   }
   if (!name.empty()) {
-    throw bad_input("its picture {} is missing, and none is embedded", in_quotes(name)).at({.file = path.string()});
+    throw bad_input("its picture {} is missing, and none is embedded{}", in_quotes(name),
+                    named_picture_hint(path, name))
+        .at({.file = path.string()});
   }
   throw bad_input(R"(it has neither "textureFileName" nor "textureImageData")").at({.file = path.string()});
 }

@@ -14,40 +14,16 @@
 #include "base/error.hpp"
 #include "base/file_version.hpp"
 #include "base/files.hpp"
-#include "base/spelling.hpp"
+#include "base/missing_file.hpp"
 #include "text/typesetter.hpp"
 
 namespace offstage::assets {
 namespace {
 
-/// What may have been meant by a path at which there is nothing.
-std::string missing_file_hint(const std::filesystem::path& path) {
-  if (path.native().find("://") != std::string::npos) return "; offstage reads only local files";
-  if (path.native().find('\\') != std::string::npos) return "; write / between folders";
-  // A scene may name thousands of missing files in a huge folder.
-  constexpr std::size_t most_neighbours = 1'000;
-  std::vector<std::string> neighbours;
-  std::error_code failure;
-  for (std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", failure), end;
-       entry != end; entry.increment(failure)) {
-    if (neighbours.size() == most_neighbours) return "";
-    neighbours.push_back(entry->path().filename().string());
-  }
-  std::ranges::sort(neighbours);
-  const std::vector<std::string_view> names(neighbours.begin(), neighbours.end());
-  const std::string name = path.filename().string();
-  // A broken link is listed, though it is missing.
-  return std::ranges::count(names, name) > 0 ? "" : spelling_hint(name, names);
-}
-
 struct stat status_of(const std::filesystem::path& path) {
   if (path.native().find('\0') != std::string::npos) throw bad_input("a file's name cannot hold a zero byte");
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0) {
-    const int cause = errno;
-    throw bad_input("cannot read: {}{}", std::generic_category().message(cause),
-                    cause == ENOENT ? missing_file_hint(path) : "");
-  }
+  if (stat(path.c_str(), &status) != 0) throw cannot_read(path, errno);
   // A pipe or a device could keep a run waiting for ever.
   if (!S_ISREG(status.st_mode))
     throw bad_input("cannot read: it is {}", S_ISDIR(status.st_mode) ? "a folder" : "not a file");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "base/missing_file.hpp"
 #include "image/decode.hpp"
 
 namespace offstage::assets {
@@ -35,6 +36,13 @@ std::optional<std::filesystem::path> find_named_picture(const Library& library, 
   if (library.has_file(beside)) return beside;
   library.root().require(named);
   return std::nullopt;
+}
+
+std::string named_picture_hint(const std::filesystem::path& owner, std::string name) {
+  if (name.empty()) return "";
+  std::ranges::replace(name, '\\', '/');
+  const std::string hint = missing_file_hint(owner.parent_path() / name);
+  return hint.empty() ? missing_file_hint(owner.parent_path() / std::filesystem::path(name).filename()) : hint;
 }
 
 Loaded<Bytes> load_alpha_file(Library& library, const std::filesystem::path& picture) {

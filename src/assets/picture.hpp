@@ -17,6 +17,9 @@ Loaded<image::Picture> load_picture(Library& library, const std::filesystem::pat
 std::optional<std::filesystem::path> find_named_picture(const Library& library, const std::filesystem::path& owner,
                                                         std::string name);
 
+/// The end of a message about such a picture that is not there. It may be empty.
+std::string named_picture_hint(const std::filesystem::path& owner, std::string name);
+
 /// ETC1 has no alpha, so games keep that in `NAME.pkm@alpha`. The content is null if `picture` has no such file.
 Loaded<Bytes> load_alpha_file(Library& library, const std::filesystem::path& picture);
 

@@ -11,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/missing_file.hpp"
 #include "base/spelling.hpp"
 
 namespace offstage {
@@ -70,9 +71,7 @@ Bytes read_file(const fs::path& path) {
   refuse_zero_in(path);
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
-  if (!file.is_open() || fstat(file.number(), &status) != 0) {
-    throw unreadable(path, std::generic_category().message(errno));
-  }
+  if (!file.is_open() || fstat(file.number(), &status) != 0) throw cannot_read(path, errno);
   const auto stated_size = static_cast<std::size_t>(status.st_size);
   const std::size_t limit = S_ISREG(status.st_mode) ? limits::file_bytes : limits::piped_bytes;
   if (stated_size > limit) throw too_large(path, stated_size, limit);
@@ -84,7 +83,7 @@ Bytes read_file(const fs::path& path) {
     const ssize_t count = read(file.number(), bytes.data() + filled, bytes.size() - filled);
     if (count == 0) break;
     if (count < 0 && errno == EINTR) continue;
-    if (count < 0) throw unreadable(path, std::generic_category().message(errno));
+    if (count < 0) throw cannot_read(path, errno);
     filled += static_cast<std::size_t>(count);
     if (filled > limit) throw too_large(path, filled, limit);
     if (filled == bytes.size()) bytes.resize(std::min(2 * filled + 4096, limit + 1));

@@ -5,12 +5,18 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
 
 namespace offstage {
 
 SharedLibrary::SharedLibrary(std::string soname, const std::string& package)
     : soname_(std::move(soname)), handle_(dlopen(soname_.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
-  if (handle_ == nullptr) throw machine_fault("{}; install the package {}", dlerror(), package);
+  if (handle_ != nullptr) return;
+  const std::string cause = dlerror();
+  const bool did_not_fit =
+      cause.find("failed to map") != std::string::npos || cause.find("allocate") != std::string::npos;
+  if (did_not_fit && memory_limit()) throw machine_fault("out of memory for {}{}", soname_, memory_limit_hint());
+  throw machine_fault("{}; install the package {}", cause, package);
 }
 
 void* SharedLibrary::symbol(const char* name) const {

@@ -5,6 +5,7 @@
 #include "cli/mesa.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/shared_flags.hpp"
+#include "gl/installed_driver.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/light_scene.hpp"
 #include "offstage/version.hpp"
@@ -19,6 +20,11 @@ void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply&
   if (arguments.has("--compression") && format != image::Format::png && format != image::Format::apng) {
     reply.warnings.push_back({.message = "--compression has no effect: the output is not a PNG"});
   }
+}
+
+std::string maker_of(const Arguments& arguments) {
+  return fmt::format("{} {} {} {}", version, arguments.text("--backend").value_or("auto"),
+                     arguments.text("--device").value_or(""), gl::installed_driver(read_gl(arguments).backend).hex());
 }
 
 spec::Value paths_json(const std::vector<std::string>& paths) {
@@ -84,8 +90,7 @@ jobs::RenderRequest read_batch(const Arguments& arguments) {
           .keeps_going = arguments.has("--keep-going"),
           .is_strict = arguments.has("--strict"),
           .is_incremental = arguments.has("--incremental"),
-          .maker = fmt::format("{} {} {}", version, arguments.text("--backend").value_or("auto"),
-                               arguments.text("--device").value_or(""))};
+          .maker = arguments.has("--incremental") ? maker_of(arguments) : ""};
 }
 
 void run_and_reply(image::Format format, const Arguments& arguments, Session& session, const BatchWork& work) {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "api/access.hpp"
+#include "base/missing_file.hpp"
 #include "base/spelling.hpp"
 #include "cli/heap.hpp"
 #include "cli/session.hpp"
@@ -27,7 +28,7 @@ bool are_folders(const std::vector<std::string>& operands) {
   const bool first_is_folder = fs::is_directory(operands[0], error);
   if (first_is_folder == fs::is_directory(operands[1], error)) return first_is_folder;
   const Place other{.file = operands[first_is_folder ? 1 : 0]};
-  if (!fs::exists(fs::status(other.file, error))) throw bad_input("cannot read: {}", error.message()).at(other);
+  if (!fs::exists(fs::status(other.file, error))) throw cannot_read(other.file, error.value());
   throw bad_input("this is a file, but {} is a folder; diff takes two pictures or two folders",
                   in_quotes(operands[first_is_folder ? 0 : 1]))
       .at(other);

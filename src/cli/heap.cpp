@@ -9,6 +9,8 @@
 #include <memory>
 #include <string_view>
 
+#include "base/memory.hpp"
+
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
 namespace offstage::cli {
 
@@ -32,7 +34,8 @@ bool is_tuned_by_user() {
 }  // namespace
 
 void configure_heap_for_short_run() {
-  if (is_tuned_by_user()) return;
+  // A limit counts the reserve, touched or not.
+  if (is_tuned_by_user() || memory_limit()) return;
   // Any other heap grows a page at a time, with a system call for each.
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_THRESHOLD, largest_block);

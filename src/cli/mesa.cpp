@@ -2,9 +2,12 @@
 
 #include <unistd.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
+
+#include "cli/scarcity.hpp"
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
 namespace offstage::cli {
@@ -33,13 +36,17 @@ bool can_hold_cache(const fs::path& parent) {
   const fs::path cache = parent / "mesa_shader_cache";
   std::error_code error;
   fs::create_directories(cache, error);
-  return !error && access(parent.c_str(), W_OK) == 0 && access(cache.c_str(), W_OK) == 0;
+  if (error || access(parent.c_str(), W_OK) != 0 || access(cache.c_str(), W_OK) != 0) return false;
+  // Mesa maps a file with holes into memory, and dies of SIGBUS if the disk has no room to fill them.
+  constexpr std::uintmax_t least_room = std::uintmax_t{16} << 20U;
+  return fs::space(cache, error).available >= least_room && !error;
 }
 
 }  // namespace
 
 void configure_mesa(int threads) {
-  set_default("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0));
+  // Mesa waits for ever for a thread that it failed to start.
+  set_default("LP_NUM_THREADS", std::to_string(threads > 1 && !threads_are_scarce() ? threads : 0));
 
   // Mesa writes to standard error about each device that it cannot open, and about a cache that it cannot make.
   set_default("EGL_LOG_LEVEL", "fatal");

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
 #include "base/spelling.hpp"
 #include "gl/api.hpp"
 #include "gl/native_context.hpp"
@@ -33,6 +34,11 @@ std::vector<Attempt> attempts_for(const Choice& choice) {
 }
 
 std::string_view remedy_for(const Choice& choice) {
+  // Mesa says no more of a driver that does not fit than of one that is not installed.
+  constexpr std::size_t enough_memory = std::size_t{512} << 20U;
+  if (memory_limit().value_or(enough_memory) < enough_memory) {
+    return "raise ulimit's limit on memory: Mesa's software driver needs about 400 MiB of address space";
+  }
   if (choice.device.kind == Device::Kind::gpu) {
     return "install libegl1 and the GPU's EGL driver (libegl-mesa0 for most), or choose the device \"software\"";
   }
@@ -85,7 +91,9 @@ Context::Context(const Choice& choice) : api_(std::make_unique<GladGLContext>())
     }
     for (const Route& route : routes) {
       try {
+        require_spare_memory();
         adopt(route.open(), attempt.backend, attempt.device.kind);
+        require_spare_memory();
         return;
       } catch (const Error& error) {
         note(route.name, error);
@@ -115,9 +123,15 @@ void Context::make_current() const { native_->make_current(); }
 const GladGLContext& api(const Context& context) { return *context.api_; }
 
 void check_errors(const Context& context, std::string_view doing) {
-  const GLenum code = api(context).GetError();
-  if (code == GL_OUT_OF_MEMORY) throw machine_fault("OpenGL ran out of memory {}", doing);
+  // A driver may hold a flag for each kind of error, and one that is left would fail the next frame.
+  constexpr int most_flags = 8;
+  GLenum code = api(context).GetError();
+  for (int flag = 1; code != GL_NO_ERROR && flag < most_flags; ++flag) {
+    if (api(context).GetError() == GL_OUT_OF_MEMORY) code = GL_OUT_OF_MEMORY;
+  }
+  if (code == GL_OUT_OF_MEMORY) throw machine_fault("OpenGL ran out of memory {}{}", doing, memory_limit_hint());
   if (code != GL_NO_ERROR) throw machine_fault("OpenGL gave the error {:#06x} {}", code, doing);
+  require_spare_memory();
 }
 
 }  // namespace offstage::gl

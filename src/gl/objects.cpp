@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
 #include "base/spelling.hpp"
 
 namespace offstage::gl {
@@ -22,6 +23,7 @@ std::string log_of(GLuint id, PFNGLGETSHADERIVPROC get_number, PFNGLGETSHADERINF
 
 Program::Program(const Context& context, std::string_view vertex_source, std::string_view fragment_source)
     : Program(context) {
+  require_spare_memory();
   attach(GL_VERTEX_SHADER, vertex_source);
   attach(GL_FRAGMENT_SHADER, fragment_source);
   if (gl_->ARB_get_program_binary != 0) gl_->ProgramParameteri(id_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);

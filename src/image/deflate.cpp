@@ -4,6 +4,7 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
 #include <new>
 
@@ -62,8 +63,14 @@ class StripDeflater {
     return zeros * step > strip.size() * 2 / 3;
   }
 
+  /// With no history, ISA-L 2.30 hashes the address of its own state in place of the third byte, and one run in some
+  /// thousands gets other bytes. So the first byte is stored as it is, and is the history of the rest.
   std::uint8_t* search(ByteView bytes, std::uint8_t* out) {
-    isal_deflate_stateless_init(&stream_);
+    if (bytes.empty()) return out;
+    std::array<std::uint8_t, 6> stored_block{0x00, 0x01, 0x00, 0xFE, 0xFF, bytes.front()};
+    out = std::copy(stored_block.begin(), stored_block.end(), out);
+    bytes = bytes.subspan(1);
+    isal_deflate_init(&stream_);
     stream_.level = 1;
     stream_.level_buf = memory_.data();
     stream_.level_buf_size = static_cast<std::uint32_t>(memory_.size());
@@ -73,7 +80,10 @@ class StripDeflater {
     stream_.avail_in = static_cast<std::uint32_t>(bytes.size());
     stream_.next_out = out;
     stream_.avail_out = static_cast<std::uint32_t>(room_for(bytes.size()));
-    if (isal_deflate_stateless(&stream_) != COMP_OK) throw machine_fault("ISA-L failed to compress");
+    if (isal_deflate_set_dict(&stream_, &stored_block.back(), 1) != COMP_OK || isal_deflate(&stream_) != COMP_OK ||
+        stream_.avail_in > 0 || stream_.avail_out == 0) {
+      throw machine_fault("ISA-L failed to compress");
+    }
     return stream_.next_out;
   }
 

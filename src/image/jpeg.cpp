@@ -3,6 +3,7 @@
 #include <turbojpeg.h>
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "image/color_profile.hpp"
@@ -24,6 +25,7 @@ TurboHandle owned_handle(tjhandle handle) {
 }
 
 Error jpeg_failure(std::string_view cause) {
+  if (cause.starts_with("Insufficient memory") || cause.ends_with("Memory allocation failure")) throw std::bad_alloc();
   if (cause.starts_with("Premature end")) return cut_off("JPEG");
   if (cause.starts_with("Unsupported")) return bad_input("this kind of JPEG file cannot be read: {}", cause);
   return damaged("JPEG", cause);

@@ -4,7 +4,9 @@
 #include <webp/demux.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <memory>
+#include <new>
 
 #include "base/shared_library.hpp"
 #include "image/reading.hpp"
@@ -35,8 +37,11 @@ void decode_webp_frame(const WebPIterator& frame, StraightBitmap& canvas) {
   }
   if (place.size() != canvas.size()) std::fill(canvas.pixels().begin(), canvas.pixels().end(), Rgba8{});
   const std::span<Rgba8> into = canvas.pixels().subspan(static_cast<std::size_t>(place.y) * canvas.width() + place.x);
+  // Only errno tells a want of memory from damage.
+  errno = 0;
   if (webp.WebPDecodeRGBAInto(frame.fragment.bytes, frame.fragment.size, reinterpret_cast<std::uint8_t*>(into.data()),
                               into.size_bytes(), canvas.width() * 4) == nullptr) {
+    if (errno == ENOMEM) throw std::bad_alloc();
     throw damaged("WebP", "its compressed data is corrupt");
   }
 }

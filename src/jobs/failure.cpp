@@ -1,4 +1,5 @@
 #include "jobs/failure.hpp"
+#include "base/memory.hpp"
 
 #include <algorithm>
 #include <new>
@@ -12,7 +13,7 @@ Error current_error() {
   } catch (const Error& error) {
     return error;
   } catch (const std::bad_alloc&) {
-    return machine_fault("out of memory; a smaller picture or fewer jobs would need less");
+    return machine_fault("out of memory; a smaller picture or fewer jobs would need less{}", memory_limit_hint());
   } catch (const std::system_error& error) {
     return machine_fault("{}", error.what());
   } catch (const std::exception& error) {

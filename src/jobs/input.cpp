@@ -13,6 +13,7 @@
 #include "assets/emitter.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
+#include "base/missing_file.hpp"
 #include "base/spelling.hpp"
 #include "image/thumbnail.hpp"
 #include "jobs/failure.hpp"
@@ -163,7 +164,7 @@ class Finder {
       return fail(path, bad_input(R"(this plist is not an atlas, which has "frames", nor a particle emitter)"));
     }
     std::error_code error;
-    if (!fs::exists(fs::status(path, error))) return fail(path, bad_input("cannot read: {}", error.message()));
+    if (!fs::exists(fs::status(path, error))) return fail(path, cannot_read(path, error.value()));
     if (search_.takes_pictures) return add({path, InputKind::picture});
     fail(path,
          bad_input("this is a picture, not a scene; \"offstage thumbnail\" and \"offstage sheet\" take pictures"));

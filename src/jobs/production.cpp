@@ -61,7 +61,7 @@ Production::Production(const Plan& plan, const RenderRequest& request, Survey su
 
 const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
                                             std::shared_ptr<const image::Picture>& still) {
-  // An input that was saved again since the survey must not be recorded as what it was before.
+  // An input that was saved again since the survey must not be named or recorded as what it was before.
   const auto expect = [&](const Digest& source) {
     if (source == sources_[static_cast<std::size_t>(task.subject)]) return;
     throw bad_input("it or one of its files changed during the run");
@@ -86,7 +86,7 @@ const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
     return size == still->bitmap.size() ? still->bitmap : keep(resized(still->bitmap, size, box.fit));
   }
   const std::shared_ptr<const scene::Scene> scene = shelf_.scene_of(task.subject);
-  if (ledger_) expect(scene->digest);
+  expect(scene->digest);
   return painter.paint(*scene, task.frame, view_of(*scene, request_));
 }
 

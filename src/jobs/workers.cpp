@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/memory.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/painter.hpp"
 
@@ -38,7 +39,8 @@ class Workers::State {
       }
     } catch (const std::system_error& error) {
       // Fewer workers make the same files.
-      if (threads_.empty()) throw machine_fault("cannot start a thread: {}", error.code().message());
+      if (threads_.empty())
+        throw machine_fault("cannot start a thread: {}{}", error.code().message(), memory_limit_hint());
     }
   }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
 #include <optional>
 
 #include "base/printable.hpp"
 #include "base/spelling.hpp"
+#include "base/unicode.hpp"
 #include "render/glsl.hpp"
 
 namespace offstage::render {
@@ -64,6 +66,20 @@ int line_named_in(std::string_view message, const draw::ShaderCode& code) {
   return code.entry_line;
 }
 
+/// Mesa takes a character beyond ASCII, such as a web page's no-break space, for the end of the file.
+std::string explained(std::string_view message, int line, std::string_view text) {
+  if (message.find("syntax error") == std::string_view::npos) return printable(message);
+  while (--line > 0) text.remove_prefix(text.find('\n') + 1);
+  text = text.substr(0, text.find('\n'));
+  while (!text.empty() && !text.starts_with("//")) {
+    if (text.starts_with("/*")) text.remove_prefix(std::min(text.find("*/"), text.size() - 1));
+    if (const std::uint32_t character = take_code_point(text); character > 0x7F) {
+      return fmt::format("{}; GLSL takes U+{:04X} only in a comment", printable(message), character);
+    }
+  }
+  return printable(message);
+}
+
 /// What an error in the call of the user's function says about the user's file.
 Diagnostic from_own_line(std::string_view message, const draw::ShaderCode& code) {
   const int last_line = line_at(code.text, code.text.find_last_not_of(" \t\n"));
@@ -106,7 +122,7 @@ std::vector<Diagnostic> errors_in_log(std::string_view log, const draw::ShaderCo
       continue;
     }
     const Diagnostic error{{.line = line > 0 ? std::min(line, last_line) : line_named_in(message, code)},
-                           printable(message)};
+                           explained(message, std::min(line, last_line), code.text)};
     if (std::ranges::count(errors, error) == 0) errors.push_back(error);
   }
   if (!errors.empty()) return errors;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <new>
 #include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/memory.hpp"
 #include "text/dejavu.hpp"
 #include "text/open_type_face.hpp"
 
@@ -114,6 +116,9 @@ void add_fonts(ByteView file, hb_memory_mode_t mode, const Digest& digest, Fonts
   const Owned<hb_blob_t> blob(hb.hb_blob_create(reinterpret_cast<const char*>(file.data()),
                                                 static_cast<unsigned>(file.size()), mode, nullptr, nullptr),
                               hb.hb_blob_destroy);
+  // HarfBuzz gives an empty object in place of one that it has no memory for.
+  if (hb.hb_blob_get_data(blob.get(), nullptr) == nullptr) throw std::bad_alloc();
+  require_spare_memory();
   for (unsigned i = 0, count = hb.hb_face_count(blob.get()); i < count; ++i) {
     fonts.push_back(std::make_shared<const OpenTypeFont>(
         Owned<hb_face_t>(hb.hb_face_create(blob.get(), i), hb.hb_face_destroy), Hasher().add(digest).add(i).digest()));

@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "base/error.hpp"
+#include "base/memory.hpp"
 #include "image/decode.hpp"
 #include "text/embolden.hpp"
 #include "text/shared_cache.hpp"
@@ -78,8 +80,12 @@ class OpenTypeFace final : public Face {
 
   std::vector<Glyph> shape(const Run& run) const override {
     const Owned<hb_buffer_t> buffer = buffer_of(run);
+    require_spare_memory();
     const std::vector<hb_feature_t> features = features_of(run);
     hb_.hb_shape(font_.get(), buffer.get(), features.data(), static_cast<unsigned>(features.size()));
+    if (hb_.hb_buffer_allocation_successful(buffer.get()) == 0) {
+      throw bad_input("the font's rules make more glyphs of this text than HarfBuzz's limit");
+    }
 
     unsigned count = 0;
     const hb_glyph_info_t* infos = hb_.hb_buffer_get_glyph_infos(buffer.get(), &count);
@@ -139,6 +145,7 @@ class OpenTypeFace final : public Face {
   }
 
   Artwork draw(std::uint32_t glyph) const {
+    require_spare_memory();
     Artwork artwork;
     if (add_picture(glyph, artwork)) return artwork;
     unsigned count = hb_.hb_ot_color_glyph_get_layers(tables_, glyph, 0, nullptr, nullptr);
@@ -197,6 +204,7 @@ class OpenTypeFace final : public Face {
 }  // namespace
 
 std::shared_ptr<const Face> make_open_type_face(hb_face_t* tables, const Variation& variation, const Digest& digest) {
+  require_spare_memory();
   return std::make_shared<const OpenTypeFace>(tables, variation, digest);
 }
 

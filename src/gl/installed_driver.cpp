@@ -1,0 +1,63 @@
+#include "gl/installed_driver.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace offstage::gl {
+namespace {
+
+/// Those of LD_LIBRARY_PATH and of the program's run path, then the system's.
+std::vector<std::filesystem::path> library_folders() {
+  const std::unique_ptr<void, int (*)(void*)> program(dlopen(nullptr, RTLD_LAZY), dlclose);
+  Dl_serinfo sizes{};
+  if (!program || dlinfo(program.get(), RTLD_DI_SERINFOSIZE, &sizes) != 0) return {};
+  std::vector<Dl_serinfo> room(sizes.dls_size / sizeof sizes + 1, sizes);
+  if (dlinfo(program.get(), RTLD_DI_SERINFO, room.data()) != 0) return {};
+  std::vector<std::filesystem::path> folders;
+  const Dl_serpath* const paths = &room.front().dls_serpath[0];
+  for (unsigned i = 0; i < sizes.dls_cnt; ++i) folders.emplace_back(paths[i].dls_name);
+  return folders;
+}
+
+/// A library's first page holds its build ID. Its path and its times differ between copies of one build.
+bool add_library(Hasher& hasher, const std::vector<std::filesystem::path>& folders, const char* name) {
+  for (const std::filesystem::path& folder : folders) {
+    const Descriptor file(open((folder / name).c_str(), O_RDONLY | O_CLOEXEC));
+    std::array<std::uint8_t, 4'096> head{};
+    struct stat status{};
+    if (!file.is_open() || fstat(file.number(), &status) != 0) continue;
+    if (read(file.number(), head.data(), head.size()) <= 0) continue;
+    hasher.add(status.st_size).add(Digest::of(head));
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Digest installed_driver(Backend backend) {
+  const std::vector<std::filesystem::path> folders = library_folders();
+  Hasher hasher;
+  bool has_egl = false;
+  if (backend != Backend::osmesa) {
+    for (const char* const name : {"libEGL_mesa.so.0", "libEGL_nvidia.so.0"}) {
+      if (add_library(hasher, folders, name)) has_egl = true;
+    }
+  }
+  if (!has_egl) add_library(hasher, folders, "libOSMesa.so.8");
+  const char* const chosen = std::getenv("GALLIUM_DRIVER");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return hasher.add(std::string_view(chosen != nullptr ? chosen : "")).digest();
+}
+
+}  // namespace offstage::gl
