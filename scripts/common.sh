@@ -4,6 +4,7 @@
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$root/build
+build_settings=(CMAKE_BUILD_TYPE:STRING=Release)
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 say() { printf '%s\n' "$*" >&2; }
@@ -64,7 +65,7 @@ is_cached() { grep -qsxF "$1" "$build/CMakeCache.txt"; }
 # configure [NAME:TYPE=VALUE...]: an existing build folder keeps its generator and its other settings.
 configure() {
   local setting options=()
-  local settings=(CMAKE_BUILD_TYPE:STRING=Release "$@")
+  local settings=("${build_settings[@]}" "$@")
   if [[ ! -f $build/build.ninja && ! -f $build/Makefile ]] ||
     [[ ! $(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$build/CMakeCache.txt" 2>/dev/null) -ef $root ]]; then
     say "Building offstage in $build"
@@ -109,6 +110,21 @@ prepare() {
   if [[ " $* " == *" test "* ]]; then configure OFFSTAGE_TESTS:BOOL=ON; else configure; fi
   compile "$target"
   exec {lock}<&-
+}
+
+# use_sanitizer address|thread: later builds go into a folder of their own, and a program's first fault ends it.
+use_sanitizer() {
+  local checks=thread suppressions=$root/tests/suppressions
+  local flags="-O1 -gline-tables-only -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS"
+  [[ $1 == thread ]] || checks=address,undefined,fuzzer-no-link
+  build=$root/build-$1
+  # Clang 19 warns of a deprecated call inside libstdc++ 12's own stable_sort.
+  flags+=" -fsanitize=$checks -Wno-deprecated-declarations"
+  build_settings=(CMAKE_BUILD_TYPE:STRING=Sanitized "CMAKE_CXX_FLAGS:STRING=$flags")
+  export CC=clang-19 CXX=clang++-19
+  export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:${UBSAN_OPTIONS-}
+  export LSAN_OPTIONS=suppressions=$suppressions/leak.txt:print_suppressions=0:${LSAN_OPTIONS-}
+  export TSAN_OPTIONS=suppressions=$suppressions/thread.txt:halt_on_error=1:${TSAN_OPTIONS-}
 }
 
 # install_peers FOLDER PACKAGE...: installs them there from npm, at the versions in scripts/javascript/package.json.

@@ -1,0 +1,157 @@
+"""seeds.py ROOM TARGET...: fills ROOM/TARGET with `seeds`, a `dictionary`, and the `files` that inputs may name.
+
+All of it comes from the project's scenes and goldens, and from the examples in its docs and tests.
+"""
+
+import base64
+import gzip
+import json
+import plistlib
+import re
+import shutil
+import struct
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pictures
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+STRING = r'"((?:[^"\\\n]|\\.)*)"'
+FRAME = {"frame": "{{1,1},{3,2}}", "offset": "{0,1}", "sourceSize": "{6,5}", "rotated": True, "aliases": ["g"]}
+MESH = {"vertices": "0 0 4 0 0 4", "verticesUV": "1 1 5 1 1 5", "triangles": "0 1 2"}
+# A target's dictionary is the short strings in these sources.
+SOURCES = {
+    "json": "spec/json*", "color": "geometry/color*", "table": "data/*", "pattern": "jobs/output_pattern*",
+    "request": "cli/serve_request*", "plist": "spec/plist*", "atlas": "assets/atlas*", "particles": "*/emitter*",
+    "bmfont": "assets/bmfont*", "shader": "passes/[gs][lh]*", "png": "image/png*", "pvr": "image/texture*",
+    "pkm": "image/texture*", "ccz": "image/unwrap*", "photo": "image/[jgtw]*", "record": "golden/record*",
+    "loading": "[nps][oac]*/*", "drawing": "[nps][oac]*/*",
+}
+
+
+def texts(*patterns: str) -> list[str]:
+    return [path.read_text(errors="replace") for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+
+
+def found(expression: str, *patterns: str) -> list[str]:
+    return [match for text in texts(*patterns) for match in re.findall(expression, text, re.S)]
+
+
+def literals(suite: str) -> list[str]:
+    """The strings in a suite of tests, raw or not."""
+    plain = [text.replace("\\n", "\n").replace("\\t", "\t").replace('\\"', '"') for text in found(STRING, suite)]
+    return found(r'R"\((.*?)\)"', suite) + plain
+
+
+def objects_in(value: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else []:
+        yield from objects_in(part)
+
+
+def examples() -> Iterator[dict[str, Any]]:
+    """Every JSON object in the scenes, docs and tests, at any depth."""
+    for text in texts("scenes/*.json") + found(r"```json\n(.*?)```", "docs/*.md") + literals("tests/*/*_test.cpp"):
+        text = re.sub(r"(?m)^\s*//.*", "", text)
+        try:
+            yield from objects_in(json.loads("{" + text + "}" if text.startswith('"') else "[" + text + "]"))
+        except ValueError:
+            pass
+
+
+def scenes() -> Iterator[str]:
+    """Whole ones, and a small one round each node, pass, action or set of keys."""
+    square = {"type": "rect", "id": "a", "size": [20, 10], "position": [9, 9], "fill": "red"}
+    for each in examples():
+        if "nodes" in each and "size" in each and "type" not in each:
+            yield json.dumps(each)
+        kinds = [each, {**square, "passes": [each]}, {**square, "actions": [each]}]
+        for node in kinds if "type" in each else [{**square, **each}]:
+            yield json.dumps({"size": [64, 48], "fps": 8, "duration": 2, "nodes": [node]})
+
+
+def atlases() -> list[dict[str, Any]]:
+    frames: list[dict[str, Any]] = [
+        {"x": 1, "y": 1, "width": 3, "height": 2, "offsetX": 0.5, "originalWidth": 6, "originalHeight": 5},
+        FRAME, {**FRAME, "sourceColorRect": "{{1,2},{3,2}}"},
+        {"textureRect": "{{1,1},{4,4}}", "spriteSize": "{4,4}", "spriteSourceSize": "{6,5}", **MESH}]
+    return [{"frames": {"f1": frame, "f02": FRAME}, "metadata": {"format": number, "textureFileName": "sheet.png"}}
+            for number, frame in enumerate(frames)]
+
+
+def emitters(sheet: bytes) -> list[dict[str, Any]]:
+    numbers: dict[str, Any] = {key: 1 for key in found(r'"([a-z]+[A-Z]\w+|angle|speed|gravity[xy])"', "src/animation/emitter*")}
+    numbers.update(maxParticles=9, duration=-1, startParticleSize=40, blendFuncSource=770, textureImageData="")
+    return [{**numbers, "emitterType": 0, "textureFileName": "sheet.png"},
+            {**numbers, "emitterType": 1, "textureFileName": "",
+             "textureImageData": base64.b64encode(gzip.compress(sheet)).decode()}]
+
+
+def bmfonts() -> list[str | bytes]:
+    blocks = [struct.pack("<h12x5s", -4, b"Tiny"), struct.pack("<5H5B", 3, 2, 4, 2, 1, 1, 0, 4, 4, 4), b"sheet.png\0",
+              struct.pack("<I4H3h2B", 65, 0, 0, 2, 2, 0, 0, 3, 0, 4), struct.pack("<IIh", 65, 65, -1)]
+    binary = b"BMF\3" + b"".join(struct.pack("<BI", kind, len(data)) + data for kind, data in enumerate(blocks, 1))
+    written = [text for text in literals("tests/text/bitmap*") if "lineHeight" in text]
+    return [binary, *(re.sub(r'file="[^"]*"', 'file="sheet.png"', text) for text in written)]
+
+
+def records() -> Iterator[bytes]:
+    for path in sorted(ROOT.glob("scenes/golden/*.png")):
+        if packed := path.read_bytes().partition(b"ofST")[2][1:]:
+            text = zlib.decompressobj().decompress(packed)
+            yield text + b"\n" + text
+
+
+def seeds_for(target: str, picture: Any) -> Iterable[str | bytes]:
+    lists = [*atlases(), *emitters(pictures.saved(picture, "PNG")), {"data": b"abc", "é": [-1, 2**40, 0.5, []]}]
+    tables = [*texts("scenes/*.csv"), *literals("tests/data/table*"), 'a;b;c;d;e\nx;1,5;yes;[2];"{}"\n']
+    match target:
+        case "json": return [*literals("tests/spec/*"), *texts("scenes/*.json"), '{"a": "é"}'.encode("utf-16")]
+        case "path": return found(r'"([Mm][ \d-][^"\n]*)"', "scenes/**/*.json", "tests/*/*.cpp")
+        case "color": return found(r'"(#\w+|rgba?\([^"\n]*|red)"', "tests/*/*.cpp")
+        case "table": return [*tables, tables[-1].encode("utf-16"), '{"a": "x", "b": 2, "d": [1], "e": {"k": 1}}\n' * 2]
+        case "pattern": return [f"{each}\nname" for each in found(r"[\w/.{}:-]*\}\.\w+", "docs/*.md", "tests/*/*.cpp")]
+        case "request": return [json.dumps({"id": 1.5, "scene": scene, "output": "a{frame}.png", key: 2, "set": {"a": 1}})
+                                for scene in ("a.json", {"size": [1, 1]}) for key in ("frame", "time", "scale")]
+        case "plist": return [*map(plistlib.dumps, lists), *literals("tests/atlas/plist*")]
+        case "bplist": return [plistlib.dumps(each, fmt=plistlib.FMT_BINARY) for each in lists]
+        case "atlas": return [*map(plistlib.dumps, atlases()), *map(json.dumps, atlases()), *literals("tests/atlas/atlas*")]
+        case "particles": return [plistlib.dumps(each) for each in lists if "maxParticles" in each]
+        case "bmfont": return bmfonts()
+        case "shader": return [*texts("scenes/shaders/*"), *literals("tests/shader/*")]
+        case "png": return pictures.pngs(picture)
+        case "pvr": return pictures.pvrs(picture)
+        case "pkm": return pictures.pkms(picture)
+        case "ccz": return pictures.wrapped(next(pictures.pvrs(picture)))
+        case "photo": return pictures.photos(picture)
+        case "record": return records()
+        case "loading" | "drawing": return scenes()
+    raise SystemExit(f"There is no target called {target}.")
+
+
+def fill(folder: Path, target: str) -> None:
+    with Image.open(ROOT / "scenes/art/fox.png") as fox:
+        picture = fox.convert("RGBA").resize((16, 16))
+    shutil.rmtree(folder / "seeds", ignore_errors=True)
+    (folder / "seeds").mkdir(parents=True)
+    for number, seed in enumerate(dict.fromkeys(seeds_for(target, picture))):
+        (folder / "seeds" / str(number)).write_bytes(seed.encode() if isinstance(seed, str) else seed)
+
+    words = set(found(STRING, f"src/{SOURCES[target]}")) if target in SOURCES else set()
+    (folder / "dictionary").write_text("".join(f'"{word}"\n' for word in sorted(words | {","})
+                                               if re.fullmatch(r"[!#-\[\]-~]{1,32}", word)))
+
+    for assets in ("art", "shaders"):
+        shutil.copytree(ROOT / "scenes" / assets, folder / "files" / assets, dirs_exist_ok=True)
+    for name in {"sheet.png", *found(r'"(\w+\.png)"', "tests/*/*_test.cpp")}:
+        picture.save(folder / "files" / name)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[2:]:
+        fill(Path(sys.argv[1]) / name, name)
