@@ -64,7 +64,8 @@ def pvrs(picture: Any) -> Iterator[bytes]:
     for code in (*range(0x10, 0x1C), 0x36):
         yield struct.pack("<11I4sI", 52, 8, 8, 0, code, 0, *bytes(5), b"PVR!", 1) + data
     for layout in (*(struct.pack("<Q", number) for number in (0, 3, 6)), b"rgba\x08\x08\x08\x08", b"rgb\0\5\6\5\0"):
-        yield struct.pack("<4sI8s9I4sII3B", b"PVR\3", 2, layout, 0, 0, 8, 8, 1, 1, 1, 1, 15, b"PVR\3", 3, 3, 1, 1, 0) + data
+        header = struct.pack("<4sI8s9I", b"PVR\3", 2, layout, 0, 0, 8, 8, 1, 1, 1, 1, 15)
+        yield header + struct.pack("<4sII3B", b"PVR\3", 3, 3, 1, 1, 0) + data
 
 
 def pkms(picture: Any) -> Iterator[bytes]:

@@ -23,13 +23,14 @@ ROOT = Path(__file__).resolve().parents[2]
 STRING = r'"((?:[^"\\\n]|\\.)*)"'
 FRAME = {"frame": "{{1,1},{3,2}}", "offset": "{0,1}", "sourceSize": "{6,5}", "rotated": True, "aliases": ["g"]}
 MESH = {"vertices": "0 0 4 0 0 4", "verticesUV": "1 1 5 1 1 5", "triangles": "0 1 2"}
-# A target's dictionary is the short strings in these sources.
+# A target's dictionary is the short strings in the sources whose paths start so.
 SOURCES = {
-    "json": "spec/json*", "color": "geometry/color*", "table": "data/*", "pattern": "jobs/output_pattern*",
-    "request": "cli/serve_request*", "plist": "spec/plist*", "atlas": "assets/atlas*", "particles": "*/emitter*",
-    "bmfont": "assets/bmfont*", "shader": "passes/[gs][lh]*", "png": "image/png*", "pvr": "image/texture*",
-    "pkm": "image/texture*", "ccz": "image/unwrap*", "photo": "image/[jgtw]*", "record": "golden/record*",
-    "loading": "[nps][oac]*/*", "drawing": "[nps][oac]*/*",
+    "json": "spec/json", "color": "geometry/color", "table": "data/", "pattern": "jobs/output_pattern",
+    "request": "cli/serve_request", "plist": "spec/plist", "atlas": "assets/atlas", "particles": "assets/emitter",
+    "bmfont": "assets/bmfont", "shader": "passes/glsl passes/shader_file", "png": "image/png", "pvr": "image/texture",
+    "pkm": "image/texture", "ccz": "image/unwrap", "photo": "image/jpeg image/gif image/webp",
+    "record": "golden/record", "loading": "animation/ scene/ nodes/ passes/",
+    "drawing": "animation/ scene/ nodes/ passes/",
 }
 
 
@@ -85,7 +86,7 @@ def atlases() -> list[dict[str, Any]]:
 
 
 def emitters(sheet: bytes) -> list[dict[str, Any]]:
-    numbers: dict[str, Any] = {key: 1 for key in found(r'"([a-z]+[A-Z]\w+|angle|speed|gravity[xy])"', "src/animation/emitter*")}
+    numbers: dict[str, Any] = dict.fromkeys(found(r'\{"\w+",\s+"(\w+)"', "src/animation/emitter*"), 1)
     numbers.update(maxParticles=9, duration=-1, startParticleSize=40, blendFuncSource=770, textureImageData="")
     return [{**numbers, "emitterType": 0, "textureFileName": "sheet.png"},
             {**numbers, "emitterType": 1, "textureFileName": "",
@@ -116,11 +117,11 @@ def seeds_for(target: str, picture: Any) -> Iterable[str | bytes]:
         case "color": return found(r'"(#\w+|rgba?\([^"\n]*|red)"', "tests/*/*.cpp")
         case "table": return [*tables, tables[-1].encode("utf-16"), '{"a": "x", "b": 2, "d": [1], "e": {"k": 1}}\n' * 2]
         case "pattern": return [f"{each}\nname" for each in found(r"[\w/.{}:-]*\}\.\w+", "docs/*.md", "tests/*/*.cpp")]
-        case "request": return [json.dumps({"id": 1.5, "scene": scene, "output": "a{frame}.png", key: 2, "set": {"a": 1}})
+        case "request": return [json.dumps({"id": 1.5, "scene": scene, "output": "{row}.png", key: 2, "set": {"a": 1}})
                                 for scene in ("a.json", {"size": [1, 1]}) for key in ("frame", "time", "scale")]
         case "plist": return [*map(plistlib.dumps, lists), *literals("tests/atlas/plist*")]
         case "bplist": return [plistlib.dumps(each, fmt=plistlib.FMT_BINARY) for each in lists]
-        case "atlas": return [*map(plistlib.dumps, atlases()), *map(json.dumps, atlases()), *literals("tests/atlas/atlas*")]
+        case "atlas": return [*map(plistlib.dumps, atlases()), *map(json.dumps, atlases()), *literals("tests/atlas/a*")]
         case "particles": return [plistlib.dumps(each) for each in lists if "maxParticles" in each]
         case "bmfont": return bmfonts()
         case "shader": return [*texts("scenes/shaders/*"), *literals("tests/shader/*")]
@@ -142,7 +143,7 @@ def fill(folder: Path, target: str) -> None:
     for number, seed in enumerate(dict.fromkeys(seeds_for(target, picture))):
         (folder / "seeds" / str(number)).write_bytes(seed.encode() if isinstance(seed, str) else seed)
 
-    words = set(found(STRING, f"src/{SOURCES[target]}")) if target in SOURCES else set()
+    words = set(found(STRING, *(f"src/{start}*" for start in SOURCES.get(target, "").split())))
     (folder / "dictionary").write_text("".join(f'"{word}"\n' for word in sorted(words | {","})
                                                if re.fullmatch(r"[!#-\[\]-~]{1,32}", word)))
 

@@ -181,7 +181,7 @@ struct ShaderPass final : scene::Pass {
       if (!numbers.empty()) call.uniforms.push_back({uniform.name, std::move(numbers)});
     }
     for (const auto& [name, value] : values_) {
-      std::erase_if(call.uniforms, [&name = name](const auto& given) { return given.name == name; });
+      std::erase_if(call.uniforms, [&own = name](const auto& given) { return given.name == own; });
       call.uniforms.push_back({name, value.at(site.when)});
     }
     for (const auto& [name, input] : inputs_) call.inputs.push_back(show(name, input, site));

@@ -197,9 +197,10 @@ TEST_F(Cli, TheMachinesFaultsAreStatusThree) {
                  {.environment = {{"MESA_SHADER_CACHE_DISABLE", "true"}}, .file_limit = 65536});
   EXPECT_EQ(read("a.bmp"), "old");
   expect_failure(3, {"render", "s.json", "-o", "a.bmp/{frame}.png", "--jobs", "4"}, {"a.bmp/0.png"});
+  EXPECT_EQ(run({"schema"}, {.output = "/dev/full"}).status, 3);
+  if (!can_limit_memory()) return;
   write("big.json", R"({"size": [16000, 16000], "background": "red"})");
   expect_failure(3, {"render", "big.json", "-o", "a.png", "--jobs", "1"}, {"memory"}, {.memory_limit = 500U << 20U});
-  EXPECT_EQ(run({"schema"}, {.output = "/dev/full"}).status, 3);
 }
 
 TEST_F(Cli, WithoutGlOnlyDrawingFails) {

@@ -86,6 +86,8 @@ bool set_limit(int resource, std::size_t bytes) {
 
 fs::path project_folder() { return OFFSTAGE_PROJECT_FOLDER; }
 
+bool can_limit_memory() { return std::string_view(OFFSTAGE_FLAGS).find("-fsanitize") == std::string_view::npos; }
+
 spec::Value Outcome::json() const { return spec::parse_json(as_bytes(out), "standard output").root; }
 
 std::string json_at(const spec::Value& object, const std::string& key) {

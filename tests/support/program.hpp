@@ -15,6 +15,9 @@ namespace offstage::test {
 /// The checkout, for its scenes and docs.
 std::filesystem::path project_folder();
 
+/// False under a sanitizer, which reserves terabytes.
+bool can_limit_memory();
+
 struct RunOptions {
   std::map<std::string, std::string> environment;  ///< Set over the tests' own.
   std::string input;
