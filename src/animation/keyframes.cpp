@@ -6,7 +6,7 @@
 namespace offstage::animation {
 
 Keyframes::Keyframes(std::vector<Key> keys, bool loops)
-    : keys_(std::move(keys)), loops_(loops && keys_.back().time > 0) {
+    : keys_(std::move(keys)), loops_(loops && keys_.back().time > time_tolerance) {
   areas_.push_back(keys_.front().value * keys_.front().time);
   for (std::size_t i = 1; i < keys_.size(); ++i) areas_.push_back(areas_.back() + area_towards(i, keys_[i].time));
 }

@@ -9,6 +9,8 @@ namespace offstage {
 namespace {
 
 constexpr double ribbon_tolerance = 1e-4;
+/// Squares of much smaller lengths underflow, and no piece of the curve would then seem straight.
+constexpr double shortest_stretch = 1e-100;
 /// Radians from one rib to the next in a fan.
 constexpr double fan_step = 0.04;
 
@@ -157,7 +159,7 @@ std::vector<Rib> ribbon_ribs(std::span<const Vec2> points, std::span<const doubl
   for (std::size_t i = 0; i < spline_spans(points.size(), closed); ++i) {
     const Stretch stretch{spline_span(points, tension, closed, i), width_span(widths, tension, closed, i),
                           static_cast<double>(i)};
-    if (stretch.curve.from == stretch.curve.to) continue;
+    if (length(stretch.curve.to - stretch.curve.from) < shortest_stretch) continue;
     if (!first) first = stretch;
     maker.add(stretch);
   }

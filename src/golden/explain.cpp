@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "golden/node_match.hpp"
 
@@ -74,7 +75,7 @@ class Explainer {
   }
 
   /// Whether they differ. What came or went is a cause only if its user's keys are the same, and so do not explain it.
-  bool compare_uses(const Uses& old_uses, const Uses& new_uses, bool same_keys) {
+  bool compare_uses(const Uses& old_uses, const Uses& new_uses, bool same_keys, int depth = 0) {
     auto were = by_identity(before_, old_uses);
     bool differ = false;
     for (const auto& [identity, ingredient] : by_identity(now_, new_uses)) {
@@ -87,7 +88,9 @@ class Explainer {
       const Ingredient& was = *were.extract(first).mapped();
       if (was.fingerprint == ingredient->fingerprint) continue;
       differ = true;
-      if (add_cause(identity, "changed")) compare_uses(was.sources, ingredient->sources, false);
+      // A golden may come from anywhere, and chain more ingredients than any scene does.
+      if (add_cause(identity, "changed") && depth < limits::nesting)
+        compare_uses(was.sources, ingredient->sources, false, depth + 1);
     }
     for (const auto& gone : were) {
       if (same_keys) add_cause(gone.first, "was removed");

@@ -74,6 +74,8 @@ RecordedNode node_in(const Value& value, const Record& record) {
   const auto bound = [&](std::size_t i) {
     return static_cast<int>(number_in(list_in(fields[5], 4)[i], limits::side + 1));
   };
+  // A node's name grows with its depth. No scene comes near this one.
+  number_in(fields[0], std::size_t{2} * limits::nesting);
   return {.depth = number_in(fields[0], record.nodes.empty() ? 1 : record.nodes.back().depth + 2),
           .under = text_in(fields[1]),
           .id = text_in(fields[3]),

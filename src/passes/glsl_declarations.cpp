@@ -9,6 +9,9 @@
 namespace offstage::passes::glsl {
 namespace {
 
+/// In the names and types of all variables and members. Lists and nested structs multiply those of a small file.
+constexpr std::size_t most_name_bytes = 8 * limits::text_bytes;
+
 /// How many tokens come before the first `stop` that is outside all brackets opened among them.
 std::size_t count_before(Tokens tokens, std::string_view stop) {
   int depth = 0;
@@ -98,6 +101,7 @@ class Scanner {
       read_length(one, variable);
       variable.has_initialiser = take(one, "=");
       if (const auto value = evaluate(one, constants_); value && are_constant) constants_[name] = *value;
+      weigh(variable);
       variables.push_back(std::move(variable));
     }
     return variables;
@@ -110,8 +114,13 @@ class Scanner {
         static_cast<std::size_t>(std::max<std::int64_t>(0, evaluate(take_until(rest, "]"), constants_).value_or(0)));
   }
 
+  void weigh(const Uniform& variable) {
+    if (name_bytes_ += variable.name.size() + variable.type.size(); name_bytes_ > most_name_bytes)
+      throw bad_input("the names of its variables come to more than the limit of {} bytes", most_name_bytes);
+  }
+
   /// A struct goes in member by member.
-  void add(const Uniform& variable, std::vector<Uniform>& list) const {
+  void add(const Uniform& variable, std::vector<Uniform>& list) {
     const auto members = structs_.find(variable.type);
     if (members == structs_.end() || members->second.empty()) return list.push_back(variable);
     for (std::size_t i = 0; i < (variable.is_array ? variable.length : 1); ++i) {
@@ -119,6 +128,7 @@ class Scanner {
         member.name = variable.name + (variable.is_array ? fmt::format("[{}].", i) : ".") + member.name;
         member.has_initialiser = variable.has_initialiser;
         member.line = variable.line;
+        weigh(member);
         list.push_back(std::move(member));
       }
       if (list.size() > limits::shader_uniforms)
@@ -128,6 +138,7 @@ class Scanner {
 
   Declarations found_;
   Constants constants_;
+  std::size_t name_bytes_ = 0;
   std::map<std::string, std::vector<Uniform>> structs_;
 };
 

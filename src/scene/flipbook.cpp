@@ -91,7 +91,8 @@ struct AnimateAction final : Action {
     if (property != Property::frame) return {count / fps, {}};
     return simple(count / fps, ease, [places, count](const animation::Components& /*start*/, animation::Progress now) {
       constexpr double rounding = 1e-7;
-      const double shown = std::clamp(std::floor(now.share * count + rounding), 0.0, count - 1);
+      // Unlike a clamp, these leave no NaN to be an index.
+      const double shown = std::fmin(std::fmax(std::floor(now.share * count + rounding), 0.0), count - 1);
       return animation::Packing<int>::pack(places[static_cast<std::size_t>(shown)]);
     });
   }

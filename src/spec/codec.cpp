@@ -22,6 +22,9 @@ bool expect_in_range(Reader& reader, const Value& value, double number, const Ra
   } else if (number < range.least || (range.above_least && number == range.least)) {
     reader.fail(value, "must be {} {}, not {}", range.above_least ? "more than" : "at least", range.least,
                 value.describe());
+  } else if (range.above_least && range.least == 0 && number < 1 / limits::magnitude) {
+    // Such a number is divided by.
+    reader.fail(value, "{} is under the limit of {}", value.describe(), 1 / limits::magnitude);
   } else {
     return true;
   }

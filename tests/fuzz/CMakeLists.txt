@@ -1,3 +1,5 @@
+offstage_test(fuzz SOURCES regressions_test.cpp USES golden)
+
 # Every build compiles the fuzzer, so that it cannot rot. Only one that is instrumented for libFuzzer links it.
 add_library(fuzz_targets OBJECT main.cpp mutate.cpp targets.cpp)
 target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/tests)
