@@ -67,7 +67,7 @@ def examples() -> Iterator[dict[str, Any]]:
 
 def scenes() -> Iterator[str]:
     """Whole ones, and a small one round each node, pass, action or set of keys."""
-    square = {"type": "rect", "id": "a", "size": [20, 10], "position": [9, 9], "fill": "red"}
+    square: dict[str, Any] = {"type": "rect", "id": "a", "size": [20, 10], "position": [9, 9], "fill": "red"}
     for each in examples():
         if "nodes" in each and "size" in each and "type" not in each:
             yield json.dumps(each)
