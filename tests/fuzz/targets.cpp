@@ -20,6 +20,7 @@
 #include "jobs/loader.hpp"
 #include "jobs/made_scene.hpp"
 #include "jobs/painter.hpp"
+#include "jobs/rehearsal.hpp"
 #include "passes/shader_file.hpp"
 #include "raster/coverage.hpp"
 #include "scene/inspect.hpp"
@@ -211,7 +212,7 @@ void loading(ByteView input) {
   scene::check_view(scene, {});
   scene.frame_count();
   scene::inspect(scene, frame, {});
-  scene::rehearse(scene, frame, {});
+  jobs::rehearse(scene, frame, {});
   const golden::Record made = golden::record_of_scene("scene.json", scene, origin, frame, {});
   require(record_in(golden::text_of(made)).has_value(), "a record that was made can be read");
 }

@@ -5,5 +5,6 @@ foreach(suite pipes serve watch shards limits root faults properties untidy)
   add_test(NAME processes.${suite} COMMAND Python3::Interpreter -B -m unittest test_${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   # A wait for an event that never comes ends here.
-  set_tests_properties(processes.${suite} PROPERTIES ENVIRONMENT OFFSTAGE=$<TARGET_FILE:offstage> TIMEOUT 300)
+  set_tests_properties(processes.${suite} PROPERTIES TIMEOUT 300
+    ENVIRONMENT "OFFSTAGE=$<TARGET_FILE:offstage>;OFFSTAGE_FLAGS=${CMAKE_CXX_FLAGS}")
 endforeach()

@@ -1,5 +1,6 @@
 """What is past a limit is refused within a gibibyte, and the page of limits is true."""
 import gzip
+import os
 import re
 import resource
 import subprocess
@@ -8,8 +9,14 @@ from typing import Any
 from support import PROGRAM, PROJECT, RED, Case
 
 GIBIBYTE = 1 << 30
+# A sanitizer reserves terabytes.
+IS_SANITIZED = "-fsanitize" in os.environ.get("OFFSTAGE_FLAGS", "")
 HD = [1920, 1080]
 SPIN = [{"type": "rotate", "by": 90, "duration": 1000}]
+
+
+def limit_memory() -> None:
+    resource.setrlimit(resource.RLIMIT_DATA, (GIBIBYTE, GIBIBYTE))
 
 
 def rect(size: list[int], **keys: Any) -> dict[str, Any]:
@@ -34,8 +41,7 @@ class Limits(Case):
         self.write("s.json", content)
         with open("/dev/zero", "rb") as endless:
             done = subprocess.run([PROGRAM, *f"{command} {flags}".split()], cwd=self.folder, stdin=endless,
-                                  capture_output=True, text=True,
-                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (GIBIBYTE, GIBIBYTE)))
+                                  capture_output=True, text=True, preexec_fn=None if IS_SANITIZED else limit_memory)
         self.assertEqual(done.returncode, 2, done.stderr)
         self.assertIn(f"limit of {stated_limits()[limit]:.0f}", done.stderr)
 
