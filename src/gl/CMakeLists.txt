@@ -7,7 +7,7 @@ find_program(GLAD_PROGRAM glad REQUIRED)
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
-  COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=3.3 --extensions GL_ARB_get_program_binary,GL_ARB_separate_shader_objects
+  COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=3.3 --extensions GL_ARB_separate_shader_objects
           --out-path ${glad} c --mx
   COMMENT "Generating the GL loader"
   VERBATIM)

@@ -26,7 +26,6 @@ Program::Program(const Context& context, std::string_view vertex_source, std::st
   require_spare_memory();
   attach(GL_VERTEX_SHADER, vertex_source);
   attach(GL_FRAGMENT_SHADER, fragment_source);
-  if (gl_->ARB_get_program_binary != 0) gl_->ProgramParameteri(id_, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   link();
 }
 
@@ -43,16 +42,6 @@ void Program::link() {
   }
 }
 
-std::optional<Program> Program::from_binary(const Context& context, const ProgramBinary& binary) {
-  const GladGLContext& gl = api(context);
-  if (gl.ARB_get_program_binary == 0) return std::nullopt;
-  Program program(context);
-  gl.ProgramBinary(program.id_, binary.format, binary.bytes.data(), static_cast<GLsizei>(binary.bytes.size()));
-  if (program.is_linked()) return program;
-  gl.GetError();  // An unknown format is recorded as an error, but is only a stale binary.
-  return std::nullopt;
-}
-
 Program& Program::operator=(Program&& other) noexcept {
   std::swap(gl_, other.gl_);
   std::swap(id_, other.id_);
@@ -61,18 +50,6 @@ Program& Program::operator=(Program&& other) noexcept {
 
 Program::~Program() {
   if (id_ != 0) gl_->DeleteProgram(id_);
-}
-
-std::optional<ProgramBinary> Program::binary() const {
-  GLint length = 0;
-  if (gl_->ARB_get_program_binary != 0) gl_->GetProgramiv(id_, GL_PROGRAM_BINARY_LENGTH, &length);
-  if (length <= 0) return std::nullopt;
-  ProgramBinary saved{.bytes = Bytes(static_cast<std::size_t>(length))};
-  GLsizei written = 0;
-  gl_->GetProgramBinary(id_, length, &written, &saved.format, saved.bytes.data());
-  if (written <= 0) return std::nullopt;
-  saved.bytes.resize(static_cast<std::size_t>(written));
-  return saved;
 }
 
 void Program::attach(GLenum stage, std::string_view source) {

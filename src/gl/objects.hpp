@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "gl/api.hpp"
 
@@ -42,12 +40,6 @@ using Buffer = Object<&GladGLContext::GenBuffers, &GladGLContext::DeleteBuffers>
 using Pipeline = Object<&GladGLContext::GenProgramPipelines, &GladGLContext::DeleteProgramPipelines>;
 using VertexArray = Object<&GladGLContext::GenVertexArrays, &GladGLContext::DeleteVertexArrays>;
 
-/// A linked program in the driver's own form, which loads faster than its source compiles.
-struct ProgramBinary {
-  GLenum format = 0;
-  Bytes bytes;
-};
-
 /// The driver refused a program's source.
 class BuildError final : public Error {
  public:
@@ -66,8 +58,6 @@ class Program {
   Program(const Context& context, std::string_view vertex_source, std::string_view fragment_source);
   /// One stage, for a Pipeline. Both need ARB_separate_shader_objects.
   Program(const Context& context, GLenum stage, std::string_view source);
-  /// Nothing if the driver refuses it, as it may after any update.
-  static std::optional<Program> from_binary(const Context& context, const ProgramBinary& binary);
 
   Program(Program&& other) noexcept : gl_(other.gl_), id_(std::exchange(other.id_, 0)) {}
   Program& operator=(Program&& other) noexcept;
@@ -76,8 +66,6 @@ class Program {
   GLuint id() const { return id_; }
   /// The location, or -1 if the program does not use it.
   GLint uniform(const char* name) const { return gl_->GetUniformLocation(id_, name); }
-  /// Nothing if the driver does not save programs.
-  std::optional<ProgramBinary> binary() const;
 
  private:
   explicit Program(const Context& context) : gl_(&api(context)), id_(gl_->CreateProgram()) {}

@@ -125,16 +125,5 @@ TEST(Program, AFailureCarriesTheLog) {
   EXPECT_TRUE(mentions(failure("#version 330 core\nvoid absent();\nvoid main() { absent(); }"), {"link", "absent"}));
 }
 
-TEST(Program, ComesBackFromItsBinaryUnlessDamaged) {
-  const Context context(tested());
-  EXPECT_FALSE(Program::from_binary(context, {.format = 1, .bytes = {1, 2, 3}}));
-  check_errors(context, "after a refusal");
-  const std::optional<ProgramBinary> binary = tint_program(context).binary();
-  if (!binary) GTEST_SKIP() << "this driver saves no programs";
-  const std::optional<Program> loaded = Program::from_binary(context, *binary);
-  ASSERT_TRUE(loaded);
-  EXPECT_EQ(draw(context, *loaded, 200), (Pixel{200, 51, 102, 255}));
-}
-
 }  // namespace
 }  // namespace offstage::gl
