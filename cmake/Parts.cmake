@@ -6,6 +6,8 @@ target_include_directories(offstage_options INTERFACE
 target_compile_options(offstage_options INTERFACE
   -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
+# In a unity build, GCC takes each source file for a header.
+target_compile_options(offstage_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
 # offstage_part(NAME SOURCES file... [USES part...] [LINKS library...])
 # One folder of src/ as the static library offstage::NAME. What it links stays private to it.

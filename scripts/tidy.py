@@ -6,6 +6,7 @@ The price is that names in anonymous namespaces must be unique within a folder.
 
 import argparse
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -17,9 +18,16 @@ from pathlib import Path
 Command = list[str]
 
 
+def sources_in(file: Path) -> list[Path]:
+    """The file itself, or those that it includes if CMake wrote it for a unity build."""
+    if file.parent.name != "Unity":
+        return [file.resolve()]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', file.read_text(encoding="utf-8"))]
+
+
 def read_commands() -> dict[Path, Command]:
     entries = json.loads(Path("build/compile_commands.json").read_text(encoding="utf-8"))
-    return {Path(entry["file"]).resolve(): shlex.split(entry["command"]) for entry in entries}
+    return {source: shlex.split(entry["command"]) for entry in entries for source in sources_in(Path(entry["file"]))}
 
 
 def merged_flags(commands: Iterable[Command]) -> list[str]:

@@ -112,7 +112,7 @@ scene::Scene load_and_compile(const Batch& batch, const Subject& subject, const 
     try {
       compile(error.shaders());
     } catch (const Error& more) {
-      if (more.fault() == Fault::input) throw joined({error, more});
+      if (more.fault() == Fault::input) throw joined({Error(error.fault(), error.diagnostics()), more});
     }
     throw;
   }

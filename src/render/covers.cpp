@@ -26,7 +26,7 @@ bool suits_shader(const std::array<HalfPlane, 4>& edges, Vec2 size, Vec2 radii, 
   return upright || std::max(size.x, size.y) >= 4 * narrow;
 }
 
-Cover edged(Features features, const std::array<HalfPlane, 4>& edges, const PixelRect& area) {
+Cover cover_within(Features features, const std::array<HalfPlane, 4>& edges, const PixelRect& area) {
   Cover cover{.features = features, .outline = Polygon(area.rect()), .uncut = true, .edges = edges};
   for (const HalfPlane& edge : edges) {
     const double fringe =
@@ -95,7 +95,7 @@ Cover Covers::shape(const RoundRect& shape, const Placement& placement, const Pi
   if (!suits_shader(edges, shape.rect.size() / rate, radii, upright)) {
     return path(Path::of(shape), FillRule::nonzero, placement.to_pixels, area);
   }
-  Cover cover = upright ? Cover::of(area) : edged(feature::round_box, edges, area);
+  Cover cover = upright ? Cover::of(area) : cover_within(feature::round_box, edges, area);
   cover.features = feature::round_box;
   cover.edges = edges;
   cover.radii = radii;
@@ -117,7 +117,7 @@ Cover Covers::sprite(const RoundRect& shape, const Placement& placement, const P
   }
   const Vec2 size = shape.rect.size() / rates(placement.to_item);
   if (is_round(shape) || std::min(size.x, size.y) < narrow) return this->shape(shape, placement, within);
-  return edged(feature::edge_ramp, placement.edges(shape.rect), pixels_touched(bounds.grown({1, 1}), within));
+  return cover_within(feature::edge_ramp, placement.edges(shape.rect), pixels_touched(bounds.grown({1, 1}), within));
 }
 
 Cover Covers::path(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels,
