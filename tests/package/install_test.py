@@ -80,7 +80,7 @@ class Installed(unittest.TestCase):
 
     def test_the_package_depends_on_each_library_that_is_opened_at_run_time(self) -> None:
         sources = "".join(path.read_text("utf-8") for path in PROJECT.glob("src/**/*.?pp"))
-        opened = set(re.findall(r'"lib[^"]+\.so[^"]*",\s*"([^"]+)"', sources))
+        opened = set(re.findall(r'"lib[^"]+\.so[^"]*",\s*"(?![^"]*\.so)([^"]+)"', sources))
         declared = re.findall(r'RUNTIME_PACKAGE_DEPENDS "(.*)"', (BUILD / "CPackConfig.cmake").read_text("utf-8"))
         self.assertIn("libharfbuzz0b", opened)
         self.assertLessEqual(opened, set(declared[0].split(", ")))
