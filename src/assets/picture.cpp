@@ -29,8 +29,8 @@ std::optional<std::filesystem::path> find_named_picture(const Library& library, 
                                                         std::string name) {
   if (name.empty()) return std::nullopt;
   std::ranges::replace(name, '\\', '/');
-  const std::filesystem::path named = owner.parent_path() / name;
-  const std::filesystem::path beside = owner.parent_path() / std::filesystem::path(name).filename();
+  std::filesystem::path named = owner.parent_path() / name;
+  std::filesystem::path beside = owner.parent_path() / std::filesystem::path(name).filename();
   // Editors write the path that the picture had on the artist's machine, which is outside any root.
   if (library.root().holds(named) && library.has_file(named)) return named;
   if (library.has_file(beside)) return beside;

@@ -34,7 +34,8 @@ void Stamper::add(const Surface& target, image::Stamp stamp, const Cover& cover,
   if (stamp.area.empty()) return;
   stamp.adds = blend == draw::Blend::add();
   if (cover.features == feature::edge_ramp) {
-    std::ranges::transform(cover.edges, stamp.edges.emplace().begin(),
+    stamp.edges = std::array<image::Stamp::Edge, 4>{};
+    std::ranges::transform(cover.edges, stamp.edges->begin(),
                            [](const HalfPlane& edge) { return image::Stamp::Edge{edge.normal, edge.offset}; });
   }
   if (stamps_.empty()) target_ = target;

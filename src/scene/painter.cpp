@@ -135,7 +135,8 @@ void Painter::stamp(const Node& stamp, Vec2 at, std::uint64_t index) {
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the stage.
 void Painter::count_particles(std::int64_t particles, std::int64_t steps) {
   const auto add = [](std::int64_t& total, std::int64_t more, std::int64_t limit, std::string_view what) {
-    if ((total += more) <= limit) return;
+    total += more;
+    if (total <= limit) return;
     throw bad_input("with all its emitters and instants, a picture has {} {} or more, over the limit of {}", total,
                     what, limit);
   };

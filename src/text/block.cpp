@@ -79,7 +79,10 @@ class Inker {
   }
 
   void finish_shape(const std::optional<Color>& color = std::nullopt) {
-    if (!path_.empty()) block_.shapes.push_back({std::make_shared<const Path>(std::exchange(path_, {})), span_, color});
+    if (path_.empty()) return;
+    // A copy has no spare room, and outlines are most of the memory of a scene with much text.
+    block_.shapes.push_back({std::make_shared<const Path>(path_), span_, color});
+    path_ = {};
   }
 
   const Text& text_;
@@ -101,9 +104,9 @@ bool has_every_character(const Span& span) {
 }  // namespace
 
 std::size_t Block::bytes() const {
-  // A path's lists may be twice as long as what they hold.
   std::size_t sum = 0;
-  for (const Shape& shape : shapes) sum += sizeof(Shape) + sizeof(Path) + 2 * shape.path->points().size_bytes();
+  for (const Shape& shape : shapes)
+    sum += sizeof(Shape) + sizeof(Path) + shape.path->points().size_bytes() + shape.path->verbs().size_bytes();
   for (const Picture& each : pictures)
     sum += static_cast<std::size_t>(each.region.size().area()) * sizeof(image::Rgba8);
   return sum;

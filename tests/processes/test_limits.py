@@ -90,9 +90,9 @@ class Limits(Case):
                     "--frame 50000")
         zigzag = [[n % 1920, n % 2 * 1080] for n in range(30_000)]
         self.refuse("edge_rows", scene(HD, {"type": "polyline", "points": zigzag, "stroke": {"color": "red"}}))
-        emitter = {"type": "particles", "draw": "ribbon", "duration": -1, "particle_lifespan": 1}
-        self.refuse("particles_painted", scene([9, 9], *[{**emitter, "max_particles": 50_000}] * 50), "--frame 60")
-        curving = {**emitter, "max_particles": 500, "particle_lifespan": 1e6, "radial_acceleration": 1}
+        emitter: dict[str, object] = {"type": "particles", "draw": "ribbon", "duration": -1, "particle_lifespan": 1}
+        self.refuse("particles_painted", scene([9, 9], *[emitter | {"max_particles": 50_000}] * 50), "--frame 60")
+        curving = emitter | {"max_particles": 500, "particle_lifespan": 1e6, "radial_acceleration": 1}
         self.refuse("particle_steps", scene([9, 9], curving), "--frame 10000000")
 
     def test_what_is_huge_but_out_of_view_is_drawn(self) -> None:

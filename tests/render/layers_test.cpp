@@ -175,7 +175,7 @@ draw::Item some_item(Seed seed) {
   const auto number = [&](std::uint64_t part, double most) { return seed.with(part).uniform() * most; };
   const Affine place = turned(number(0, 2) < 1 ? 0 : number(1, 90), {number(2, 100), number(3, 100)});
   const Color color{number(4, 1), number(5, 1), number(6, 1), number(7, 1)};
-  const draw::Item shape = box({0, 0, number(8, 150), number(9, 150)}, color, place, {3, 3});
+  draw::Item shape = box({0, 0, number(8, 150), number(9, 150)}, color, place, {3, 3});
   switch (static_cast<int>(number(10, 5))) {
     case 0: return sprite(source_of(picture_of({16, 16}, noise)), {0, 0, number(8, 40), number(9, 40)}, place);
     case 1: return layer({shape}, {Blur{{2, 2}}});
