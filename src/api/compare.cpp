@@ -28,7 +28,8 @@ image::Tolerance checked(const Tolerance& given) {
   image::Tolerance tolerance{given.max_delta, given.max_pixels, given.max_ratio, preset_of(given.preset),
                              given.threshold};
   for (const auto& [x, y, width, height] : given.ignore) {
-    for (const int start : {x, y}) api::check_range("an ignored rectangle's corner", start, 0, limits::picture_pixels);
+    for (const int start : {x, y})
+      api::check_range("an ignored rectangle's corner", start, -limits::picture_pixels, limits::picture_pixels);
     for (const int side : {width, height})
       api::check_range("an ignored rectangle's side", side, 1, limits::picture_pixels);
     tolerance.ignored.push_back({x, y, width, height});

@@ -7,13 +7,16 @@
 
 namespace offstage::api {
 
+/// The same error, naming the library's options where it named the program's flags.
+Error in_library_terms(const Error& error);
+
 /// Does `work`, from which only an Error can escape.
 template <class Work>
 decltype(auto) guarded(const Work& work) {
   try {
     return work();
   } catch (...) {
-    throw jobs::current_error();
+    throw in_library_terms(jobs::current_error());
   }
 }
 

@@ -10,8 +10,10 @@ namespace offstage::cli {
 namespace {
 
 std::int64_t whole_number(std::string_view flag, std::string_view value, std::string_view part, std::int64_t most,
-                          std::string_view form) {
+                          std::string_view form, Sign sign = Sign::not_negative) {
   part = trimmed(part);
+  const bool is_negative = sign == Sign::any && part.starts_with('-');
+  if (is_negative) part.remove_prefix(1);
   if (part.empty() || part.find_first_not_of("0123456789") != std::string_view::npos) {
     throw bad_value(flag, value, fmt::format("expected {}", form));
   }
@@ -19,7 +21,7 @@ std::int64_t whole_number(std::string_view flag, std::string_view value, std::st
   if (std::from_chars(part.data(), part.data() + part.size(), number).ec != std::errc{} || number > most) {
     throw bad_value(flag, value, fmt::format("over the limit of {}", most));
   }
-  return number;
+  return is_negative ? -number : number;
 }
 
 }  // namespace
@@ -29,11 +31,11 @@ Error bad_value(std::string_view flag, std::string_view value, std::string_view 
 }
 
 std::vector<std::int64_t> whole_numbers(std::string_view flag, std::string_view value, char separator,
-                                        std::int64_t most, std::string_view form) {
+                                        std::int64_t most, std::string_view form, Sign sign) {
   std::vector<std::int64_t> numbers;
   for (std::size_t start = 0; start <= value.size();) {
     const std::size_t end = std::min(value.find(separator, start), value.size());
-    numbers.push_back(whole_number(flag, value, value.substr(start, end - start), most, form));
+    numbers.push_back(whole_number(flag, value, value.substr(start, end - start), most, form, sign));
     start = end + 1;
   }
   return numbers;

@@ -40,8 +40,10 @@ class Arguments {
 /// `--quality "high": expected a whole number`
 Error bad_value(std::string_view flag, std::string_view value, std::string_view cause);
 
-/// The parts of `value` between separators, as whole numbers from 0 to `most`. `form` describes a good value.
+enum class Sign : std::uint8_t { not_negative, any };
+
+/// The parts of `value` between separators, as whole numbers no larger than `most`. `form` describes a good value.
 std::vector<std::int64_t> whole_numbers(std::string_view flag, std::string_view value, char separator,
-                                        std::int64_t most, std::string_view form);
+                                        std::int64_t most, std::string_view form, Sign sign = Sign::not_negative);
 
 }  // namespace offstage::cli

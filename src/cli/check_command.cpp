@@ -23,7 +23,7 @@ Command check_command() {
   return {.name = "check",
           .summary = "List every error in scenes, their tables' rows, atlases and particle plists, without drawing",
           .operands = {"INPUT", true},
-          .flags = flags_of({loading_flags(), {jobs_flag()}}),
+          .flags = flags_of({loading_flags(), {jobs_flag()}, gl_flags()}),
           .examples = {{"Errors in two scenes", "offstage check scenes/hello.json scenes/water.json"}},
           .run = run_check};
 }

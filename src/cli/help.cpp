@@ -68,7 +68,8 @@ std::string program_help(std::span<const Command> commands) {
       "       offstage --version\n\n"
       "Commands:\n{}\n"
       "Examples:\n{}\n"
-      "Exit status: 0 done, 2 bad input or usage, 3 the machine (no GL, no memory, cannot write).\n",
+      "Exit status: 0 done, 1 pictures differ or a test failed, 2 bad input or usage,\n"
+      "3 the machine (no GL, no memory, cannot write).\n",
       columns(rows), examples);
 }
 

@@ -30,6 +30,8 @@ Command sheet_command() {
       "The file to write: .png, .jpg, .jpeg, .webp, .bmp or .tga. {page} numbers the pages; without it, those after "
       "the first end in -2, -3 and so on. {name}, {dir} or any other placeholder of render makes a sheet for each "
       "value. - is standard output, and needs --format";
+  Flag format = format_flag();
+  format.help = "What -o - writes: png, jpg, jpeg, webp, bmp, tga, or rgba for raw pixels";
   Flag frames = frames_flag();
   frames.help = "Frames from A up to but not including B. Default: up to 12 through a scene, or 4 of each of several";
   const Flag size{"--size", "N|WxH", "The box that each picture fits, in pixels. Default: 256, or 176 for over 20"};
@@ -38,7 +40,7 @@ Command sheet_command() {
   return {.name = "sheet",
           .summary = "Make a labelled contact sheet of pictures, atlas frames, particles or a scene's frames",
           .operands = {"INPUT", true},
-          .flags = flags_of({{output, format_flag(), size, columns},
+          .flags = flags_of({{output, format, size, columns},
                              moment_flags(),
                              {frames},
                              loading_flags(),

@@ -48,6 +48,7 @@ std::vector<std::string> flags_to_repeat(const Arguments& arguments) {
   for (const Flag& flag :
        flags_of({tolerance_flags(),
                  moment_flags(),
+                 view_flags(),
                  gl_flags(),
                  {frames_flag(), {"--compression"}, {"--missing-glyphs"}, {"--root"}, {"--ccz-key"}}})) {
     for (const std::string& value : arguments.all(flag.name)) {
@@ -66,6 +67,7 @@ void run_test(const Arguments& arguments, Session& session) {
                                     .goldens = read_golden_folder(arguments, root),
                                     .tolerance = read_tolerance(arguments),
                                     .frames = read_frames(arguments),
+                                    .view = read_view(arguments),
                                     .update = read_update(arguments),
                                     .compression = read_encoding(arguments).compression,
                                     .prunes = arguments.has("--prune"),
@@ -97,11 +99,19 @@ Command test_command() {
       {"--keep-going", "", "Changes nothing: a bad input never stops the other tests"},
       jobs_flag(),
       stats_flag()};
+  Flag frames = frames_flag();
+  frames.help = "Frames from A up to but not including B. Default: those of each scene's \"test\" key, or frame 0";
   return {.name = "test",
           .summary = "Draw scenes, atlases, particle plists and folders of them, and compare them with their goldens",
           .operands = {"INPUT", true},
-          .flags = flags_of(
-              {own, moment_flags(), {frames_flag()}, tolerance_flags(), report_flags(), loading_flags(), gl_flags()}),
+          .flags = flags_of({own,
+                             moment_flags(),
+                             {frames},
+                             view_flags(),
+                             tolerance_flags(),
+                             report_flags(),
+                             loading_flags(),
+                             gl_flags()}),
           .examples = {{"Make a scene's goldens", "offstage test scenes/hello.json --golden goldens --update"},
                        {"Hold it to them", "offstage test scenes/hello.json --golden goldens --junit results.xml"}},
           .report_lists = {"orphans", "tests"},

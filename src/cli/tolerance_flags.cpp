@@ -15,7 +15,8 @@ std::optional<double> share(const Arguments& arguments, std::string_view flag) {
 
 PixelRect ignored_rectangle(std::string_view value) {
   constexpr std::string_view form = "x,y,w,h in whole pixels from the top-left, such as 10,20,100,30";
-  const std::vector<std::int64_t> numbers = whole_numbers("--ignore", value, ',', limits::picture_pixels, form);
+  const std::vector<std::int64_t> numbers =
+      whole_numbers("--ignore", value, ',', limits::picture_pixels, form, Sign::any);
   if (numbers.size() != 4) throw bad_value("--ignore", value, fmt::format("expected {}", form));
   const auto at = [&](std::size_t index) { return static_cast<int>(numbers[index]); };
   const PixelRect rect{at(0), at(1), at(2), at(3)};

@@ -71,21 +71,21 @@ std::optional<Examiner::Golden> Examiner::read_golden(const Test& test) {
 Record Examiner::record_of(const Test& test, const scene::Scene* scene, const image::Bitmap& pixels,
                            jobs::Painter& painter) const {
   const jobs::Subject subject = batch_[test.subject];
-  if (scene == nullptr) return record_of_sprite(subject, pixels);
+  if (subject.frame != nullptr) return record_of_sprite(subject, pixels);
   // Tracing takes time and memory that a passing test does not need, so the scene is loaded again.
   scene::Origin origin;
   const scene::Scene traced = batch_.load(subject, &origin);
   if (traced.digest != scene->digest) throw bad_input("it or one of its files changed during the run");
   // The scene round an emitter is the program's own, so its keys are no news to the user.
   if (subject.input->kind == jobs::InputKind::emitter) origin.keys = spec::Value::object();
-  return record_of_scene(subject.input->path, traced, origin, test.frame, painter.driver());
+  return record_of_scene(subject.input->path, traced, origin, test.frame, painter.driver(), request_.view);
 }
 
 void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& result) {
   const jobs::Subject subject = batch_[test.subject];
-  const auto scene = subject.input->is_still() ? nullptr : shelf_.scene_of(test.subject);
+  const auto scene = jobs::is_copied(*subject.input, request_.view) ? nullptr : shelf_.scene_of(test.subject);
   const auto still = scene ? nullptr : batch_.still(subject);
-  const image::Bitmap& drawn = scene ? painter.paint(*scene, test.frame, {}) : still->bitmap;
+  const image::Bitmap& drawn = scene ? painter.paint(*scene, test.frame, request_.view) : still->bitmap;
   const image::Tolerance tolerance =
       overridden(scene ? scene->test.tolerance() : image::Tolerance{}, request_.tolerance);
 

@@ -8,6 +8,7 @@
 
 #include "assets/frame_cache.hpp"
 #include "offstage/version.hpp"
+#include "scene/evaluate.hpp"
 #include "scene/flipbook.hpp"
 #include "scene/inspect.hpp"
 
@@ -127,15 +128,19 @@ class Pantry {
 
 class Recorder {
  public:
-  Recorder(const fs::path& input, const scene::Scene& scene, std::int64_t frame)
-      : pantry_(input), size_(scene.size), when_(scene.instant(frame)) {
+  Recorder(const fs::path& input, const scene::Scene& scene, std::int64_t frame, const scene::View& view)
+      : pantry_(input), size_(scene::output_size(scene, view)), when_(scene.instant(frame)) {
     record_.input = input.filename().string();
-    for (const scene::NodeReport& node : scene::inspect(scene, frame, {})) boxes_.emplace(node.index, node.bounds);
+    for (const scene::NodeReport& node : scene::inspect(scene, frame, view)) boxes_.emplace(node.index, node.bounds);
+    if (view.scale != 1) note_flag("--scale", {fmt::format("{}", view.scale)});
+    note_flag("--node", view.only);
+    note_flag("--exclude", view.excluded);
+    if (view.texture) note_flag("--texture", {*view.texture});
   }
 
   Record record(const Origin& scene) && {
     constexpr auto draw_nothing = spec::names("$schema", "version", "variables", "test");
-    record_.uses = pantry_.add_files(Kind::file, scene.files);
+    for (const std::size_t file : pantry_.add_files(Kind::file, scene.files)) record_.uses.push_back(file);
     for (const spec::Member* key : sorted_members(scene.keys)) {
       if (std::ranges::count(draw_nothing, key->key) > 0) continue;
       record_.uses.push_back(pantry_.add({Kind::key, key->key, fingerprint_of(spelling_of(key->value))}));
@@ -169,6 +174,13 @@ class Recorder {
     for (const std::size_t file : files) spelling += fmt::format("{:08x}", pantry_[file].fingerprint);
     record_.uses.push_back(pantry_.add({Kind::texture, texture.id, fingerprint_of(spelling), std::move(files)}));
     textures_[texture.id].ingredient = record_.uses.back();
+  }
+
+  /// A flag changes the picture as a key of the scene does, so a failure can name it.
+  void note_flag(std::string name, const std::vector<std::string>& values) {
+    std::string spelling;
+    for (const std::string& value : values) spelling += spelling_of(std::string_view(value));
+    if (!values.empty()) record_.uses.push_back(pantry_.add({Kind::key, std::move(name), fingerprint_of(spelling)}));
   }
 
   /// A node that `inspect` does not place, in a mask or a texture, takes the bounds of what shows it.
@@ -242,8 +254,8 @@ class Recorder {
 }  // namespace
 
 Record record_of_scene(const fs::path& input, const scene::Scene& scene, const Origin& origin, std::int64_t frame,
-                       const gl::Driver& driver) {
-  Record record = Recorder(input, scene, frame).record(origin);
+                       const gl::Driver& driver, const scene::View& view) {
+  Record record = Recorder(input, scene, frame, view).record(origin);
   record.program = version;
   record.driver = fmt::format("{}, {}, through {}", driver.renderer, driver.version, driver.backend);
   return record;

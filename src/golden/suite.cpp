@@ -55,6 +55,7 @@ class Planner {
         tests = tests_of_scene(index);
       } else {
         check_sprite_name(subject);
+        if (!jobs::is_copied(*subject.input, request_.view)) scene::check_view(batch_.load(subject), request_.view);
         tests = {test_of(index, 0)};
       }
     } catch (...) {
@@ -88,7 +89,7 @@ class Planner {
     note_files(scene.files);
     if (request_.is_strict && !scene.warnings.empty()) throw Error(Fault::input, scene.warnings);
     findings_.warn(index, scene.warnings);
-    scene::check_view(scene, {});
+    scene::check_view(scene, request_.view);
 
     std::vector<Test> tests;
     if (request_.frames) {

@@ -22,6 +22,7 @@ struct TestRequest {
   std::filesystem::path goldens;            ///< Empty if they lie beside their inputs.
   image::Tolerance tolerance;               ///< What is set beats a scene's own, but ignored rectangles add up.
   std::optional<jobs::FrameChoice> frames;  ///< In place of each scene's own.
+  scene::View view;
   Update update;
   image::Compression compression = image::Compression::fast;
   bool prunes = false;

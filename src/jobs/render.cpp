@@ -86,7 +86,9 @@ FrameChoice default_frames(const OutputPattern& output) {
   return moves || output.has_frame() ? FrameChoice(AllFrames{}) : UsualFrame{};
 }
 
-bool RenderRequest::copies(const Input& input) const {
+bool RenderRequest::copies(const Input& input) const { return is_copied(input, view); }
+
+bool is_copied(const Input& input, const scene::View& view) {
   return input.is_still() && view.scale == 1 && view.only.empty() && view.excluded.empty() && !view.texture;
 }
 
@@ -105,6 +107,18 @@ void RenderReport::add(std::vector<InputFailure> failures) {
   }
 }
 
+void RenderReport::add_run(const Batch& batch, bool is_strict, const std::function<void(Findings&)>& work) {
+  Findings findings(batch, is_strict);
+  try {
+    findings.warn_of_run(batch.check_names());
+    work(findings);
+  } catch (const Error& error) {
+    errors.push_back(error);
+  }
+  if (std::optional<Error> error = findings.error()) errors.push_back(std::move(*error));
+  warnings = findings.warnings();
+}
+
 RenderReport render_files(const RenderRequest& request, Loader& loader, Workers& workers, const Progress& progress) {
   RenderReport report;
   // GL starts while a likely scene is parsed to learn what it is.
@@ -116,15 +130,8 @@ RenderReport render_files(const RenderRequest& request, Loader& loader, Workers&
   if (draws && !request.is_incremental) workers.warm_up();
 
   const Batch batch(std::move(inputs), request.variables, loader, request.output.variables());
-  Findings findings(batch, request.is_strict);
-  try {
-    findings.warn_of_run(batch.check_names());
-    render_batch(batch, request, workers, progress, findings, report);
-  } catch (const Error& error) {
-    report.errors.push_back(error);
-  }
-  if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
-  report.warnings = findings.warnings();
+  report.add_run(batch, request.is_strict,
+                 [&](Findings& findings) { render_batch(batch, request, workers, progress, findings, report); });
   return report;
 }
 

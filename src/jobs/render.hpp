@@ -12,6 +12,7 @@
 #include "image/encode.hpp"
 #include "image/thumbnail.hpp"
 #include "jobs/batch.hpp"
+#include "jobs/findings.hpp"
 #include "jobs/frames.hpp"
 #include "jobs/loader.hpp"
 #include "jobs/output_pattern.hpp"
@@ -62,6 +63,9 @@ struct RenderRequest {
   bool copies(const Input& input) const;
 };
 
+/// Whether `view` shows the input's stored pixels as they are.
+bool is_copied(const Input& input, const scene::View& view);
+
 /// An input or a row that could not be loaded or named, or one of its pictures that could not be made.
 struct RenderFailure {
   std::filesystem::path input;
@@ -82,6 +86,8 @@ struct RenderReport {
   std::vector<Diagnostic> warnings;
 
   void add(std::vector<InputFailure> failures);
+  /// Does `work` on the batch, and takes in what it throws and all that it finds.
+  void add_run(const Batch& batch, bool is_strict, const std::function<void(Findings&)>& work);
 };
 
 /// Called after each picture, by one worker at a time.

@@ -172,15 +172,8 @@ RenderReport make_sheets(const SheetRequest& request, Loader& loader, Workers& w
   std::vector<std::string> placeholders(request.output.variables().begin(), request.output.variables().end());
   std::erase(placeholders, page_placeholder);
   const Batch batch(std::move(found.inputs), request.variables, loader, placeholders);
-  Findings findings(batch, request.is_strict);
-  try {
-    findings.warn_of_run(batch.check_names());
-    SheetMaker(batch, request, workers, findings, report).make(progress);
-  } catch (const Error& error) {
-    report.errors.push_back(error);
-  }
-  if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
-  report.warnings = findings.warnings();
+  report.add_run(batch, request.is_strict,
+                 [&](Findings& findings) { SheetMaker(batch, request, workers, findings, report).make(progress); });
   return report;
 }
 

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/unicode.hpp"
+#include "passes/glsl_arrays.hpp"
 #include "passes/glsl_zeroing.hpp"
 
 namespace offstage::passes {
@@ -109,6 +110,7 @@ void add_givens(const glsl::Preprocessed& text, draw::ShaderCode& code, std::vec
 
 ShaderFile read_shader(const std::string& text, std::string name, const glsl::Defines& defines) {
   const glsl::Preprocessed plain = glsl::preprocess(text, defines);
+  glsl::check_array_lengths(plain.code, name);
   const glsl::Declarations declared = glsl::declarations_in(plain.code);
   draw::ShaderCode code{
       .file = std::move(name), .extensions = plain.extensions, .text = glsl::with_zeroed_variables(plain, text)};

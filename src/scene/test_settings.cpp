@@ -24,7 +24,7 @@ const spec::Table<TestSettings>& TestSettings::table() {
        field<&TestSettings::threshold>("threshold", "Forgives this distance between colours, in place of the preset's")
            .between(0, 1),
        field<&TestSettings::ignore>("ignore", "Rectangles that are left out, each `[x, y, w, h]` from the top-left")
-           .at_least(0)
+           .at_least(-limits::picture_pixels)
            .up_to_limit(limits::picture_pixels)});
   return table;
 }
@@ -32,9 +32,9 @@ const spec::Table<TestSettings>& TestSettings::table() {
 void TestSettings::finish(spec::Reader& reader, const spec::Value& value) {
   std::ranges::sort(frames);
   frames.erase(std::unique(frames.begin(), frames.end()), frames.end());
-  const auto is_zero = [](const spec::Value& side) { return side.is_number() && side.number() == 0; };
+  const auto is_empty = [](const spec::Value& side) { return side.is_number() && side.number() <= 0; };
   for (const spec::Value& rectangle : value.place_of("ignore").items()) {
-    if (rectangle.items().size() == 4 && std::ranges::any_of(rectangle.items().last(2), is_zero)) {
+    if (rectangle.items().size() == 4 && std::ranges::any_of(rectangle.items().last(2), is_empty)) {
       reader.fail(rectangle, "the rectangle is empty: its width and height must be at least 1");
     }
   }

@@ -130,6 +130,8 @@ TEST(Library, ThrowsOneErrorWithEveryMistakeAndItsPlace) {
   const std::vector<std::pair<std::function<void()>, std::string_view>> cases{
       {[] { Loader().load("absent.json"); }, "absent.json"},
       {[] { Loader().load_text(swatch, {.set = {{"inc", "red"}}}); }, "did you mean \"ink\""},
+      {[] { Loader().load_text(swatch, {.set = {{"wide", "very"}}}); }, "Variables::set wide"},
+      {[] { Loader().load_text(R"({"size": [1, 1], "variables": {"a": null}})"); }, "give it in Variables::set"},
       {[] { Loader().load_text(swatch, {.json = "[]"}); }, "<variables>:1:1"},
       {[] { Loader({.root = example("art")}).load(example("hello.json")); }, "outside the root"},
       {[] { Renderer({.backend = "metal"}); }, "metal"},

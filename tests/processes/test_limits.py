@@ -62,6 +62,20 @@ class Limits(Case):
         (self.folder / "a.gz").write_bytes(gzip.compress(bytes(1 << 24)) * 65)
         self.refuse("inflated_bytes", scene([1, 1], {"type": "sprite", "image": "a.gz"}))
 
+    def test_a_shaders_long_array_is_refused_before_it_is_compiled(self) -> None:
+        self.write("s.json", scene([1, 1], passes=[{"type": "shader", "file": "a.frag"}]))
+        shader = "#define MANY 5000\nvec4 effect(vec2 uv) {{\n{} return vec4(0); }}"
+        for code, length in (("float a[1000000];", 1_000_000), ("vec2[MANY] a;", 5000),
+                             ("const int n = 100, m = n * n; float a, b[m];", 10_000),
+                             ("struct S { float a[100]; }; S s[200];", 20_000),
+                             ("struct S { float a[100]; } s[300];", 30_000)):
+            self.write("a.frag", shader.format(code))
+            status, _, message = self.attempt("check s.json")
+            self.assertEqual(status, 2, code)
+            self.assertIn(f"a.frag:3: an array of {length} elements is over the limit of 4096", message)
+        self.write("a.frag", shader.format("struct S { float a[100]; }; S s; float b[4096];"))
+        self.succeed("check s.json")
+
     def test_a_file_that_is_measured_before_it_is_inflated_is_whole(self) -> None:
         self.succeed("render - -o a.bmp", scene([1, 1], background="red"))
         (self.folder / "a.gz").write_bytes(gzip.compress(self.read("a.bmp")) + gzip.compress(bytes(1 << 24)) * 9)

@@ -1,0 +1,87 @@
+#include "passes/glsl_arrays.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+
+namespace offstage::passes::glsl {
+namespace {
+
+constexpr std::int64_t most_elements = limits::shader_uniforms / 4;
+
+class ArrayChecker {
+ public:
+  ArrayChecker(Tokens code, const std::string& file) : code_(code), file_(file) {}
+
+  void run() {
+    for (std::size_t i = 0; i < code_.size(); ++i) {
+      const std::string_view text = code_[i].text;
+      if (text == "uniform") {
+        while (i < code_.size() && code_[i].text != ";") ++i;
+      } else if (text == "struct" && i + 1 < code_.size()) {
+        open_struct_ = code_[++i].text;
+      } else if (text == "}") {
+        element_weight_ = weight_of(open_struct_);
+        open_struct_ = {};
+      } else if (text == "[") {
+        weigh_array(i);
+      } else if (text == "=" || text == ";" || text == "(") {
+        if (text == "=" && i > 0 && is_constant_) note_constant(i);
+        if (text == ";") is_constant_ = false;
+        element_weight_ = 1;
+      } else if (text == "const") {
+        is_constant_ = true;
+      } else if (struct_weights_.contains(text)) {
+        element_weight_ = weight_of(text);
+      }
+    }
+  }
+
+ private:
+  /// The value of what follows `sign`, up to one of `ends`. Each search stops at the next sign of its kind.
+  std::optional<std::int64_t> value_after(std::size_t sign, std::initializer_list<std::string_view> ends) const {
+    const Tokens rest = code_.subspan(sign + 1);
+    const auto is_end = [&](const Token& token) { return std::ranges::count(ends, token.text) > 0; };
+    return evaluate({rest.begin(), std::ranges::find_if(rest, is_end)}, constants_);
+  }
+
+  void note_constant(std::size_t sign) {
+    constants_.erase(code_[sign - 1].text);
+    if (const auto value = value_after(sign, {",", ";", "="})) constants_[code_[sign - 1].text] = *value;
+  }
+
+  std::int64_t weight_of(std::string_view type) const {
+    return struct_weights_.contains(type) ? struct_weights_.at(type) : 1;
+  }
+
+  /// A constant index is taken for a length too, since its array is longer still.
+  void weigh_array(std::size_t bracket) {
+    const std::int64_t length = value_after(bracket, {"[", "]"}).value_or(0);
+    const std::int64_t elements = std::max<std::int64_t>(length, 1) * element_weight_;
+    if (elements > most_elements) {
+      throw bad_input("an array of {} elements is over the limit of {}; give a long table as a picture in \"inputs\"",
+                      elements, most_elements)
+          .at({.file = file_, .line = code_[bracket].line});
+    }
+    if (!open_struct_.empty()) struct_weights_[open_struct_] = std::max(weight_of(open_struct_), elements);
+  }
+
+  Tokens code_;
+  const std::string& file_;
+  Constants constants_;
+  Constants struct_weights_;  ///< The elements of each struct's longest array.
+  std::string_view open_struct_;
+  std::int64_t element_weight_ = 1;
+  bool is_constant_ = false;
+};
+
+}  // namespace
+
+void check_array_lengths(Tokens code, const std::string& file) { ArrayChecker(code, file).run(); }
+
+}  // namespace offstage::passes::glsl
