@@ -31,6 +31,7 @@ Cause cause_of(const Identity& identity, std::string_view what) {
   const auto& [kind, name, atlas] = identity;
   if (kind == Kind::frame) return {Cause::Kind::atlas_frame, std::string(name), fmt::format("of {} {}", atlas, what)};
   if (kind == Kind::texture) return {Cause::Kind::scene, "texture " + in_quotes(name), std::string(what)};
+  if (kind == Kind::key && name.starts_with("--")) return {Cause::Kind::scene, std::string(name), std::string(what)};
   if (kind == Kind::key) return {Cause::Kind::scene, "the scene's " + in_quotes(name), std::string(what)};
   return {kind == Kind::font ? Cause::Kind::font : Cause::Kind::file, std::string(name), std::string(what)};
 }

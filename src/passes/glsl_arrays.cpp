@@ -36,7 +36,7 @@ class ArrayChecker {
         element_weight_ = 1;
       } else if (text == "const") {
         is_constant_ = true;
-      } else if (struct_weights_.contains(text)) {
+      } else if (struct_weights_.contains(text) || is_type_at(i)) {
         element_weight_ = weight_of(text);
       }
     }
@@ -53,6 +53,10 @@ class ArrayChecker {
   void note_constant(std::size_t sign) {
     constants_.erase(code_[sign - 1].text);
     if (const auto value = value_after(sign, {",", ";", "="})) constants_[code_[sign - 1].text] = *value;
+  }
+
+  bool is_type_at(std::size_t i) const {
+    return i + 1 < code_.size() && is_identifier(code_[i].text) && is_identifier(code_[i + 1].text);
   }
 
   std::int64_t weight_of(std::string_view type) const {

@@ -73,7 +73,8 @@ class Limits(Case):
             status, _, message = self.attempt("check s.json")
             self.assertEqual(status, 2, code)
             self.assertIn(f"a.frag:3: an array of {length} elements is over the limit of 4096", message)
-        self.write("a.frag", shader.format("struct S { float a[100]; }; S s; float b[4096];"))
+        self.write("a.frag", "struct S { float a[100]; }; void f(S s, float b[100]) {}\n"
+                   + shader.format("S s; float b[4096];"))
         self.succeed("check s.json")
 
     def test_a_file_that_is_measured_before_it_is_inflated_is_whole(self) -> None:
