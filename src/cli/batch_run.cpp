@@ -115,9 +115,11 @@ void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, S
   run_and_reply(request.output.format(), arguments, session, [&](const jobs::Progress& progress) {
     const Workload workload = workload_of(request);
     if (workload == Workload::one_picture) {
-      configure_heap_for_short_run();
-      if (jobs::is_light_scene(request.inputs.front(), request.view.scale, session.loader(arguments)))
+      const std::span<char> heap = configure_heap_for_short_run();
+      if (jobs::is_light_scene(request.inputs.front(), request.view.scale, session.loader(arguments))) {
         compile_shaders_quickly();
+        fault_in_ahead(heap);
+      }
     }
     jobs::Workers& workers = session.workers(arguments, workload);
     return jobs::render_files(request, session.loader(arguments), workers, progress);

@@ -4,7 +4,6 @@
 #include "api/access.hpp"
 #include "base/missing_file.hpp"
 #include "base/spelling.hpp"
-#include "cli/heap.hpp"
 #include "cli/session.hpp"
 #include "cli/shared_flags.hpp"
 #include "cli/tolerance_flags.hpp"
@@ -70,7 +69,6 @@ void reply_about_pair(const golden::TestResult& test, Reply& reply) {
 }
 
 void diff_pictures(const Arguments& arguments, const golden::DiffOptions& options, Verdict& verdict, Session& session) {
-  configure_heap_for_short_run();
   const fs::path actual = arguments.operands()[1];
   const golden::PicturePair pair{actual.filename().string(), arguments.operands()[0], actual};
   const golden::PairResult result = judge(pair, api::Access::handle(options), read_difference_path(arguments, pair));
