@@ -6,6 +6,9 @@ target_include_directories(offstage_options INTERFACE
 target_compile_options(offstage_options INTERFACE
   -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
+# These let the compiler turn loops marked `omp simd` into vector code. They change no result, and link no OpenMP.
+target_compile_options(offstage_options INTERFACE
+  -fopenmp-simd -fno-math-errno -fno-trapping-math $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>)
 # In a unity build, GCC takes each source file for a header.
 target_compile_options(offstage_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 

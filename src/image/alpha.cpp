@@ -1,7 +1,9 @@
 #include "image/alpha.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "image/avx2.hpp"
@@ -13,6 +15,14 @@ std::uint8_t scaled_by(int value, int share) { return static_cast<std::uint8_t>(
 
 std::uint8_t divided_by(int value, int alpha) {
   return static_cast<std::uint8_t>(alpha == 0 ? 0 : std::min(255, (value * 255 + alpha / 2) / alpha));
+}
+
+Rgba8 pixel_over(Rgba8 top, Rgba8 under) {
+  const auto over = [clear = 255 - top.alpha](int upper, int lower) {
+    return static_cast<std::uint8_t>(std::min(255, upper + scaled_by(lower, clear)));
+  };
+  return {over(top.red, under.red), over(top.green, under.green), over(top.blue, under.blue),
+          over(top.alpha, under.alpha)};
 }
 
 // Each vector routine does whole groups of eight, and returns the pixels that are left.
@@ -37,14 +47,30 @@ std::uint8_t divided_by(int value, int alpha) {
   return pixels;
 }
 
+[[gnu::target("avx2")]] __m256i group_over(__m256i top, __m256i under) {
+  return _mm256_adds_epu8(top, scaled_bytes(under, _mm256_xor_si256(avx2::alphas(top), _mm256_set1_epi8(-1))));
+}
+
 [[gnu::target("avx2")]] std::span<Rgba8> underlay_avx2(std::span<Rgba8> pixels, Rgba8 color) {
   const __m256i under = _mm256_set1_epi32(std::bit_cast<int>(color));
   for (; pixels.size() >= 8; pixels = pixels.subspan(8)) {
-    const __m256i group = avx2::load(pixels.data());
-    const __m256i clear = _mm256_xor_si256(avx2::alphas(group), _mm256_set1_epi8(-1));
-    avx2::store(pixels.data(), _mm256_adds_epu8(group, scaled_bytes(under, clear)));
+    avx2::store(pixels.data(), group_over(avx2::load(pixels.data()), under));
   }
   return pixels;
+}
+
+/// It leaves none: most of its runs are short.
+[[gnu::target("avx2")]] std::span<Rgba8> overlay_avx2(std::span<Rgba8> pixels, const Rgba8* source) {
+  for (; pixels.size() >= 8; pixels = pixels.subspan(8), source += 8) {
+    avx2::store(pixels.data(), group_over(avx2::load(source), avx2::load(pixels.data())));
+  }
+  if (pixels.empty()) return {};
+  const __m256i rest =
+      _mm256_cmpgt_epi32(_mm256_set1_epi32(static_cast<int>(pixels.size())), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+  int* const last = reinterpret_cast<int*>(pixels.data());
+  const __m256i top = _mm256_maskload_epi32(reinterpret_cast<const int*>(source), rest);
+  _mm256_maskstore_epi32(last, rest, group_over(top, _mm256_maskload_epi32(last, rest)));
+  return {};
 }
 
 [[gnu::target("avx2")]] __m256i divided_channel(__m256i group, int shift, __m256 gain) {
@@ -113,12 +139,23 @@ void underlay(std::span<Rgba8> pixels, Rgba8 color, [[maybe_unused]] Simd simd) 
 #ifdef __x86_64__
   if (simd == Simd::avx2) pixels = underlay_avx2(pixels, color);
 #endif
-  for (Rgba8& p : pixels) {
-    const auto over = [clear = 255 - p.alpha](int top, int under) {
-      return static_cast<std::uint8_t>(std::min(255, top + scaled_by(under, clear)));
-    };
-    p = {over(p.red, color.red), over(p.green, color.green), over(p.blue, color.blue), over(p.alpha, color.alpha)};
+  for (Rgba8& pixel : pixels) pixel = pixel_over(pixel, color);
+}
+
+void overlay(std::span<Rgba8> pixels, const Rgba8* source, [[maybe_unused]] Simd simd) {
+#ifdef __x86_64__
+  if (simd == Simd::avx2) pixels = overlay_avx2(pixels, source);
+#endif
+  for (Rgba8& pixel : pixels) pixel = pixel_over(*source++, pixel);
+}
+
+void flood(std::span<Rgba8> pixels, Rgba8 color) {
+  std::array<Rgba8, 8> group;
+  group.fill(color);
+  for (; pixels.size() >= group.size(); pixels = pixels.subspan(group.size())) {
+    std::memcpy(pixels.data(), group.data(), sizeof group);
   }
+  std::ranges::fill(pixels, color);
 }
 
 bool is_opaque(std::span<const Rgba8> pixels) {

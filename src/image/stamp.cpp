@@ -107,7 +107,7 @@ struct Run {
   std::array<float, 4> edges{};
 };
 
-int part(int value, int share) { return static_cast<int>(static_cast<unsigned>(value) * share >> 16); }
+int share_of(int value, int share) { return static_cast<int>(static_cast<unsigned>(value) * share >> 16); }
 
 std::array<int, 4> look_up(const Press& press, float u, float v) {
   const int across = static_cast<int>(std::clamp(u, 0.0F, press.last_u)) & press.place_bits;
@@ -122,7 +122,7 @@ std::array<int, 4> look_up(const Press& press, float u, float v) {
   std::array<int, 4> color;
   for (std::size_t i = 0; i < 4; ++i) {
     const int upper = along_row(down / steps, i);
-    color[i] = upper - part(upper, lower_share) + part(along_row(down / steps + 1, i), lower_share);
+    color[i] = upper - share_of(upper, lower_share) + share_of(along_row(down / steps + 1, i), lower_share);
   }
   return color;
 }
@@ -147,11 +147,11 @@ void press_portable(const Press& press, const Run& run, Rgba8* pixels) {
     const auto ramp = [&](std::size_t i) { return std::clamp(std::min(edge(i), edge(i + 2)), 0.0F, 1.0F); };
     const int covered = static_cast<int>((press.edged ? ramp(0) * ramp(1) : 1) * whole_share);
     std::array<int, 4> color = sample(press, run.u + x * press.u.across, run.v + x * press.v.across);
-    for (std::size_t i = 0; i < 4; ++i) color[i] = (part(color[i], part(press.tint[i], covered)) + 129) / steps;
+    for (std::size_t i = 0; i < 4; ++i) color[i] = (share_of(color[i], share_of(press.tint[i], covered)) + 129) / steps;
     const int kept = 255 - (color[3] & press.hiding);
     auto result = std::bit_cast<Channels>(*pixels);
     for (std::size_t i = 0; i < 4; ++i) {
-      result[i] = static_cast<std::uint8_t>(std::min(255, color[i] + part(result[i] * kept + 128, 257)));
+      result[i] = static_cast<std::uint8_t>(std::min(255, color[i] + share_of(result[i] * kept + 128, 257)));
     }
     *pixels = std::bit_cast<Rgba8>(result);
   }
@@ -307,13 +307,14 @@ struct Wide {
 
 }  // namespace
 
-void apply_stamp(const Stamp& stamp, Bitmap& pixels, const PixelRect& window, [[maybe_unused]] Simd simd) {
+void apply_stamp(const Stamp& stamp, const PixelRect& part, Bitmap& pixels, const PixelRect& window,
+                 [[maybe_unused]] Simd simd) {
   const PixelRect& area = stamp.area;
-  const int first = std::max(area.x, window.x) - area.x;
-  const int last = std::min(area.right(), window.right()) - area.x;
+  const int first = std::max(area.x, part.x) - area.x;
+  const int last = std::min(area.right(), part.right()) - area.x;
   if (first >= last) return;
   const Press press(stamp);
-  for (int y = std::max(area.y, window.y); y < std::min(area.bottom(), window.bottom()); ++y) {
+  for (int y = std::max(area.y, part.y); y < std::min(area.bottom(), part.bottom()); ++y) {
     const Run run(press, y - area.y, first, last);
     if (run.begin >= run.end) continue;
     Rgba8* const start = &pixels.row(y - window.y)[area.x + run.begin - window.x];

@@ -30,7 +30,9 @@ struct Stamp {
   std::optional<std::array<Edge, 4>> edges;  ///< Left, top, right and bottom. Without them, it covers all its area.
 };
 
-/// `pixels` are those of `window`. How a target is divided into windows changes no byte.
-void apply_stamp(const Stamp& stamp, Bitmap& pixels, const PixelRect& window, Simd simd = best_simd());
+/// Lays what falls in `part`. `pixels` are those of `window`, which holds that. How a target is divided changes no
+/// byte.
+void apply_stamp(const Stamp& stamp, const PixelRect& part, Bitmap& pixels, const PixelRect& window,
+                 Simd simd = best_simd());
 
 }  // namespace offstage::image

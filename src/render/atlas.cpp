@@ -18,7 +18,7 @@ PixelRect Atlas::add(const Digest& key, PixelSize size, const void* texels) {
   if (!texture_) texture_ = std::make_unique<Texture>(context_, PixelSize{side_, side_}, format_);
   if (shelf_.width + size.width > side_) shelf_ = {0, shelf_.bottom(), 0, 0};
   if (shelf_.y + size.height > side_) {
-    painter_.flush();
+    flush_();
     clear();
   }
   const PixelRect place{shelf_.width, shelf_.y, size.width, size.height};

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "base/digest.hpp"
-#include "render/painter.hpp"
+#include "render/renderer.hpp"
+#include "render/texture.hpp"
 
 namespace offstage::render {
 
@@ -12,8 +15,11 @@ namespace offstage::render {
 /// depend on this frame's drawing, never on an earlier one's.
 class Atlas {
  public:
-  Atlas(const gl::Context& context, Painter& painter, Counts& counts, Format format, int side)
-      : context_(context), painter_(painter), counts_(counts), format_(format), side_(side) {}
+  /// Draws all that is waiting, before its places are lost.
+  using Flush = std::function<void()>;
+
+  Atlas(const gl::Context& context, Flush flush, Counts& counts, Format format, int side)
+      : context_(context), flush_(std::move(flush)), counts_(counts), format_(format), side_(side) {}
 
   void clear();
   std::optional<PixelRect> find(const Digest& key) const;
@@ -24,7 +30,7 @@ class Atlas {
 
  private:
   const gl::Context& context_;
-  Painter& painter_;
+  Flush flush_;
   Counts& counts_;
   Format format_;
   int side_;

@@ -17,17 +17,6 @@ constexpr std::size_t most_vertices = 16'384;
 /// Features that leave a patch without them as it is, so that it can share their program.
 constexpr Features harmless = feature::spread | feature::edge_ramp | feature::round_box | feature::mask;
 constexpr Features edged = feature::edge_ramp | feature::round_box;
-/// Solid shapes and text can all be drawn by the program with these.
-constexpr Features all_solids = feature::round_box | feature::mask;
-/// Compiling a program costs about as much as drawing this many pixels with a heavier one.
-constexpr double program_pixels = 400'000;
-/// An edge further off than this, in pixels, is nowhere near any surface.
-constexpr double far_edge = 1e7;
-
-Float2 narrowed(Vec2 v) {
-  constexpr double most = 1e15;  // Its square is still a float.
-  return {static_cast<float>(std::clamp(v.x, -most, most)), static_cast<float>(std::clamp(v.y, -most, most))};
-}
 
 Float4 edge_distances(const Cover& cover, Vec2 point) {
   const bool has_edges = (cover.features & edged) != 0;
@@ -92,8 +81,7 @@ Batch::Batch(const gl::Context& context, Counts& counts)
       layout_(context),
       vertex_buffer_(context),
       index_buffer_(context),
-      no_mask_(context, {1, 1}, Format::r8),
-      spare_pixels_(program_pixels) {
+      no_mask_(context, {1, 1}, Format::r8) {
   gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, writer_.id());
   gl_.BindVertexArray(layout_.id());
   gl_.BindBuffer(GL_ARRAY_BUFFER, vertex_buffer_.id());
@@ -135,6 +123,10 @@ void Batch::add(const Surface& target, const Fill& fill, const Cover& cover, con
   append(fill, cover);
 }
 
+bool Batch::lets_pass(const Surface& target, const Cover& cover) const {
+  return draws_only_into(target) && intersection(cover.outline.bounds(), bounds_).empty();
+}
+
 bool Batch::can_join(const Common& common, Features features, const Cover& cover, const Rect& bounds) const {
   if (vertices_.empty() || vertices_.size() >= most_vertices || common != common_) return false;
   if (cover.mask != nullptr && mask_ != nullptr && cover.mask != mask_) return false;
@@ -171,21 +163,14 @@ void Batch::append(const Fill& fill, const Cover& cover) {
   }
 }
 
-/// The first solids share one program, which is all that many a lone picture needs. The pixels are the same.
-Features Batch::choose_program() {
-  if ((features_ & ~all_solids) != 0 || common_.blend != Blend::normal()) return features_;
-  if (pixels_ > spare_pixels_ || programs_.has(features_)) return features_;
-  spare_pixels_ -= pixels_;
-  return all_solids;
-}
-
 void Batch::bind() {
-  attach(gl_, GL_DRAW_FRAMEBUFFER, *common_.target);
+  const PixelRect changed = pixels_touched(bounds_, common_.viewport);
+  common_.target->attach_for_drawing(moved(changed, -origin_of(common_.viewport)));
   gl_.Viewport(0, 0, common_.viewport.width, common_.viewport.height);
   bind_sampler(gl_, Unit::source, common_.shading.source);
   bind_sampler(gl_, Unit::displacement, common_.shading.displacement);
   bind_sampler(gl_, Unit::mask, {mask_ != nullptr ? mask_ : &no_mask_, draw::Filter::nearest});
-  const Programs::Uniforms uniforms = programs_.use(choose_program());
+  const Programs::Uniforms uniforms = programs_.use(features_);
   gl_.Uniform4fv(uniforms.values, static_cast<GLsizei>(common_.shading.values.size()),
                  common_.shading.values.front().data());
   const std::array mix{source_weights(common_.blend.src), source_weights(common_.blend.dst), common_.weighting};

@@ -21,6 +21,12 @@ class Batch {
 
   /// Draws what is waiting first, if the patch cannot join it. The blend must be one that the cover can fade.
   void add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
+  /// Whether every other surface is up to date.
+  bool draws_only_into(const Surface& target) const {
+    return vertices_.empty() || target.texture.get() == common_.target;
+  }
+  /// Whether a patch can be drawn ahead of those that are waiting, and give the same pixels.
+  bool lets_pass(const Surface& target, const Cover& cover) const;
   void flush();
   void discard();
 
@@ -39,7 +45,7 @@ class Batch {
 
   /// What every patch of a draw call has in common.
   struct Common {
-    const Texture* target = nullptr;
+    Texture* target = nullptr;
     PixelRect viewport;
     Shading shading;
     draw::Blend blend;
@@ -52,7 +58,6 @@ class Batch {
 
   bool can_join(const Common& common, Features features, const Cover& cover, const Rect& bounds) const;
   void append(const Fill& fill, const Cover& cover);
-  Features choose_program();
   void bind();
   void draw();
   void saturate();
@@ -64,8 +69,7 @@ class Batch {
   gl::VertexArray layout_;
   gl::Buffer vertex_buffer_;
   gl::Buffer index_buffer_;
-  Texture no_mask_;      ///< Never read. A software driver compiles a program anew for a unit with no texture.
-  double spare_pixels_;  ///< How many more may be drawn by a heavier program than they need.
+  Texture no_mask_;  ///< Never read. A software driver compiles a program anew for a unit with no texture.
 
   Common common_;
   Features features_ = 0;

@@ -9,7 +9,6 @@ namespace offstage::render {
 namespace {
 
 constexpr std::size_t mask_budget = std::size_t{64} << 20;
-constexpr int mask_atlas_side = 1024;
 /// A box's corners are left to the shader only between these radii of curvature, in pixels.
 constexpr double tightest_curve = 2;
 constexpr double widest_curve = 4096;
@@ -75,12 +74,7 @@ std::array<HalfPlane, 4> Placement::edges(const Rect& rect) const {
   return {{{across, start.x}, {down, start.y}, {-across, end.x}, {-down, end.y}}};
 }
 
-Covers::Covers(const gl::Context& context, Painter& painter, Counts& counts)
-    : context_(context),
-      painter_(painter),
-      counts_(counts),
-      masks_(mask_budget),
-      atlas_(context, painter, counts, Format::r8, mask_atlas_side) {}
+Covers::Covers() : masks_(mask_budget) {}
 
 Cover Covers::shape(const RoundRect& shape, const Placement& placement, const PixelRect& within) {
   const Rect bounds = placement.to_pixels.bounds(shape.rect);
@@ -128,40 +122,17 @@ Cover Covers::path(const Path& path, const std::variant<FillRule, Pen>& style, c
   const Affine to_mask = Affine::translation(-origin_of(area)) * to_pixels;
   const PixelSize size = area.size();
   const Digest key = mask_key(path, style, to_mask, size);
-  const auto texels = [&] {
-    const auto count = static_cast<std::size_t>(size.area());
-    const auto rasterise = [&] {
-      std::vector<std::uint8_t> mask(count);
-      raster::cover(path, style, to_mask, PixelRect::of(size), mask.data(), static_cast<std::size_t>(size.width));
-      return mask;
-    };
-    return masks_.get(key, count, rasterise).data();
+  const auto count = static_cast<std::size_t>(size.area());
+  const auto rasterise = [&] {
+    std::vector<std::uint8_t> mask(count);
+    raster::cover(path, style, to_mask, PixelRect::of(size), mask.data(), static_cast<std::size_t>(size.width));
+    return mask;
   };
-
   Cover cover = Cover::of(area);
   cover.features = feature::mask;
+  cover.levels = {masks_.get(key, count, rasterise).data(), size, key};
   cover.mask_shift = -origin_of(area);
-  if (std::max(size.width, size.height) > mask_atlas_side) {
-    cover.mask = &large_mask(size, texels());
-    return cover;
-  }
-  const std::optional<PixelRect> known = atlas_.find(key);
-  cover.mask_shift = cover.mask_shift + origin_of(known ? *known : atlas_.add(key, size, texels()));
-  cover.mask = &atlas_.texture();
   return cover;
-}
-
-/// Masks are read by whole texels, so the size of this texture changes nothing.
-const Texture& Covers::large_mask(PixelSize size, const std::uint8_t* texels) {
-  painter_.flush();
-  const PixelSize held = large_ ? large_->size() : PixelSize{};
-  if (size.width > held.width || size.height > held.height) {
-    const PixelSize both{std::max(size.width, held.width), std::max(size.height, held.height)};
-    large_ = std::make_unique<Texture>(context_, both.area() <= 4 * size.area() ? both : size, Format::r8);
-  }
-  large_->write(PixelRect::of(size), texels, size.width);
-  ++counts_.uploads;
-  return *large_;
 }
 
 }  // namespace offstage::render

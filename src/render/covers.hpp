@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "geometry/path.hpp"
-#include "render/atlas.hpp"
 #include "render/cache.hpp"
+#include "render/patch.hpp"
 
 namespace offstage::render {
 
@@ -25,12 +25,9 @@ struct Placement {
 /// Turns shapes into covers, cut to `within`. A cover lives until the next is made.
 class Covers {
  public:
-  Covers(const gl::Context& context, Painter& painter, Counts& counts);
+  Covers();
 
-  void begin_frame() {
-    masks_.begin_frame();
-    atlas_.clear();
-  }
+  void begin_frame() { masks_.begin_frame(); }
 
   Cover shape(const RoundRect& shape, const Placement& placement, const PixelRect& within);
   /// As `shape`, by the rule for a sprite's edges.
@@ -39,14 +36,7 @@ class Covers {
              const PixelRect& within);
 
  private:
-  const Texture& large_mask(PixelSize size, const std::uint8_t* texels);
-
-  const gl::Context& context_;
-  Painter& painter_;
-  Counts& counts_;
   Cache<std::vector<std::uint8_t>> masks_;
-  Atlas atlas_;
-  std::unique_ptr<Texture> large_;
 };
 
 }  // namespace offstage::render

@@ -19,7 +19,7 @@ Surface Gaussian::blur(Surface surface, Vec2 sigma, image::BlurEdge edge) {
   const PixelRect area = surface.area;
   if (area.empty() || surface.blank || std::max(sigma.x, sigma.y) < least_sigma) return surface;
   const bool stays_opaque = surface.opaque && edge == image::BlurEdge::clamp;
-  if (in_gl_ || painter_.works_in_floats()) {
+  if (!painter_.uses_processor() || painter_.works_in_floats()) {
     // A transparent edge is a clamped one, once there is a transparent border to repeat.
     if (edge == image::BlurEdge::transparent) {
       surface = painter_.copy(surface, pixels_touched(area.rect().grown({1, 1}), all_pixels));
@@ -27,9 +27,7 @@ Surface Gaussian::blur(Surface surface, Vec2 sigma, image::BlurEdge edge) {
     surface = blur_along(blur_along(std::move(surface), {1, 0}, sigma.x), {0, 1}, sigma.y);
     surface.area = area;
   } else {
-    painter_.read(surface, pixels_);
-    blurrer_.blur(pixels_, sigma, edge);
-    painter_.write(surface, pixels_);
+    blurrer_.blur(painter_.pixels_to_change(surface), sigma, edge);
   }
   surface.opaque = stays_opaque;
   return surface;

@@ -8,7 +8,7 @@ namespace offstage::render {
 /// Blurs surfaces along their own axes.
 class Gaussian {
  public:
-  Gaussian(Painter& painter, bool in_gl) : painter_(painter), in_gl_(in_gl) {}
+  explicit Gaussian(Painter& painter) : painter_(painter) {}
 
   /// The area stays as it is. `edge` says what lies beyond it.
   Surface blur(Surface surface, Vec2 sigma, image::BlurEdge edge);
@@ -17,9 +17,7 @@ class Gaussian {
   Surface blur_along(Surface surface, Vec2 axis, double sigma);
 
   Painter& painter_;
-  bool in_gl_;
   image::Blurrer blurrer_;
-  image::Bitmap pixels_;
 };
 
 }  // namespace offstage::render

@@ -1,31 +1,53 @@
 #include "render/painter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "render/blending.hpp"
 #include "render/pixels.hpp"
 #include "render/sampling.hpp"
 
 namespace offstage::render {
+namespace {
 
 using draw::Blend;
 
-Painter::Painter(const gl::Context& context, Counts& counts, bool stamps)
-    : gl_(gl::api(context)), counts_(counts), pool_(context, counts), reader_(context), batch_(context, counts) {
+image::Simd simd_of(Method method) { return method == Method::portable ? image::Simd::portable : image::best_simd(); }
+
+/// `from` is as large as `area`.
+void copy_pixels(const image::Bitmap& source, const PixelRect& from, image::Bitmap& target, const PixelRect& area) {
+  for (int row = 0; row < area.height; ++row) {
+    std::copy_n(&source.row(from.y + row)[from.x], area.width, &target.row(area.y + row)[area.x]);
+  }
+}
+
+}  // namespace
+
+Painter::Painter(const gl::Context& context, Counts& counts, Method method)
+    : gl_(gl::api(context)),
+      counts_(counts),
+      uses_processor_(method == Method::automatic ? context.driver().software : method != Method::gl),
+      pool_(context, counts, uses_processor_),
+      reader_(context),
+      masks_(
+          context, [this] { flush(); }, counts),
+      batch_(context, counts),
+      stamper_(counts, simd_of(method)),
+      soft_(simd_of(method)) {
   gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, reader_.id());
   gl_.Disable(GL_DITHER);
-  if (stamps) stamper_.emplace(gl_, counts);
 }
 
 void Painter::begin_frame(const Working& working) {
   batch_.discard();
-  if (stamper_) stamper_->discard();
+  stamper_.discard();
+  masks_.begin_frame();
   pool_.begin_frame(working);
 }
 
 void Painter::flush() {
   batch_.flush();
-  if (stamper_) stamper_->flush();
+  stamper_.flush();
 }
 
 Surface Painter::uncleared(const PixelRect& area) {
@@ -54,8 +76,12 @@ Surface Painter::cleared(const PixelRect& area, const Color& color) {
 }
 
 void Painter::clear(Surface& surface, const Color& color) {
-  attach(gl_, GL_DRAW_FRAMEBUFFER, *surface.texture);
-  gl_.ClearBufferfv(GL_COLOR, 0, premultiplied(color).data());
+  if (surface.texture->is_mirrored()) {
+    surface.texture->mirror(surface.viewport.size(), packed(premultiplied(color)));
+  } else {
+    surface.texture->attach_for_drawing(surface.texels(surface.viewport));
+    gl_.ClearBufferfv(GL_COLOR, 0, premultiplied(color).data());
+  }
   surface.opaque = color.alpha >= 1;
   surface.blank = color.alpha <= 0;
 }
@@ -90,12 +116,17 @@ Surface Painter::tile(const Surface& source) {
 
 void Painter::transfer(const Texture& source, Vec2 shift, Surface& target, const PixelRect& area) {
   flush();
-  attach(gl_, GL_READ_FRAMEBUFFER, source);
-  attach(gl_, GL_DRAW_FRAMEBUFFER, *target.texture);
-  const PixelRect from = pixels_centred(area.rect().moved(shift), all_pixels);
+  const PixelRect from = moved(area, shift);
   const PixelRect to = target.texels(area);
-  gl_.BlitFramebuffer(from.x, from.y, from.right(), from.bottom(), to.x, to.y, to.right(), to.bottom(),
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  if (source.has_pixels() && target.texture->is_mirrored()) {
+    const image::Bitmap& pixels = source.pixels(from);
+    copy_pixels(pixels, from, target.texture->pixels_to_replace(to), to);
+  } else {
+    source.attach_for_reading();
+    target.texture->attach_for_drawing(to);
+    gl_.BlitFramebuffer(from.x, from.y, from.right(), from.bottom(), to.x, to.y, to.right(), to.bottom(),
+                        GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  }
   target.blank = false;
 }
 
@@ -104,7 +135,7 @@ bool Painter::try_transfer(Surface& target, const Fill& fill, const Cover& cover
   if (!fill.verbatim || !cover.rectangular || !cover.whole()) return false;
   if (blend != Blend::replace() && !(blend == Blend::normal() && (fill.opaque || target.blank))) return false;
   const PixelRect area = pixels_centred(cover.outline.bounds(), target.area);
-  const PixelRect texels = pixels_centred(area.rect().moved(fill.verbatim->shift), all_pixels);
+  const PixelRect texels = moved(area, fill.verbatim->shift);
   if (area.size().area() < draw_call_pixels || !holds(fill.verbatim->texels, texels)) return false;
   transfer(*fill.shading.source.texture, fill.verbatim->shift, target, area);
   if (counts_.meter != nullptr) counts_.meter->add_pixels(static_cast<double>(area.size().area()));
@@ -112,42 +143,27 @@ bool Painter::try_transfer(Surface& target, const Fill& fill, const Cover& cover
   return true;
 }
 
-bool Painter::try_stamp(const Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
-  if (!stamper_ || !Stamper::suits(target, cover, blend)) return false;
-  if (!stamper_->has_room_for(target)) flush();
-  if (fill.stamp) {
-    stamper_->add(target, *fill.stamp, cover, blend);
-    return true;
-  }
-
-  // A layer's texels are only in GL. They are worth fetching, a strip at a time, where each pixel shows its own.
-  if (!fill.verbatim || !cover.rectangular || fill.shading.source.texture->format() != Format::rgba8) return false;
-  const PixelRect area = pixels_centred(cover.outline.bounds(), target.area);
-  const auto texels_of = [&](const PixelRect& pixels) {
-    return pixels_centred(pixels.rect().moved(fill.verbatim->shift), all_pixels);
-  };
-  if (area.size().area() < draw_call_pixels / 4 || !holds(fill.verbatim->texels, texels_of(area))) return false;
-  constexpr int strip_pixels = 1 << 16;
-  const int rows = std::max(1, strip_pixels / area.width);
-  for (int top = area.y; top < area.bottom(); top += rows) {
-    const PixelRect strip = overlap(area, {area.x, top, area.width, rows});
-    read(*fill.shading.source.texture, texels_of(strip), fetched_);
-    stamper_->add(target, {&fetched_, PixelRect::of(strip.size()), Affine::translation(-origin_of(strip))},
-                  Cover::of(strip), blend);
-  }
-  flush();
-  return true;
-}
-
 void Painter::add(const Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
-  if (try_stamp(target, fill, cover, blend)) return;
-  if (stamper_ && !stamper_->lets_pass(target, cover)) flush();
-  batch_.add(target, fill, cover, blend);
+  if (Stamper::can_draw(target, fill, cover, blend)) {
+    if (!stamper_.has_room_for(target) || !batch_.draws_only_into(target)) flush();
+    stamper_.add(target, fill, cover, blend);
+    return;
+  }
+  if (!stamper_.lets_pass(target, cover)) flush();
+  if (!SoftPainter::can_draw(target, fill, cover, blend)) {
+    batch_.add(target, fill, cover.levels ? masks_.uploaded(cover, *cover.levels) : cover, blend);
+    return;
+  }
+  if (!batch_.lets_pass(target, cover)) batch_.flush();
+  soft_.draw(target, fill, cover, blend);
+  const Rect bounds = cover.outline.bounds();
+  if (counts_.meter != nullptr) counts_.meter->add_pixels(bounds.width() * bounds.height());
 }
 
 void Painter::paint(Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
   if (cover.outline.empty() || try_transfer(target, fill, cover, blend)) return;
-  if (cover.whole() || fades_with_source(blend) || mixes_in_shader(blend)) {
+  if (cover.whole() || fades_with_source(blend) || mixes_in_shader(blend) ||
+      SoftPainter::can_draw(target, fill, cover, blend)) {
     add(target, fill, cover, blend);
     target.blank = false;
     target.opaque = target.opaque && keeps_opaque(blend);
@@ -166,20 +182,27 @@ void Painter::restore_outside(Surface& target, const Surface& saved, const Cover
 }
 
 void Painter::read(const Surface& source, image::Bitmap& pixels) {
-  read(*source.texture, source.texels(source.area), pixels);
-}
-
-void Painter::read(const Texture& source, const PixelRect& texels, image::Bitmap& pixels) {
   flush();
+  const PixelRect texels = source.texels(source.area);
   pixels.reshape(texels.size());
-  attach(gl_, GL_READ_FRAMEBUFFER, source);
-  gl_.ReadPixels(texels.x, texels.y, texels.width, texels.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.pixels().data());
+  if (source.texture->has_pixels()) {
+    copy_pixels(source.texture->pixels(texels), texels, pixels, PixelRect::of(texels.size()));
+  } else {
+    source.texture->read(texels, pixels.pixels().data(), texels.width);
+  }
 }
 
-void Painter::write(Surface& target, const image::Bitmap& pixels) {
+void Painter::give_up(const Surface& source, image::Bitmap& pixels) {
+  if (!source.texture->is_mirrored() || source.area != source.viewport) return read(source, pixels);
   flush();
-  target.texture->write(target.texels(target.area), pixels.pixels().data(), pixels.width());
-  target.blank = false;
+  std::swap(source.texture->pixels_to_change(source.texels(source.area)), pixels);
+}
+
+image::Bitmap& Painter::pixels_to_change(Surface& surface) {
+  if (!surface.texture->is_mirrored() || surface.area != surface.viewport) surface = copy(surface, surface.area);
+  flush();
+  surface.blank = false;
+  return surface.texture->pixels_to_change(surface.texels(surface.area));
 }
 
 }  // namespace offstage::render

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
-
 #include "render/batch.hpp"
+#include "render/mask_textures.hpp"
 #include "render/patch.hpp"
+#include "render/soft_painter.hpp"
 #include "render/stamper.hpp"
 #include "render/surface.hpp"
 
@@ -13,13 +13,12 @@ namespace offstage::render {
 /// destroys a texture behind the painter's back calls `flush` first.
 class Painter {
  public:
-  /// With `stamps`, pictures are laid by the processor where it can.
-  Painter(const gl::Context& context, Counts& counts, bool stamps);
+  Painter(const gl::Context& context, Counts& counts, Method method);
 
   /// Forgets what a failed frame left waiting.
   void begin_frame(const Working& working);
   bool works_in_floats() const { return pool_.working_format() == Format::rgba32f; }
-  bool stamps() const { return stamper_.has_value(); }
+  bool uses_processor() const { return uses_processor_; }
   void flush();
 
   Surface cleared(const PixelRect& area, const Color& color = {});
@@ -41,25 +40,27 @@ class Painter {
   void restore_outside(Surface& target, const Surface& saved, const Cover& cover);
 
   void read(const Surface& source, image::Bitmap& pixels);
-  void write(Surface& target, const image::Bitmap& pixels);
+  /// The same without a copy, for the last owner of a surface.
+  void give_up(const Surface& source, image::Bitmap& pixels);
+  /// Just the pixels of its area. Only where the painter uses the processor, and works in bytes.
+  image::Bitmap& pixels_to_change(Surface& surface);
 
  private:
   Surface uncleared(const PixelRect& area);
   void clear(Surface& surface, const Color& color);
   void transfer(const Texture& source, Vec2 shift, Surface& target, const PixelRect& area);
   bool try_transfer(Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
-
-  bool try_stamp(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
   void add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
-  void read(const Texture& source, const PixelRect& texels, image::Bitmap& pixels);
 
   const GladGLContext& gl_;
   const Counts& counts_;
+  bool uses_processor_;
   SurfacePool pool_;
   gl::Framebuffer reader_;
+  MaskTextures masks_;
   Batch batch_;
-  std::optional<Stamper> stamper_;  ///< What waits here comes after all that waits in the batch.
-  image::Bitmap fetched_;
+  Stamper stamper_;  ///< What waits here comes after all that waits in the batch.
+  SoftPainter soft_;
 };
 
 }  // namespace offstage::render

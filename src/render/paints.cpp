@@ -55,7 +55,7 @@ Fill Paints::many_stops(const Gradient& gradient, const Color& tint) {
   for (const auto& [offset, color] : gradient.stops) {
     key.add(offset).add(color.red).add(color.green).add(color.blue).add(color.alpha);
   }
-  const Texture& table = stops_.get(key.digest(), 2 * count * sizeof(Float4), [&] {
+  const Table& table = stops_.get(key.digest(), 2 * count * sizeof(Float4), [&] {
     painter_.flush();  // What is waiting may use a table that makes way for this one.
     std::vector<Float4> texels(2 * count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -66,10 +66,10 @@ Fill Paints::many_stops(const Gradient& gradient, const Color& tint) {
     Texture made(context_, size, Format::rgba32f);
     made.write(PixelRect::of(size), texels.data(), size.width);
     ++counts_.uploads;
-    return made;
+    return Table{std::move(texels), std::move(made)};
   });
-  Fill fill{.features = feature::many_stops, .color = premultiplied(tint)};
-  fill.shading.source = {&table, draw::Filter::nearest};
+  Fill fill{.features = feature::many_stops, .color = premultiplied(tint), .stops = table.texels};
+  fill.shading.source = {&table.texture, draw::Filter::nearest};
   fill.shading.values[0][0] = static_cast<float>(std::bit_floor(count - 2));  // The first stride of a binary search.
   return fill;
 }

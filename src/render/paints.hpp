@@ -14,12 +14,17 @@ class Paints {
   Fill fill(const draw::Paint& paint, const Affine& to_item, const Color& tint);
 
  private:
+  struct Table {
+    std::vector<Float4> texels;
+    Texture texture;
+  };
+
   Fill many_stops(const draw::Gradient& gradient, const Color& tint);
 
   const gl::Context& context_;
   Painter& painter_;
   Counts& counts_;
-  Cache<Texture> stops_;
+  Cache<Table> stops_;
 };
 
 }  // namespace offstage::render

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "draw/source.hpp"
 #include "geometry/color.hpp"
-#include "image/stamp.hpp"
 #include "render/polygon.hpp"
 #include "render/surface.hpp"
 
@@ -16,6 +17,15 @@ namespace offstage::render {
 
 using Float2 = std::array<float, 2>;
 using Float4 = std::array<float, 4>;
+
+/// An edge further off than this, in pixels, is nowhere near any surface.
+inline constexpr double far_edge = 1e7;
+
+inline Float2 narrowed(Vec2 v) {
+  constexpr double largest = 1e15;  // Its square is still a float.
+  return {static_cast<float>(std::clamp(v.x, -largest, largest)),
+          static_cast<float>(std::clamp(v.y, -largest, largest))};
+}
 
 inline Float4 premultiplied(const Color& color) {
   return {static_cast<float>(color.red * color.alpha), static_cast<float>(color.green * color.alpha),
@@ -84,13 +94,26 @@ struct Fill {
     PixelRect texels;
   };
   std::optional<Verbatim> verbatim;
-  /// Set where the processor has the texels too: the same fill, as a stamp with no area yet.
-  std::optional<image::Stamp> stamp;
+  /// Set where lookups are clamped to some of a texture's texels: which, and what takes a pixel to them, counted from
+  /// their corner.
+  struct Clamped {
+    PixelRect region;
+    Affine to_region;
+  };
+  std::optional<Clamped> clamped;
+  std::span<const Float4> stops;  ///< With `many_stops`, the texels of the source.
 
   static Fill solid(const Color& color) { return {.color = premultiplied(color), .opaque = color.alpha >= 1}; }
 };
 
 struct Cover {
+  /// A byte for each pixel, in rows with no padding.
+  struct Levels {
+    const std::uint8_t* bytes = nullptr;
+    PixelSize size;
+    Digest key;
+  };
+
   Features features = 0;  ///< With none, every pixel whose centre is in the outline is wholly covered.
   Polygon outline;
   bool rectangular = false;          ///< The outline is a rectangle of whole pixels.
@@ -98,6 +121,7 @@ struct Cover {
   std::array<HalfPlane, 4> edges{};  ///< A box's left, top, right and bottom, with distances in pixels.
   Vec2 radii;                        ///< In the same distances.
   const Texture* mask = nullptr;     ///< Its red.
+  std::optional<Levels> levels;      ///< A mask that is in no texture yet.
   Vec2 mask_shift;                   ///< From a pixel to its texel.
 
   /// The share that counts is `bias + gain * coverage`.

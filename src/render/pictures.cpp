@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t texture_budget = std::size_t{384} << 20;
 constexpr std::size_t small_level_budget = std::size_t{32} << 20;
-constexpr std::int64_t most_copied_pixels = 1 << 22;
 constexpr int level_atlas_side = 1024;
 constexpr int largest_small_level = 128;
 /// In a larger texture, floats do not find a texel's centre well enough for a linear lookup to give its bytes.
@@ -57,7 +56,10 @@ Fill level_fill(const Texels& texels, const Affine& to_uv, const Color& tint, dr
   if (std::max(size.width, size.height) > largest_exact_side && is_whole_shift(to_texels)) {
     filter = draw::Filter::nearest;
   }
-  return fill_from(texels, to_texels, tint, filter);
+  Fill fill = fill_from(texels, to_texels, tint, filter);
+  // Free of the rounding that the region's place would bring.
+  fill.clamped = {texels.region, Affine::scaling(texels.region.size().vec()) * to_uv};
+  return fill;
 }
 
 }  // namespace
@@ -68,7 +70,7 @@ Pictures::Pictures(const gl::Context& context, Painter& painter, Counts& counts)
       counts_(counts),
       textures_(texture_budget),
       small_levels_(small_level_budget),
-      atlas_(context, painter, counts, Format::rgba8, level_atlas_side) {}
+      atlas_(context, [&painter] { painter.flush(); }, counts, Format::rgba8, level_atlas_side) {}
 
 void Pictures::begin_frame() {
   textures_.begin_frame();
@@ -107,41 +109,16 @@ bool Pictures::needs_floats(const draw::Source& source) {
 
 const image::Bitmap& Pictures::pixels_for(const draw::Source& source, const Digest& key) {
   if (!source.texture) return source.picture->bitmap;
-  Kept& texture = kept(*source.texture);
-  texture.levels.insert(key);
-  return pixels_of(texture);
-}
-
-const image::Bitmap& Pictures::pixels_of(Kept& texture) {
-  if (texture.pixels.size().empty()) painter_.read(texture.surface, texture.pixels);
-  return texture.pixels;
-}
-
-const image::Bitmap* Pictures::whole_pixels(const draw::Source& source, const Fill& fill) {
-  if (!source.texture) return &source.picture->bitmap;
-  Kept& texture = kept(*source.texture);
-  const PixelSize size = texture.surface.area.size();
-  // The painter fetches a large run of verbatim texels itself, and keeps no copy.
-  const bool worth_a_copy = size.area() <= (fill.verbatim ? draw_call_pixels : most_copied_pixels);
-  return worth_a_copy && texture.surface.texture->format() == Format::rgba8 ? &pixels_of(texture) : nullptr;
+  Kept& shown = kept(*source.texture);
+  shown.levels.insert(key);
+  if (shown.surface.texture->has_pixels()) return shown.surface.texture->pixels(source.region);
+  if (shown.pixels.size().empty()) painter_.read(shown.surface, shown.pixels);
+  return shown.pixels;
 }
 
 Fill Pictures::fill(const draw::Source& source, const Affine& to_uv, const Color& tint, Vec2 near) {
   if (source.uv) return wrapped_fill(source, *source.uv, source.uv->transform * to_uv, tint, near);
-  const PixelSize size = level_size(source, to_uv);
-  const image::Bitmap* level = small_level(source, size);
-  Fill fill = level_fill(shared(source, size, level), to_uv, tint, source.filter);
-  if (!painter_.stamps()) return fill;
-  const image::Bitmap* pixels = size == source.region.size() ? whole_pixels(source, fill) : level;
-  if (pixels != nullptr) {
-    fill.stamp = {.picture = pixels,
-                  .region = level != nullptr ? PixelRect::of(size) : source.region,
-                  .to_texels = Affine::scaling(size.vec()) * to_uv,
-                  .nearest = source.filter == draw::Filter::nearest,
-                  .spread = Vec2{fill.spread[0], fill.spread[1]} * fill.shading.source.texture->size().vec(),
-                  .tint = fill.color};
-  }
-  return fill;
+  return level_fill(shared(source, level_size(source, to_uv)), to_uv, tint, source.filter);
 }
 
 Fill Pictures::wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint,
@@ -152,22 +129,12 @@ Fill Pictures::wrapped_fill(const draw::Source& source, const draw::UvMap& map, 
   constexpr float most_tiles = 1 << 14;
   fill.region = {-most_tiles, -most_tiles, most_tiles, most_tiles};
   fill.shading.source.wrap = map.wrap;
+  fill.clamped.reset();
   fill.opaque = fill.opaque && map.wrap != draw::Wrap::transparent;
   return fill;
 }
 
-const image::Bitmap* Pictures::small_level(const draw::Source& source, PixelSize size) {
-  if (size == source.region.size() || std::max(size.width, size.height) > largest_small_level || needs_floats(source)) {
-    return nullptr;
-  }
-  const Digest key = level_key(source, source.region, size);
-  return &small_levels_.get(key, bytes_of(size), [&] {
-    if (small_levels_.is_too_full_for(bytes_of(size))) painter_.flush();  // A waiting stamp may show what makes way.
-    return image::resize(pixels_for(source, key), source.region, size, image::Kernel::area);
-  });
-}
-
-Texels Pictures::shared(const draw::Source& source, PixelSize size, const image::Bitmap* level) {
+Texels Pictures::shared(const draw::Source& source, PixelSize size) {
   if (size == source.region.size()) {
     const PixelSize whole = source.texture ? kept(*source.texture).surface.area.size() : source.picture->bitmap.size();
     if (std::max(whole.width, whole.height) > context_.driver().largest_side) return alone(source, source.region, size);
@@ -175,10 +142,18 @@ Texels Pictures::shared(const draw::Source& source, PixelSize size, const image:
     texels.region = source.region;
     return texels;
   }
-  if (level == nullptr) return alone(source, source.region, size);
+  // The processor gains nothing from an atlas.
+  if (painter_.uses_processor() || std::max(size.width, size.height) > largest_small_level || needs_floats(source)) {
+    return alone(source, source.region, size);
+  }
   const Digest key = level_key(source, source.region, size);
   std::optional<PixelRect> place = atlas_.find(key);
-  if (!place) place = atlas_.add(key, size, level->pixels().data());
+  if (!place) {
+    const auto reduce = [&] {
+      return image::resize(pixels_for(source, key), source.region, size, image::Kernel::area);
+    };
+    place = atlas_.add(key, size, small_levels_.get(key, bytes_of(size), reduce).pixels().data());
+  }
   return {&atlas_.texture(), *place, is_opaque(source)};
 }
 
@@ -194,19 +169,25 @@ Texels Pictures::alone(const draw::Source& source, const PixelRect& region, Pixe
   }
   const Digest key = level_key(source, region, size);
   const Texture& texture = textures_.get(key, bytes_of(size), [&] {
-    painter_.flush();  // What is waiting may use a texture that makes way for this one.
-    const image::Bitmap& bitmap = pixels_for(source, key);
-    Texture made(context_, size, Format::rgba8);
-    if (size == region.size()) {
-      made.write(PixelRect::of(size), &bitmap.row(region.y)[region.x], bitmap.width());
-    } else {
-      const image::Bitmap level = image::resize(bitmap, region, size, image::Kernel::area);
-      made.write(PixelRect::of(size), level.pixels().data(), size.width);
-    }
+    if (textures_.is_too_full_for(bytes_of(size))) painter_.flush();  // What is waiting may use one that makes way.
     ++counts_.uploads;
-    return made;
+    return texture_of(level_of(source, key, region, size));
   });
   return {&texture, PixelRect::of(size), is_opaque(source)};
+}
+
+std::shared_ptr<const image::Bitmap> Pictures::level_of(const draw::Source& source, const Digest& key,
+                                                        const PixelRect& region, PixelSize size) {
+  const image::Bitmap& whole = pixels_for(source, key);
+  if (source.picture && size == whole.size()) return {source.picture, &whole};
+  return std::make_shared<const image::Bitmap>(image::resize(whole, region, size, image::Kernel::area));
+}
+
+Texture Pictures::texture_of(std::shared_ptr<const image::Bitmap> level) const {
+  if (painter_.uses_processor()) return {context_, std::move(level)};
+  Texture texture(context_, level->size(), Format::rgba8);
+  texture.write(PixelRect::of(level->size()), level->pixels().data(), level->width());
+  return texture;
 }
 
 Texels Pictures::float_level(const draw::Source& source, PixelSize size) {

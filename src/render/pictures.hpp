@@ -28,7 +28,7 @@ class Pictures {
   /// A render texture.
   struct Kept {
     Surface surface;
-    image::Bitmap pixels;  ///< Read back when a level or a stamp first needs them.
+    image::Bitmap pixels;  ///< Of one that is only in GL, read back when a level first needs them.
     std::unordered_set<Digest> levels;
   };
 
@@ -38,15 +38,13 @@ class Pictures {
   bool needs_floats(const draw::Source& source);
   /// The bitmap from which to make the level that is cached under `key`.
   const image::Bitmap& pixels_for(const draw::Source& source, const Digest& key);
-  const image::Bitmap& pixels_of(Kept& texture);
-  /// The source at its own size, for a stamp that stands for `fill`. Null if that is better left to GL.
-  const image::Bitmap* whole_pixels(const draw::Source& source, const Fill& fill);
+  std::shared_ptr<const image::Bitmap> level_of(const draw::Source& source, const Digest& key, const PixelRect& region,
+                                                PixelSize size);
+  Texture texture_of(std::shared_ptr<const image::Bitmap> level) const;
   Texels float_level(const draw::Source& source, PixelSize size);
   Fill wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint, Vec2 near);
-  /// Null for a level that is kept only as a texture.
-  const image::Bitmap* small_level(const draw::Source& source, PixelSize size);
   /// The region at `size`, wherever it best shares a texture with others.
-  Texels shared(const draw::Source& source, PixelSize size, const image::Bitmap* level);
+  Texels shared(const draw::Source& source, PixelSize size);
   /// The region at `size`, as the whole of a texture.
   Texels alone(const draw::Source& source, const PixelRect& region, PixelSize size);
 

@@ -24,6 +24,12 @@ constexpr PixelRect overlap(const PixelRect& a, const PixelRect& b) {
 
 constexpr bool holds(const PixelRect& outer, const PixelRect& inner) { return overlap(outer, inner) == inner; }
 
+/// `shift` is of whole pixels, but for noise.
+inline PixelRect moved(const PixelRect& area, Vec2 shift) {
+  const auto whole = [](double value) { return static_cast<int>(std::lround(std::clamp(value, -0x1p29, 0x1p29))); };
+  return {area.x + whole(shift.x), area.y + whole(shift.y), area.width, area.height};
+}
+
 inline PixelRect around(const PixelRect& a, const PixelRect& b) {
   return pixels_touched(hull(a.rect(), b.rect()), all_pixels);
 }

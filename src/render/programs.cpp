@@ -45,11 +45,11 @@ std::string source_with(std::string_view preamble, Features features, std::strin
 
 }  // namespace
 
-Programs::Programs(const gl::Context& context, Counts& counts) : context_(context), counts_(counts) {
-  const GladGLContext& gl = gl::api(context);
-  if (!context.driver().software || gl.ARB_separate_shader_objects == 0) return;
-  shared_vertex_.emplace(context, GL_VERTEX_SHADER, source_with(separate_preamble, 0, glsl::patch_vert));
-  pipeline_ = gl::Pipeline(context);
+void Programs::share_vertex_shader() {
+  const GladGLContext& gl = gl::api(context_);
+  if (shared_vertex_ || !context_.driver().software || gl.ARB_separate_shader_objects == 0) return;
+  shared_vertex_.emplace(context_, GL_VERTEX_SHADER, source_with(separate_preamble, 0, glsl::patch_vert));
+  pipeline_ = gl::Pipeline(context_);
   gl.BindProgramPipeline(pipeline_.id());
   gl.UseProgramStages(pipeline_.id(), GL_VERTEX_SHADER_BIT, shared_vertex_->id());
 }
@@ -71,6 +71,7 @@ void Programs::bind(const gl::Program& program) const {
 
 Programs::Compiled Programs::compile(Features features) {
   const draw::Meter::Span compiling(counts_.meter, draw::Meter::Work::compiling);
+  share_vertex_shader();
   gl::Program program = shared_vertex_ ? gl::Program(context_, GL_FRAGMENT_SHADER,
                                                      source_with(separate_preamble, features, glsl::patch_frag))
                                        : gl::Program(context_, source_with(linked_preamble, 0, glsl::patch_vert),

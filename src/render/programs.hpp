@@ -21,9 +21,8 @@ class Programs {
     GLint mix;
   };
 
-  Programs(const gl::Context& context, Counts& counts);
+  Programs(const gl::Context& context, Counts& counts) : context_(context), counts_(counts) {}
 
-  bool has(Features features) const { return compiled_.contains(features); }
   /// Makes it the current program.
   Uniforms use(Features features);
 
@@ -33,6 +32,7 @@ class Programs {
     Uniforms uniforms;
   };
 
+  void share_vertex_shader();
   Compiled compile(Features features);
   void bind(const gl::Program& program) const;
 

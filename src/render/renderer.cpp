@@ -9,9 +9,7 @@
 namespace offstage::render {
 
 struct Renderer::State {
-  State(const gl::Choice& choice, Method method)
-      : context(choice),
-        tools(context, counts, method == Method::gl || (method == Method::automatic && !context.driver().software)) {}
+  State(const gl::Choice& choice, Method method) : context(choice), tools(context, counts, method) {}
 
   void begin(const draw::DisplayList& list, const Working& working) {
     if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
@@ -32,7 +30,7 @@ void Renderer::draw(const draw::DisplayList& list, image::Bitmap& result) {
   const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
   check_cost(list, {});
   state_->begin(list, {});
-  state_->tools.painter.read(state_->ground.flatten(list), result);
+  state_->tools.painter.give_up(state_->ground.flatten(list), result);
   gl::check_errors(state_->context, "while drawing a frame");
 }
 

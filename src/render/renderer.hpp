@@ -20,9 +20,9 @@ struct Counts {
   draw::Meter* meter = nullptr;  ///< Set while the time of that work is wanted too.
 };
 
-/// Where blurs are worked and pictures laid. `automatic` is the processor under a software driver, where that is far
-/// quicker.
-enum class Method : std::uint8_t { automatic, processor, gl };
+/// Who draws the patches and blurs that either could. `automatic` is the processor under a software driver, where that
+/// is far quicker. `portable` is the processor without its vector instructions.
+enum class Method : std::uint8_t { automatic, processor, portable, gl };
 
 /// Executes display lists in a GL context of its own. It is made, used and destroyed on one thread, and a thread has
 /// one at a time. What it keeps unasked between frames is a cache: it never changes a pixel.

@@ -17,6 +17,7 @@ Fill fill_from(const Texels& texels, const Affine& to_texels, const Color& tint,
       .region = {static_cast<float>(first.x), static_cast<float>(first.y), static_cast<float>(last.x),
                  static_cast<float>(last.y)},
       .opaque = texels.opaque && tint.alpha >= 1,
+      .clamped = Fill::Clamped{texels.region, Affine::translation(-origin_of(texels.region)) * to_texels},
   };
   if (filter == draw::Filter::nearest) {
     // A pixel's centre may lie just between two texels, where rounding must not be left to choose.

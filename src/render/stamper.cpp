@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 
 #include "render/pixels.hpp"
 
@@ -10,18 +9,32 @@ namespace offstage::render {
 namespace {
 
 constexpr std::size_t most_waiting = 16'384;
-/// Past this many, looking for a stamp in a patch's way costs more than a draw call.
-constexpr std::size_t most_searched = 512;
+/// Past this many, looking for a stamp in a patch's way costs more than laying them all.
+constexpr std::size_t most_searched = 64;
 /// A band of a surface is about this large, so that it stays in the processor's cache.
 constexpr int band_pixels = 1 << 17;
-/// Fetching a window and putting it back costs as much as it would for this many more pixels.
-constexpr std::int64_t window_charge = 4096;
 
 }  // namespace
 
-bool Stamper::suits(const Surface& target, const Cover& cover, const draw::Blend& blend) {
+bool Stamper::can_show(const Fill& fill) { return fill.clamped && fill.shading.source.texture->has_pixels(); }
+
+image::Stamp Stamper::stamp_of(const Fill& fill, const PixelRect& area) {
+  const Sampler& source = fill.shading.source;
+  const Fill::Clamped clamped = fill.clamped.value_or(Fill::Clamped{});
+  const PixelRect read = fill.verbatim ? moved(area, fill.verbatim->shift) : clamped.region;
+  return {.picture = &source.texture->pixels(holds(clamped.region, read) ? read : clamped.region),
+          .region = clamped.region,
+          .to_texels = clamped.to_region,
+          .nearest = source.filter == draw::Filter::nearest,
+          .spread = Vec2{fill.spread[0], fill.spread[1]} * source.texture->size().vec(),
+          .tint = fill.color,
+          .area = area};
+}
+
+bool Stamper::can_draw(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend) {
   const bool plain = cover.features == 0 ? cover.rectangular : cover.features == feature::edge_ramp && cover.uncut;
-  return plain && cover.bias == 0 && cover.gain == 1 && target.texture->format() == Format::rgba8 &&
+  return plain && cover.bias == 0 && cover.gain == 1 && target.texture->is_mirrored() &&
+         (fill.features & ~feature::spread) == feature::picture && fill.corners == nullptr && can_show(fill) &&
          (blend == draw::Blend::normal() || blend == draw::Blend::add());
 }
 
@@ -29,9 +42,10 @@ bool Stamper::has_room_for(const Surface& target) const {
   return stamps_.empty() || (target.texture == target_.texture && stamps_.size() < most_waiting);
 }
 
-void Stamper::add(const Surface& target, image::Stamp stamp, const Cover& cover, const draw::Blend& blend) {
-  stamp.area = pixels_centred(cover.outline.bounds(), target.viewport);
-  if (stamp.area.empty()) return;
+void Stamper::add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend) {
+  const PixelRect area = pixels_centred(cover.outline.bounds(), target.viewport);
+  if (area.empty()) return;
+  image::Stamp stamp = stamp_of(fill, area);
   stamp.adds = blend == draw::Blend::add();
   if (cover.features == feature::edge_ramp) {
     stamp.edges = std::array<image::Stamp::Edge, 4>{};
@@ -39,10 +53,10 @@ void Stamper::add(const Surface& target, image::Stamp stamp, const Cover& cover,
                            [](const HalfPlane& edge) { return image::Stamp::Edge{edge.normal, edge.offset}; });
   }
   if (stamps_.empty()) target_ = target;
-  bounds_ = stamps_.empty() ? stamp.area : around(bounds_, stamp.area);
+  bounds_ = stamps_.empty() ? area : around(bounds_, area);
   stamps_.push_back(stamp);
   if (counts_.meter != nullptr) {
-    counts_.meter->enqueue(draw::Meter::Queue::stamps, static_cast<double>(stamp.area.size().area()));
+    counts_.meter->enqueue(draw::Meter::Queue::stamps, static_cast<double>(area.size().area()));
   }
 }
 
@@ -67,38 +81,21 @@ void Stamper::flush() {
     }
   }
 
-  attach(gl_, GL_READ_FRAMEBUFFER, *target_.texture);
   PixelRect rows{bounds_.x, bounds_.y, bounds_.width, band_rows};
   for (const auto& band : bands_) {
-    PixelRect all;
-    std::int64_t one_by_one = 0;
     for (const image::Stamp* stamp : band) {
-      const PixelRect own = overlap(stamp->area, rows);
-      all = around(all, own);
-      one_by_one += own.size().area() + window_charge;
-    }
-    if (one_by_one > all.size().area()) {
-      work_on(all, band);
-    } else {
-      for (const image::Stamp* const& stamp : band) work_on(overlap(stamp->area, rows), {&stamp, 1});
+      const PixelRect part = overlap(stamp->area, rows);
+      image::Bitmap& pixels = target_.texture->pixels_to_change(target_.texels(part));
+      image::apply_stamp(*stamp, part, pixels, target_.viewport, simd_);
     }
     rows.y += band_rows;
   }
-  ++counts_.draw_calls;
   discard();
 }
 
 void Stamper::discard() {
   stamps_.clear();
   target_ = {};
-}
-
-void Stamper::work_on(const PixelRect& window, std::span<const image::Stamp* const> stamps) {
-  const PixelRect texels = target_.texels(window);
-  pixels_.reshape(window.size());
-  gl_.ReadPixels(texels.x, texels.y, texels.width, texels.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels_.pixels().data());
-  for (const image::Stamp* stamp : stamps) image::apply_stamp(*stamp, pixels_, window);
-  target_.texture->write(texels, pixels_.pixels().data(), window.width);
 }
 
 }  // namespace offstage::render

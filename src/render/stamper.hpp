@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "draw/paint.hpp"
@@ -9,19 +8,23 @@
 
 namespace offstage::render {
 
-/// Lays pictures on surfaces with the processor, which is several times quicker than a software driver's shaders.
-/// Whether a patch comes this way depends on that patch alone, so its pixels never depend on its neighbours.
+/// Lays plain pictures with the processor, in whole numbers. They wait, so that thousands can be laid a band of the
+/// surface at a time, while that is in the cache. As with a SoftPainter, a patch alone decides whether it comes this
+/// way.
 class Stamper {
  public:
-  Stamper(const GladGLContext& gl, Counts& counts) : gl_(gl), counts_(counts) {}
+  Stamper(const Counts& counts, image::Simd simd) : counts_(counts), simd_(simd) {}
 
-  /// Whether stamps can be laid on that surface, through that cover and with that blend.
-  static bool suits(const Surface& target, const Cover& cover, const draw::Blend& blend);
+  /// Whether the processor has the fill's texels, and can look them up.
+  static bool can_show(const Fill& fill);
+  /// Such a fill, over `area`.
+  static image::Stamp stamp_of(const Fill& fill, const PixelRect& area);
+  static bool can_draw(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
 
   /// Whether a stamp for that surface can wait with those that are waiting.
   bool has_room_for(const Surface& target) const;
-  /// The picture must last until `flush`.
-  void add(const Surface& target, image::Stamp stamp, const Cover& cover, const draw::Blend& blend);
+  /// The fill's texture must stay as it is until `flush`.
+  void add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
   /// Whether a patch can be drawn ahead of the stamps that are waiting, and give the same pixels.
   bool lets_pass(const Surface& target, const Cover& cover) const;
 
@@ -29,16 +32,12 @@ class Stamper {
   void discard();
 
  private:
-  /// Fetches the pixels of `window`, lays the stamps on them, and puts them back.
-  void work_on(const PixelRect& window, std::span<const image::Stamp* const> stamps);
-
-  const GladGLContext& gl_;
-  Counts& counts_;
+  const Counts& counts_;
+  image::Simd simd_;
   Surface target_;
   PixelRect bounds_;
   std::vector<image::Stamp> stamps_;
   std::vector<std::vector<const image::Stamp*>> bands_;
-  image::Bitmap pixels_;
 };
 
 }  // namespace offstage::render

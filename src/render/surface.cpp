@@ -46,10 +46,9 @@ Surface SurfacePool::take(const PixelRect& area, Format format, int size_step) {
   counts_.layer_pixels += area.size().area();
   if (area.size() == working_.exact_size) size_step = 1;
   const auto rounded = [&](int side) { return std::min(most, (side + size_step - 1) / size_step * size_step); };
-  return {.texture = texture_of({rounded(area.width), rounded(area.height)}, format),
-          .viewport = area,
-          .area = area,
-          .saturates = format == Format::rgba32f};
+  std::shared_ptr<Texture> texture = texture_of({rounded(area.width), rounded(area.height)}, format);
+  if (mirrors_ && format == Format::rgba8) texture->mirror(area.size());
+  return {.texture = std::move(texture), .viewport = area, .area = area, .saturates = format == Format::rgba32f};
 }
 
 std::shared_ptr<Texture> SurfacePool::texture_of(PixelSize size, Format format) {

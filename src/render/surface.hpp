@@ -33,7 +33,9 @@ struct Working {
 /// for alone, never from what is lying idle.
 class SurfacePool {
  public:
-  SurfacePool(const gl::Context& context, Counts& counts) : context_(context), counts_(counts) {}
+  /// With `mirrors`, the processor can work on surfaces of bytes.
+  SurfacePool(const gl::Context& context, Counts& counts, bool mirrors)
+      : context_(context), counts_(counts), mirrors_(mirrors) {}
 
   void begin_frame(const Working& working);
   Format working_format() const { return working_.floats ? Format::rgba32f : Format::rgba8; }
@@ -47,6 +49,7 @@ class SurfacePool {
 
   const gl::Context& context_;
   Counts& counts_;
+  bool mirrors_;
   std::vector<std::shared_ptr<Texture>> textures_;  ///< The last to be lent is last.
   Working working_;
   std::int64_t frame_pixels_ = 0;

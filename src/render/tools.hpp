@@ -11,13 +11,12 @@ namespace offstage::render {
 
 /// All that lasts from frame to frame in one context.
 struct Tools {
-  Tools(const gl::Context& context, Counts& work_done, bool all_in_gl)
+  Tools(const gl::Context& context, Counts& work_done, Method method)
       : counts(work_done),
-        painter(context, work_done, !all_in_gl),
-        covers(context, painter, work_done),
+        painter(context, work_done, method),
         paints(context, painter, work_done),
         pictures(context, painter, work_done),
-        gaussian(painter, all_in_gl),
+        gaussian(painter),
         shaders(context, work_done) {}
 
   void begin_frame(const Working& working) {

@@ -176,6 +176,7 @@ void UserPrograms::draw(const draw::ShaderCode& code, std::span<const draw::Shad
                         std::span<const NamedSampler> samplers, Surface& target) {
   const GladGLContext& gl = gl::api(context_);
   const Compiled& compiled = get(code);
+  target.texture->attach_for_drawing(target.texels(target.viewport));
   gl.UseProgram(compiled.program->id());
   int unit = 0;
   for (const Slot& slot : compiled.slots) {
@@ -188,7 +189,6 @@ void UserPrograms::draw(const draw::ShaderCode& code, std::span<const draw::Shad
       set(gl, slot, given != uniforms.end() ? given->numbers : slot.initial);
     }
   }
-  attach(gl, GL_DRAW_FRAMEBUFFER, *target.texture);
   gl.Viewport(0, 0, target.viewport.width, target.viewport.height);
   gl.Disable(GL_BLEND);
   if (counts_.meter != nullptr) counts_.meter->add_pixels(static_cast<double>(target.viewport.size().area()));

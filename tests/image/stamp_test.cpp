@@ -35,14 +35,14 @@ TEST(Stamps, GiveTheSameBytesWithAnyInstructionsAndInAnyWindows) {
     if (i % 2 == 1) stamp.edges = {{{turn.x_axis, 2}, {turn.y_axis, 3}, {-turn.x_axis, 20}, {-turn.y_axis, 25}}};
     Bitmap whole = noise(all.size(), 2);
     const Bitmap under = noise(all.size(), 2);
-    apply_stamp(stamp, whole, all, Simd::portable);
+    apply_stamp(stamp, all, whole, all, Simd::portable);
     for (const PixelRect window : {all, PixelRect{9, 3, 21, 5}}) {
       Bitmap part(window.size());
       const auto row_of = [&](const Bitmap& from, int y) {
         return from.row(window.y + y).subspan(window.x, window.width);
       };
       for (int y = 0; y < window.height; ++y) std::ranges::copy(row_of(under, y), part.row(y).begin());
-      apply_stamp(stamp, part, window);
+      apply_stamp(stamp, window, part, window);
       for (int y = 0; y < window.height; ++y) ASSERT_TRUE(std::ranges::equal(part.row(y), row_of(whole, y))) << i;
     }
   }
@@ -53,7 +53,7 @@ TEST(Stamps, GoOverAsTheFormulaSays) {
   const Bitmap under = noise(picture.size(), 4);
   Bitmap result = noise(picture.size(), 4);
   const PixelRect all = PixelRect::of(picture.size());
-  apply_stamp({.picture = &picture, .region = all, .area = all}, result, all);
+  apply_stamp({.picture = &picture, .region = all, .area = all}, all, result, all);
   for (std::size_t i = 0; i < result.pixels().size(); ++i) {
     const Rgba8 over = picture.pixels()[i];
     ASSERT_NEAR(result.pixels()[i].green, over.green + under.pixels()[i].green * (1 - over.alpha / 255.0), 0.5);
