@@ -128,10 +128,7 @@ std::string text_of(const Record& record) {
 
 Bytes with_record(ByteView png, const Record& record) {
   const std::string text = text_of(record);
-  image::Deflater deflater;
-  deflater.start(text.size(), image::Effort::moderate);
-  deflater.add(as_bytes(text));
-  const ByteView deflated = deflater.finish();
+  const Bytes deflated = image::deflated(as_bytes(text), image::Effort::moderate);
   Bytes data(1 + deflated.size(), Record::format_version);
   std::ranges::copy(deflated, data.begin() + 1);
 

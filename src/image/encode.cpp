@@ -72,7 +72,7 @@ struct Encoder::State {
 
   ByteView write(const Bitmap& bitmap, bool opaque, const EncodeOptions& options) {
     const int channels = opaque && options.format != Format::rgba ? 3 : 4;
-    if (options.format == Format::png) return png.write(bitmap, channels, options.compression);
+    if (options.format == Format::png) return png.write(bitmap, channels, options.compression, options.threads);
     if (options.format == Format::jpeg) return jpeg.write(bitmap, options.quality);
     samples.resize(bitmap.pixels().size() * channels);
     to_samples(bitmap.pixels(), channels, samples.data());

@@ -20,6 +20,7 @@ struct EncodeOptions {
   int quality = 90;
   std::optional<Color> matte;  ///< What lies under the picture. A JPEG has white under that.
   Compression compression = Compression::fast;
+  int threads = 1;  ///< How many may work on one picture. That changes no byte.
 };
 
 constexpr bool is_animated(Format format) { return format == Format::apng || format == Format::gif; }

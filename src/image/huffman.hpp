@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
+#include "image/prefix_code.hpp"
 
 namespace offstage::image {
 
@@ -18,15 +19,17 @@ class HuffmanCode {
   double bits_per_byte() const { return bits_per_byte_; }
 
   /// Writes deflate blocks that are not the last and that end on a whole byte, and returns their end.
-  /// `out` needs room for twice `bytes` and 256 more.
+  /// `out` needs room for twice `bytes` and 512 more.
   std::uint8_t* write(ByteView bytes, std::uint8_t* out) const;
 
-  /// Every byte, and the end of a block.
-  static constexpr int symbols = 257;
-
  private:
-  std::array<std::uint8_t, symbols> lengths_{};
-  std::array<std::uint32_t, symbols> words_{};
+  /// Of every byte, and the end of a block. Each is one more than was seen, so that all have a word.
+  using Counts = std::array<std::uint32_t, PrefixCode::end_of_block + 1>;
+
+  static Counts sample_of(ByteView bytes);
+  explicit HuffmanCode(const Counts& counts);
+
+  PrefixCode code_;
   double bits_per_byte_ = 0;
 };
 

@@ -2,9 +2,8 @@
 
 #include "base/bytes.hpp"
 #include "image/bitmap.hpp"
-#include "image/deflate.hpp"
 #include "image/encode.hpp"
-#include "image/png_filter.hpp"
+#include "image/png_strips.hpp"
 
 namespace offstage::image {
 
@@ -12,16 +11,13 @@ namespace offstage::image {
 class PngWriter {
  public:
   /// `channels` is 3 for RGB or 4 for RGBA.
-  ByteView write(const Bitmap& bitmap, int channels, Compression compression);
+  ByteView write(const Bitmap& bitmap, int channels, Compression compression, int threads = 1);
   /// Only the compressed rows: what an IDAT chunk, or a frame of an animation, holds.
-  ByteView compress(const Bitmap& bitmap, int channels, Compression compression);
+  ByteView compress(const Bitmap& bitmap, int channels, Compression compression, int threads = 1);
 
  private:
-  ByteView deflate_rows(const Bitmap& bitmap, int channels, Effort effort);
-
-  RowPair rows_;
-  Bytes strip_;
-  Deflater deflater_;
+  PngStrips strips_;
+  Bytes stream_;
   Bytes file_;
 };
 

@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "base/standard_streams.hpp"
 #include "image/resize.hpp"
+#include "jobs/cores.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/movie_maker.hpp"
 #include "jobs/ordered_sink.hpp"
@@ -235,6 +236,7 @@ void Production::make(std::vector<std::int64_t> files, const Progress& progress)
   const Schedule schedule(plan_, files);
   progress_ = progress;
   total_ = schedule.size();
+  if (total_ == 1) encoding_.threads = std::min(workers_.most(), allowed_cores());
   if (image::is_animated(encoding_.format)) return make_movies(std::move(files));
   request_.output.is_stream() ? stream_stills(schedule) : make_stills(schedule);
 }

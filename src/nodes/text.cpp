@@ -214,11 +214,13 @@ struct TextNode final : scene::Content {
     frame.y_is_up = painter.upright({}).determinant() < 0;
     const auto block = set(painter.when(), frame);
     for (const text::Block::Shape& shape : block->shapes) {
-      if (const auto& stroke = spans[shape.span].style().stroke) stroke->paint(painter, shape.path);
+      if (const auto& stroke = spans[shape.span].style().stroke) {
+        stroke->paint(painter, std::make_shared<const Path>(shape.letters->joined()));
+      }
     }
     for (const text::Block::Shape& shape : block->shapes) {
       const draw::Paint paint = shape.color ? *shape.color : spans[shape.span].style().color.at(painter.when());
-      painter.draw(draw::Outline{shape.path, FillRule::nonzero, paint});
+      painter.draw(draw::Letters{shape.letters, paint});
     }
     for (auto first = block->pictures.begin(), last = first; first != block->pictures.end(); first = last) {
       last = std::find_if(first, block->pictures.end(), [&](const auto& each) { return each.span != first->span; });

@@ -70,6 +70,7 @@ class Estimator {
     return std::visit(
         Overloaded{
             [&](const draw::Outline&) { return Cost{pixels * outline_weight}; },
+            [&](const draw::Letters&) { return Cost{pixels * outline_weight}; },
             [&](const draw::Mesh& mesh) { return Cost{mesh_pixels(mesh, item.transform, area)}; },
             [&](const draw::Backdrop& backdrop) { return Cost{pixels * weight_of(backdrop.passes)}; },
             [&](const draw::Layer& layer) { return layered(layer, area); },

@@ -35,19 +35,20 @@ Cover cover_within(Features features, const std::array<HalfPlane, 4>& edges, con
   return cover;
 }
 
-Digest mask_key(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_mask, PixelSize size) {
-  const auto bytes = [](auto span) {
-    return std::string_view(reinterpret_cast<const char*>(span.data()), span.size_bytes());
-  };
+template <class Span>
+std::string_view raw_bytes(Span span) {
+  return {reinterpret_cast<const char*>(span.data()), span.size_bytes()};
+}
+
+Hasher shape_key(const Path& path, const std::variant<FillRule, Pen>& style) {
   Hasher key;
-  key.add(bytes(path.verbs())).add(bytes(path.points())).add(bytes(std::span(&to_mask, 1)));
-  key.add(size.width).add(size.height).add(style.index());
+  key.add(raw_bytes(path.verbs())).add(raw_bytes(path.points())).add(style.index());
   if (const auto* pen = std::get_if<Pen>(&style)) {
-    key.add(pen->width).add(pen->cap).add(pen->join).add(bytes(std::span(pen->dash)));
+    key.add(pen->width).add(pen->cap).add(pen->join).add(raw_bytes(std::span(pen->dash)));
   } else {
     key.add(std::get<FillRule>(style));
   }
-  return key.digest();
+  return key;
 }
 
 }  // namespace
@@ -114,25 +115,39 @@ Cover Covers::sprite(const RoundRect& shape, const Placement& placement, const P
   return cover_within(feature::edge_ramp, placement.edges(shape.rect), pixels_touched(bounds.grown({1, 1}), within));
 }
 
-Cover Covers::path(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels,
-                   const PixelRect& within) {
-  const PixelRect area = pixels_touched(raster::bounds(path, style, to_pixels), within);
-  if (area.empty()) return {};
-  // Worked from the mask's own corner, so that a path that moves by whole pixels keeps its mask.
+template <class Rasterise>
+Cover Covers::masked(Hasher key, const Affine& to_pixels, const PixelRect& area, const Rasterise& rasterise) {
+  // Worked from the mask's own corner, so that a shape that moves by whole pixels keeps its mask.
   const Affine to_mask = Affine::translation(-origin_of(area)) * to_pixels;
-  const PixelSize size = area.size();
-  const Digest key = mask_key(path, style, to_mask, size);
-  const auto count = static_cast<std::size_t>(size.area());
-  const auto rasterise = [&] {
+  const Digest digest = key.add(raw_bytes(std::span(&to_mask, 1))).add(area.width).add(area.height).digest();
+  const auto count = static_cast<std::size_t>(area.size().area());
+  const auto make = [&] {
     std::vector<std::uint8_t> mask(count);
-    raster::cover(path, style, to_mask, PixelRect::of(size), mask.data(), static_cast<std::size_t>(size.width));
+    rasterise(to_mask, mask.data());
     return mask;
   };
   Cover cover = Cover::of(area);
   cover.features = feature::mask;
-  cover.levels = {masks_.get(key, count, rasterise).data(), size, key};
+  cover.levels = {masks_.get(digest, count, make).data(), area.size(), digest};
   cover.mask_shift = -origin_of(area);
   return cover;
+}
+
+Cover Covers::path(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels,
+                   const PixelRect& within) {
+  const PixelRect area = pixels_touched(raster::bounds(path, style, to_pixels), within);
+  if (area.empty()) return {};
+  return masked(shape_key(path, style), to_pixels, area, [&](const Affine& to_mask, std::uint8_t* mask) {
+    raster::cover(path, style, to_mask, PixelRect::of(area.size()), mask, static_cast<std::size_t>(area.width));
+  });
+}
+
+Cover Covers::letters(const Lettering& lettering, const Affine& to_pixels, const PixelRect& within) {
+  const PixelRect area = pixels_touched(lettering.bounds(to_pixels), within);
+  if (area.empty()) return {};
+  return masked(Hasher().add(lettering.digest()), to_pixels, area, [&](const Affine& to_mask, std::uint8_t* mask) {
+    letter_scanner_.cover(lettering, to_mask, area.size(), mask);
+  });
 }
 
 }  // namespace offstage::render

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/path.hpp"
+#include "raster/letter_scanner.hpp"
 #include "render/cache.hpp"
 #include "render/patch.hpp"
 
@@ -34,8 +35,14 @@ class Covers {
   Cover sprite(const RoundRect& shape, const Placement& placement, const PixelRect& within);
   Cover path(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels,
              const PixelRect& within);
+  Cover letters(const Lettering& lettering, const Affine& to_pixels, const PixelRect& within);
 
  private:
+  /// `rasterise` is given what takes the shape to the mask, and the mask. `key` holds the shape.
+  template <class Rasterise>
+  Cover masked(Hasher key, const Affine& to_pixels, const PixelRect& area, const Rasterise& rasterise);
+
+  raster::LetterScanner letter_scanner_;
   Cache<std::vector<std::uint8_t>> masks_;
 };
 

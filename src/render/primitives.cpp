@@ -41,6 +41,10 @@ void Primitive::draw(const draw::Outline& outline) const {
   paint(outline.paint, tools_.covers.path(*outline.path, outline.style, placement_.to_pixels, canvas_.clip));
 }
 
+void Primitive::draw(const draw::Letters& letters) const {
+  paint(letters.paint, tools_.covers.letters(*letters.lettering, placement_.to_pixels, canvas_.clip));
+}
+
 void Primitive::draw(const draw::Sprite& sprite) const {
   const Cover cover = tools_.covers.sprite(sprite.shape, placement_, canvas_.clip);
   if (cover.outline.empty()) return;

@@ -41,10 +41,13 @@ class Inker {
       if (glyph.span != span_) finish_shape();
       span_ = glyph.span;
       const double size = text_.spans[span_].size;
-      const Affine from_ems = to_box * Affine{{size, 0}, {0, size}, glyph.at};
+      from_ems_ = to_box * Affine::scaling({size, size});
       const std::shared_ptr<const Artwork> artwork = glyph.face->artwork(glyph.id);
-      if (artwork->picture) add_picture(*artwork, from_ems, glyph.face->traits().own_size.has_value());
-      add_outlines(*artwork, from_ems);
+      if (artwork->picture) {
+        add_picture(*artwork, to_box * Affine{{size, 0}, {0, size}, glyph.at},
+                    glyph.face->traits().own_size.has_value());
+      }
+      if (size > 0) add_outlines(glyph, artwork, glyph.at / size);
     }
     finish_shape();
   }
@@ -62,32 +65,37 @@ class Inker {
     block_.pictures.push_back({artwork.picture, artwork.region, box, is_letter ? std::optional(span_) : std::nullopt});
   }
 
-  void add_outlines(const Artwork& artwork, const Affine& to_box) {
-    append(artwork.outline, to_box);
-    for (const Artwork::Layer& layer : artwork.layers) {
+  void add_outlines(const PlacedGlyph& glyph, const std::shared_ptr<const Artwork>& artwork, Vec2 at) {
+    constexpr std::uint64_t odd = 0x9E37'79B9'7F4A'7C15;
+    const Digest& face = glyph.face->traits().digest;
+    Digest key{face.low + odd * glyph.id, face.high + odd * glyph.id};
+    append({{artwork, &artwork->outline}, artwork->outline_bounds, key}, at);
+    for (const Artwork::Layer& layer : artwork->layers) {
       finish_shape();
-      append(layer.outline, to_box);
+      ++key.high;
+      append({{artwork, &layer.outline}, layer.outline.bounds(), key}, at);
       finish_shape(layer.color);
     }
   }
 
-  void append(const Path& outline, const Affine& to_box) {
-    points_ += outline.points().size();
+  void append(Lettering::Letter letter, Vec2 at) {
+    points_ += letter.outline->points().size();
     if (points_ > limits::text_points)
       throw bad_input("its letters have more points than the limit of {}", limits::text_points);
-    path_.append(outline, to_box);
+    if (!letter.bounds.empty()) letters_.push_back({std::move(letter), at});
   }
 
   void finish_shape(const std::optional<Color>& color = std::nullopt) {
-    if (path_.empty()) return;
-    // A copy has no spare room, and outlines are most of the memory of a scene with much text.
-    block_.shapes.push_back({std::make_shared<const Path>(path_), span_, color});
-    path_ = {};
+    if (letters_.empty()) return;
+    // A copy has no spare room, and letters are most of the memory of a scene with much text.
+    block_.shapes.push_back({std::make_shared<const Lettering>(letters_, from_ems_), span_, color});
+    letters_.clear();
   }
 
   const Text& text_;
   Block& block_;
-  Path path_;
+  std::vector<Lettering::Placed> letters_;
+  Affine from_ems_;
   std::size_t span_ = 0;
   std::size_t points_ = 0;
 };
@@ -105,8 +113,7 @@ bool has_every_character(const Span& span) {
 
 std::size_t Block::bytes() const {
   std::size_t sum = 0;
-  for (const Shape& shape : shapes)
-    sum += sizeof(Shape) + sizeof(Path) + shape.path->points().size_bytes() + shape.path->verbs().size_bytes();
+  for (const Shape& shape : shapes) sum += sizeof(Shape) + sizeof(Lettering) + shape.letters->letters().size_bytes();
   for (const Picture& each : pictures)
     sum += static_cast<std::size_t>(each.region.size().area()) * sizeof(image::Rgba8);
   return sum;

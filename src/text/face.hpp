@@ -43,6 +43,7 @@ struct Artwork {
   };
 
   Path outline;
+  Rect outline_bounds;
   std::vector<Layer> layers;
   std::shared_ptr<const image::Picture> picture;
   PixelRect region;  ///< Of the picture.

@@ -155,6 +155,7 @@ class OpenTypeFace final : public Face {
       artwork.layers.push_back({outline_of(layer.glyph), palette_color(layer.color_index)});
     }
     if (layers.empty()) artwork.outline = outline_of(glyph);
+    artwork.outline_bounds = artwork.outline.bounds();
     return artwork;
   }
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/digest.hpp"
+#include "geometry/path.hpp"
+
+namespace offstage {
+
+/// One shape that is made of shared outlines, such as the letters of a line. It fills by the nonzero rule, so those
+/// that touch have no seam.
+class Lettering {
+ public:
+  /// In ems, from a point of its own.
+  struct Letter {
+    std::shared_ptr<const Path> outline;
+    Rect bounds;  ///< The outline's.
+    Digest key;   ///< Equal keys mean equal outlines.
+  };
+  struct Placed {
+    Letter letter;
+    Vec2 at;  ///< In ems.
+  };
+
+  Lettering(std::vector<Placed> letters, const Affine& from_ems);
+
+  std::span<const Placed> letters() const { return letters_; }
+  const Affine& from_ems() const { return from_ems_; }
+  const Digest& digest() const { return digest_; }
+
+  /// As that of `joined()`.
+  Rect bounds(const Affine& transform) const;
+  Path joined() const;
+
+ private:
+  std::vector<Placed> letters_;
+  Affine from_ems_;
+  Rect bounds_;  ///< In ems.
+  Digest digest_;
+};
+
+}  // namespace offstage

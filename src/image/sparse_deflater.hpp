@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/bytes.hpp"
+
+namespace offstage::image {
+
+/// Deflates bytes that are nearly all zeros, as the filtered rows of shapes, gradients and text are. It looks for
+/// repeats only from the other bytes, its marks, so its time goes by their number. Its blocks are a little smaller than
+/// zlib's usual ones, and take a third of the time of libdeflate's quickest.
+class SparseDeflater {
+ public:
+  /// Writes deflate blocks that are not the last and that end on a whole byte, and returns their end.
+  /// `out` needs room for twice `bytes` and 512 more.
+  std::uint8_t* write(ByteView bytes, std::uint8_t* out);
+
+ private:
+  /// A repeat, or a literal, which has only a symbol.
+  struct Token {
+    std::uint16_t symbol = 0;
+    std::uint8_t length_extra = 0;
+    std::uint8_t distance_symbol = 0;
+    std::uint16_t distance_extra = 0;
+  };
+  struct Repeat {
+    int begin = 0;
+    int end = 0;
+    int distance = 0;
+  };
+
+  void find_marks();
+  void link_marks();
+  Repeat longest_repeat(std::uint32_t mark, int from) const;
+  void choose_tokens();
+  void add_zeros(int begin, int end);
+  void add_repeat(const Repeat& repeat);
+  std::uint8_t* write_tokens(std::uint8_t* out) const;
+
+  ByteView bytes_;
+  std::vector<int> places_;  ///< Of the marks, which count from 1. The end of the bytes follows them, several times.
+  std::uint32_t end_mark_ = 0;
+  std::vector<std::uint32_t> latest_;   ///< The mark for each hash.
+  std::vector<std::uint32_t> earlier_;  ///< For each mark, the one before it with the same hash, or 0.
+  std::vector<Token> tokens_;
+};
+
+}  // namespace offstage::image
