@@ -22,10 +22,14 @@ struct Slope {
   double first = 0;  ///< At the first pixel's centre.
   double down = 0;
   float across = 0;
+  float run = 0;  ///< The pixels in which it changes by one.
 
   Slope() = default;
   Slope(Vec2 rate, double at_origin, const PixelRect& area)
-      : first(dot(rate, {area.x + 0.5, area.y + 0.5}) + at_origin), down(rate.y), across(narrowed(rate.x)) {}
+      : first(dot(rate, {area.x + 0.5, area.y + 0.5}) + at_origin),
+        down(rate.y),
+        across(narrowed(rate.x)),
+        run(across != 0 ? 1 / across : 0) {}
 
   float row_start(int row) const { return narrowed(first + down * row); }
   static float narrowed(double value) { return static_cast<float>(std::clamp(value, -1e15, 1e15)); }
@@ -93,8 +97,8 @@ struct Run {
       edges[i] = press.edges[i].row_start(row);
       // Where an edge nearly follows the row, floats cannot tell where it crosses.
       const float across = press.edges[i].across;
-      if (across > 1e-2F) left = std::max(left, -edges[i] / across);
-      if (across < -1e-2F) right = std::min(right, 1 - edges[i] / across);
+      if (across > 1e-2F) left = std::max(left, -edges[i] * press.edges[i].run);
+      if (across < -1e-2F) right = std::min(right, 1 - edges[i] * press.edges[i].run);
     }
     begin = static_cast<int>(std::min(left, static_cast<float>(last)));
     end = static_cast<int>(std::max(right, static_cast<float>(first)));

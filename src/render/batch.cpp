@@ -14,6 +14,8 @@ using draw::Blend;
 using draw::Factor;
 
 constexpr std::size_t most_vertices = 16'384;
+/// Past this many, looking for a patch in another's way costs more than a draw call.
+constexpr std::size_t most_compared = 256;
 /// Features that leave a patch without them as it is, so that it can share their program.
 constexpr Features harmless = feature::spread | feature::edge_ramp | feature::round_box | feature::mask;
 constexpr Features edged = feature::edge_ramp | feature::round_box;
@@ -118,13 +120,19 @@ void Batch::add(const Surface& target, const Fill& fill, const Cover& cover, con
   features_ |= features;
   if (cover.mask != nullptr) mask_ = cover.mask;
   bounds_ = hull(bounds_, bounds);
+  patch_bounds_.push_back(bounds);
   pixels_ += pixels;
   if (counts_.meter != nullptr) counts_.meter->enqueue(draw::Meter::Queue::batch, pixels);
   append(fill, cover);
 }
 
 bool Batch::lets_pass(const Surface& target, const Cover& cover) const {
-  return draws_only_into(target) && intersection(cover.outline.bounds(), bounds_).empty();
+  const auto in_the_way = [own = cover.outline.bounds()](const Rect& other) {
+    return !intersection(own, other).empty();
+  };
+  if (!draws_only_into(target)) return false;
+  return !in_the_way(bounds_) ||
+         (patch_bounds_.size() <= most_compared && std::ranges::none_of(patch_bounds_, in_the_way));
 }
 
 bool Batch::can_join(const Common& common, Features features, const Cover& cover, const Rect& bounds) const {
@@ -164,8 +172,10 @@ void Batch::append(const Fill& fill, const Cover& cover) {
 }
 
 void Batch::bind() {
-  const PixelRect changed = pixels_touched(bounds_, common_.viewport);
-  common_.target->attach_for_drawing(moved(changed, -origin_of(common_.viewport)));
+  for (const Rect& bounds : patch_bounds_) {
+    common_.target->prepare_for_drawing(moved(pixels_touched(bounds, common_.viewport), -origin_of(common_.viewport)));
+  }
+  common_.target->attach_for_drawing({});
   gl_.Viewport(0, 0, common_.viewport.width, common_.viewport.height);
   bind_sampler(gl_, Unit::source, common_.shading.source);
   bind_sampler(gl_, Unit::displacement, common_.shading.displacement);
@@ -219,6 +229,7 @@ void Batch::discard() {
   features_ = 0;
   mask_ = nullptr;
   bounds_ = {};
+  patch_bounds_.clear();
   pixels_ = 0;
 }
 

@@ -75,6 +75,7 @@ class Batch {
   Features features_ = 0;
   const Texture* mask_ = nullptr;
   Rect bounds_;
+  std::vector<Rect> patch_bounds_;
   double pixels_ = 0;
   std::vector<Vertex> vertices_;
   std::vector<std::uint16_t> indices_;

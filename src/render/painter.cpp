@@ -156,6 +156,7 @@ void Painter::add(const Surface& target, const Fill& fill, const Cover& cover, c
   }
   if (!batch_.lets_pass(target, cover)) batch_.flush();
   soft_.draw(target, fill, cover, blend);
+  ++counts_.draw_calls;
   const Rect bounds = cover.outline.bounds();
   if (counts_.meter != nullptr) counts_.meter->add_pixels(bounds.width() * bounds.height());
 }

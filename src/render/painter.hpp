@@ -53,7 +53,7 @@ class Painter {
   void add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
 
   const GladGLContext& gl_;
-  const Counts& counts_;
+  Counts& counts_;
   bool uses_processor_;
   SurfacePool pool_;
   gl::Framebuffer reader_;

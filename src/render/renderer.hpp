@@ -12,7 +12,7 @@ namespace offstage::render {
 
 /// Work done since the renderer was made.
 struct Counts {
-  std::int64_t draw_calls = 0;
+  std::int64_t draw_calls = 0;  ///< GL's, and each time that the processor draws a patch or the stamps that wait.
   std::int64_t uploads = 0;
   std::int64_t programs = 0;
   std::int64_t layers = 0;

@@ -77,29 +77,32 @@ void SoftBlend::pack(const Planes& colors, const float* shares, int count) {
 
 /// Where it gives the same, the share fades the source, as GL has it do; otherwise it fades the blend's result.
 void SoftBlend::mix(const Planes& colors, const float* shares, int count) {
+  const bool fades_source = fades_with_source(blend_);
+  const float* gains = fades_source ? shares : whole_shares.data();
+  const float* const effects = fades_source ? whole_shares.data() : shares;
+  if (shares_in_colors_) {
+#pragma omp simd
+    for (int i = 0; i < count; ++i) gains_[i] = gains[i] / most(shares[i], 1e-6F);
+    gains = gains_.data();
+  }
+  // A sum that overflows is faded first if the shader would mix it, and stopped first if GL would.
+  const float ceiling = mixes_in_shader(blend_) ? 2 : 1;
   const Weights from = source_;
   const Weights to = destination_;
-  const float fades_source = fades_with_source(blend_) ? 1 : 0;
-  const float undoes_share = shares_in_colors_ ? 1 : 0;
+  for (unsigned channel = 0; channel < mixed_.size(); ++channel) {
 #pragma omp simd
-  for (int i = 0; i < count; ++i) {
-    const float share = shares[i];
-    const float gain = (fades_source > 0 ? share : 1) / (undoes_share > 0 ? most(share, 1e-6F) : 1);
-    const float effect = fades_source > 0 ? 1 : share;
-    const std::uint32_t pixel = packed_[i];
-    const float source_alpha = least(colors[3][i] * gain, 1);
-    const float alpha = unpacked(pixel, 3);
-    const float from_alphas = from[0] + from[2] * source_alpha + from[4] * alpha;
-    const float to_alphas = to[0] + to[2] * source_alpha + to[4] * alpha;
-    const auto blended = [&](unsigned channel) {
-      const float source = least(colors[channel][i] * gain, 1);
-      const float there = unpacked(pixel, channel);
-      const float result = source * (from_alphas + from[1] * source + from[3] * there) +
-                           there * (to_alphas + to[1] * source + to[3] * there);
-      return there + (least(result, 1) - there) * effect;
-    };
-    packed_[i] = packed(blended(0), blended(1), blended(2), blended(3));
+    for (int i = 0; i < count; ++i) {
+      const float source = least(colors[channel][i] * gains[i], 1);
+      const float source_alpha = least(colors[3][i] * gains[i], 1);
+      const float there = unpacked(packed_[i], channel);
+      const float alpha = unpacked(packed_[i], 3);
+      const float result =
+          source * (from[0] + from[1] * source + from[2] * source_alpha + from[3] * there + from[4] * alpha) +
+          there * (to[0] + to[1] * source + to[2] * source_alpha + to[3] * there + to[4] * alpha);
+      mixed_[channel][i] = there + (least(result, ceiling) - there) * effects[i];
+    }
   }
+  pack(mixed_, nullptr, count);
 }
 
 }  // namespace offstage::render

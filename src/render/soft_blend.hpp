@@ -28,6 +28,8 @@ class SoftBlend {
   void pack(const Planes& colors, const float* shares, int count);
   void mix(const Planes& colors, const float* shares, int count);
 
+  Planes mixed_{};
+  alignas(32) Plane gains_{};
   alignas(32) PackedRun packed_{};
   image::Simd simd_;
   draw::Blend blend_;

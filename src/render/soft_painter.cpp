@@ -4,8 +4,20 @@
 #include "render/pixels.hpp"
 
 namespace offstage::render {
+namespace {
 
 using draw::Blend;
+
+constexpr int rows_ahead = 3;
+
+void fetch_ahead(std::span<const image::Rgba8> pixels) {
+  constexpr std::size_t line_pixels = 16;
+  constexpr std::size_t most_pixels = 8 * line_pixels;
+  for (std::size_t x = 0; x < std::min(pixels.size(), most_pixels); x += line_pixels) __builtin_prefetch(&pixels[x], 1);
+  __builtin_prefetch(&pixels.back(), 1);
+}
+
+}  // namespace
 
 bool SoftPainter::can_draw(const Surface& target, const Fill& fill, const Cover& cover, const Blend& blend) {
   return target.texture->is_mirrored() && SoftFill::can_take(fill) && SoftCover::can_take(cover) &&
@@ -28,6 +40,9 @@ void SoftPainter::draw(const Surface& target, const Fill& fill, const Cover& cov
       replaces_all ? target.texture->pixels_to_replace(texels) : target.texture->pixels_to_change(texels);
   for (int y = area.y; y < area.bottom(); ++y) {
     const std::span<image::Rgba8> row = bitmap.row(y - target.viewport.y);
+    // The processor does not foresee steps of a whole row.
+    if (y + rows_ahead < area.bottom())
+      fetch_ahead(bitmap.row(y + rows_ahead - target.viewport.y).subspan(texels.x, texels.width));
     for (const CoveredRun& run : cover_.row(y)) {
       for (int done = 0; done < run.count; done += longest_run) {
         const int x = run.x + done;

@@ -90,6 +90,7 @@ void Stamper::flush() {
     }
     rows.y += band_rows;
   }
+  ++counts_.draw_calls;
   discard();
 }
 

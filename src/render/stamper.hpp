@@ -13,7 +13,7 @@ namespace offstage::render {
 /// way.
 class Stamper {
  public:
-  Stamper(const Counts& counts, image::Simd simd) : counts_(counts), simd_(simd) {}
+  Stamper(Counts& counts, image::Simd simd) : counts_(counts), simd_(simd) {}
 
   /// Whether the processor has the fill's texels, and can look them up.
   static bool can_show(const Fill& fill);
@@ -32,7 +32,7 @@ class Stamper {
   void discard();
 
  private:
-  const Counts& counts_;
+  Counts& counts_;
   image::Simd simd_;
   Surface target_;
   PixelRect bounds_;

@@ -79,9 +79,13 @@ GLuint Texture::id() const {
   return object();
 }
 
-void Texture::attach_for_drawing(const PixelRect& area) {
+void Texture::prepare_for_drawing(const PixelRect& area) {
   send(area);
   if (mirror_) mirror_->changed_by_gl(area);
+}
+
+void Texture::attach_for_drawing(const PixelRect& area) {
+  prepare_for_drawing(area);
   attach(GL_DRAW_FRAMEBUFFER);
 }
 

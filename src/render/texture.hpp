@@ -41,7 +41,9 @@ class Texture {
 
   /// For GL to read. It may bind the texture.
   GLuint id() const;
-  /// Makes it the colour of the framebuffer that GL draws into, which will change no more than `area`.
+  /// Says that GL is about to change `area`.
+  void prepare_for_drawing(const PixelRect& area);
+  /// The same, and makes it the colour of the framebuffer that GL draws into.
   void attach_for_drawing(const PixelRect& area);
   void attach_for_reading() const;
 

@@ -12,9 +12,9 @@
 #include "golden/explain.hpp"
 #include "golden/recorder.hpp"
 #include "image/decode.hpp"
-#include "image/deflate.hpp"
 #include "image/png_chunks.hpp"
 #include "image/reading.hpp"
+#include "image/strip_deflater.hpp"
 #include "image/thumbnail.hpp"
 #include "image/unwrap.hpp"
 #include "jobs/loader.hpp"
@@ -116,11 +116,13 @@ void picture(ByteView input) {
 }
 
 Bytes deflated(ByteView plain) {
-  image::Deflater deflater;
-  deflater.start(plain.size(), image::Effort::quick);
-  deflater.add(plain);
-  const ByteView packed = deflater.finish();
-  return {packed.begin(), packed.end()};
+  image::DeflatedStrip strip;
+  image::StripDeflater().deflate(plain, strip);
+  Bytes packed;
+  image::StripStream stream(packed);
+  stream.add(strip);
+  stream.finish();
+  return packed;
 }
 
 /// Every checksum is made right, and a chunk called PLAN is deflated into an IDAT.

@@ -1,6 +1,7 @@
 pkg_check_modules(REFERENCE_CODECS REQUIRED IMPORTED_TARGET lcms2 libpng libtiff-4 libturbojpeg libwebp libwebpmux stb zlib)
 
 offstage_test(image
-  SOURCES codec_test.cpp compare_test.cpp movie_test.cpp photo_test.cpp pixel_test.cpp stamp_test.cpp texture_test.cpp
+  SOURCES codec_test.cpp compare_test.cpp movie_test.cpp photo_test.cpp pixel_test.cpp stamp_test.cpp strips_test.cpp
+    texture_test.cpp
   USES image
   LINKS PkgConfig::REFERENCE_CODECS gif)

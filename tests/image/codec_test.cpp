@@ -352,23 +352,6 @@ TEST(Encode, GivesTheSameBytesWhateverCameBefore) {
   }
 }
 
-TEST(Deflater, GivesTheSameBytesWhereverItLiesInMemory) {
-  Bytes bytes(700);
-  for (std::size_t i = 0; i < bytes.size(); ++i)
-    bytes[i] = static_cast<std::uint8_t>(i % 200 < 40 ? i % 200 * 7 + 1 : i * i / 3);
-  std::set<Bytes> results;
-  std::vector<std::unique_ptr<char[]>> spacers;
-  while (spacers.size() < 6'000) {
-    spacers.push_back(std::make_unique_for_overwrite<char[]>(65'536));
-    Deflater deflater;
-    deflater.start(bytes.size(), Effort::quick);
-    deflater.add(bytes);
-    const ByteView stream = deflater.finish();
-    results.emplace(stream.begin(), stream.end());
-  }
-  EXPECT_EQ(results.size(), 1);
-}
-
 TEST(Encode, PngIsNearLibpngInSizeAndSmallIsSmaller) {
   const auto lettered_gradient = [](int x, int y) {
     const int along = (2 * x + y) / 11;

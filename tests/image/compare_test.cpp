@@ -165,13 +165,10 @@ TEST(Compare, TheDifferencePictureTellsEachKindOfPixel) {
 Bytes deep_png(const std::vector<std::uint16_t>& rgb) {
   Bytes row{0};
   for (const unsigned sample : rgb) extend(row, Bytes{std::uint8_t(sample >> 8), std::uint8_t(sample)});
-  Deflater deflater;
-  deflater.start(row.size(), Effort::moderate);
-  deflater.add(row);
   Bytes file;
   append_png_signature(file);
   append_png_chunk(file, {"IHDR", Bytes{0, 0, 0, std::uint8_t(rgb.size() / 3), 0, 0, 0, 1, 16, 2, 0, 0, 0}});
-  append_png_chunk(file, {"IDAT", deflater.finish()});
+  append_png_chunk(file, {"IDAT", deflated(row, Effort::moderate)});
   append_png_chunk(file, {"IEND", {}});
   return file;
 }

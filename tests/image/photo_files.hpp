@@ -116,11 +116,8 @@ inline Bytes tagged_png(const Bitmap& bitmap, const PhotoTags& tags) {
     append_png_chunk(file, {"eXIf", exif_block(tags.orientation)});
     append_png_chunk(file, {"gAMA", Bytes{0, 1, 0x86, 0xA0}});
     if (tags.profile.empty()) continue;
-    Deflater deflater;
-    deflater.start(tags.profile.size(), Effort::moderate);
-    deflater.add(tags.profile);
     Bytes packed{'p', 0, 0};
-    extend(packed, deflater.finish());
+    extend(packed, deflated(tags.profile, Effort::moderate));
     append_png_chunk(file, {"iCCP", packed});
   }
   return file;

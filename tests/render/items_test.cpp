@@ -209,7 +209,7 @@ TEST(Draws, NeighboursMerge) {
     if (i < 2000) shapes.push_back(i % 2 == 0 ? box({0, 0, 7, 2}, red, place) : outline({{0, 0, 4, 4}, {2, 2}}, place));
   }
   EXPECT_LE(work_of({64, 64}, sprites).draw_calls, 5);
-  EXPECT_LE(work_of({64, 64}, shapes).draw_calls, 2);
+  EXPECT_LE(work_of({64, 64}, shapes, {}, Method::gl).draw_calls, 2);
   const draw::Items one{sprite(source_of(sheet), {0, 0, 64, 64})};
   work_of({64, 64}, one);
   const Counts again = work_of({64, 64}, one);

@@ -38,10 +38,13 @@ TEST(Layers, TintOnceAndMask) {
 }
 
 TEST(Layers, AreOnlyAsLargeAsTheyMustBe) {
-  const Counts small = work_of({500, 500}, {layer({box({100, 100, 110, 110})}, {Blur{{2, 2}}})}, red);
+  const Counts small =
+      work_of({500, 500}, {layer({box({100, 100, 110, 110})}, {Blur{{2, 2}}})}, red, Method::processor);
   EXPECT_LE(small.layer_pixels, 500 * 500 + 26 * 26);
   const Rect all{0, 0, 500, 500};
-  EXPECT_EQ(work_of({500, 500}, {layer({box(all)}, {Blur{{2, 2}, Blur::Edge::clamp}}, {}, all)}).layers, 1);
+  EXPECT_EQ(work_of({500, 500}, {layer({box(all)}, {Blur{{2, 2}, Blur::Edge::clamp}}, {}, all)}, {}, Method::processor)
+                .layers,
+            1);
 }
 
 class Blurs : public testing::TestWithParam<Method> {

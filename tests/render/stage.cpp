@@ -26,6 +26,7 @@ const testing::Environment* const teardown = testing::AddGlobalTestEnvironment(n
 }  // namespace
 
 Renderer& renderer(Method method, bool fresh) {
+  if (method == Method::automatic && std::getenv("OFFSTAGE_TEST_ALL_IN_GL") != nullptr) method = Method::gl;
   if (fresh || !held().renderer || held().method != method) {
     const char* const name = std::getenv("OFFSTAGE_TEST_BACKEND");
     const bool osmesa = name != nullptr && std::string_view(name) == "osmesa";
@@ -41,10 +42,10 @@ image::Bitmap drawn(PixelSize size, draw::Items items, Color background, Method 
   return result;
 }
 
-Counts work_of(PixelSize size, draw::Items items, Color background) {
-  const Counts before = renderer().counts();
-  drawn(size, std::move(items), background);
-  const Counts& after = renderer().counts();
+Counts work_of(PixelSize size, draw::Items items, Color background, Method method) {
+  const Counts before = renderer(method).counts();
+  drawn(size, std::move(items), background, method);
+  const Counts& after = renderer(method).counts();
   return {after.draw_calls - before.draw_calls, after.uploads - before.uploads, after.programs - before.programs,
           after.layers - before.layers, after.layer_pixels - before.layer_pixels};
 }

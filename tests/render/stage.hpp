@@ -18,11 +18,11 @@ using Picture = std::shared_ptr<const image::Picture>;
 inline constexpr Color red{1, 0, 0, 1};
 inline constexpr Color blue{0, 0, 1, 1};
 
-/// The thread's one renderer. It is made anew if asked to be, or for another way to blur.
+/// The thread's one renderer. It is made anew if asked to be, or for another method.
 Renderer& renderer(Method method = Method::automatic, bool fresh = false);
 image::Bitmap drawn(PixelSize size, draw::Items items, Color background = {}, Method method = Method::automatic);
 /// What drawing adds to the counts.
-Counts work_of(PixelSize size, draw::Items items, Color background = {});
+Counts work_of(PixelSize size, draw::Items items, Color background = {}, Method method = Method::automatic);
 
 Picture picture_of(PixelSize size, const Formula& formula);
 /// Different in every pixel and channel, and opaque.
