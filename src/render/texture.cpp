@@ -111,6 +111,7 @@ GLuint Texture::object() const {
 
 void Texture::send(const PixelRect& area) const {
   if (!mirror_) return;
+  object();  // If there is no memory for it, the mirror must not take its tiles to have been sent.
   const image::Bitmap& bitmap = mirror_->bitmap();
   for (const PixelRect& stale : mirror_->ready_for_gl(area))
     write(stale, &bitmap.row(stale.y)[stale.x], bitmap.width());
