@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "assets/picture.hpp"
+#include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/spelling.hpp"
 #include "image/decode.hpp"
@@ -37,21 +38,6 @@ Emitter read_emitter(const spec::Document& document) {
     }
   }
   return emitter;
-}
-
-Bytes from_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  Bytes bytes;
-  std::uint32_t bits = 0;
-  unsigned held = 0;
-  for (const char letter : text) {
-    if (std::string_view("= \t\r\n").find(letter) != std::string_view::npos) continue;
-    const std::size_t digit = digits.find(letter);
-    if (digit == std::string_view::npos) throw bad_input("it is not base64");
-    bits = bits << 6U | static_cast<std::uint32_t>(digit);
-    if (held += 6; held >= 8) bytes.push_back(static_cast<std::uint8_t>(bits >> (held -= 8)));
-  }
-  return bytes;
 }
 
 Library::Decoded decode_embedded(std::string_view base64) {

@@ -68,6 +68,10 @@ std::string alternatives(std::span<const std::string_view> names) {
   return text;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 200;
   std::string shown = "\"";

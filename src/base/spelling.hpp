@@ -16,6 +16,9 @@ std::string spelling_hint(std::string_view word, std::span<const std::string_vie
 /// `"a", "b" or "c"`
 std::string alternatives(std::span<const std::string_view> names);
 
+/// `1 row`, `2 rows`
+std::string counted(std::size_t count, std::string_view noun);
+
 /// A user's text for a message: in quotes, on one line, with no control characters, and cut short if long.
 std::string in_quotes(std::string_view text);
 

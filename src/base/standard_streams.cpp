@@ -26,6 +26,11 @@ bool can_try_again(pollfd stream) {
 
 }  // namespace
 
+bool can_be_read_only_once(const std::filesystem::path& path) {
+  std::error_code absent;
+  return is_standard_stream(path) || std::filesystem::is_other(path, absent);
+}
+
 Bytes read_input(const std::filesystem::path& path) {
   if (!is_standard_stream(path)) return read_file(path);
   const Place place{.file = input_label(path)};

@@ -11,6 +11,9 @@ namespace offstage {
 
 inline bool is_standard_stream(const std::filesystem::path& path) { return path.native() == "-"; }
 
+/// Standard input, a pipe or a device.
+bool can_be_read_only_once(const std::filesystem::path& path);
+
 /// What messages call an input.
 inline std::string input_label(const std::filesystem::path& path) {
   return is_standard_stream(path) ? "<stdin>" : path.string();

@@ -96,7 +96,7 @@ std::int64_t describe_atlas(const assets::Atlas& atlas, const Arguments& argumen
   reply.report.set("sprite", *chosen);
   reply.report.set("sprites", spec::Value::array({names.begin(), names.end()}));
   if (!arguments.has("--sprite")) {
-    reply.text = fmt::format("atlas  {} frame{}\n", names.size(), names.size() == 1 ? "" : "s");
+    reply.text = fmt::format("atlas  {}\n", counted(names.size(), "frame"));
     for (const assets::AtlasFrame& frame : atlas.frames()) {
       reply.text += fmt::format("  {}  {} x {}\n", spec::write_json(frame.name), frame.size.width, frame.size.height);
     }

@@ -36,7 +36,7 @@ std::string reply_line(std::string_view id, const jobs::RenderReport& report) {
 void refuse_streams(const jobs::RenderRequest& request, const ReadRoot& root) {
   for (const std::filesystem::path& path : request.inputs) {
     if (!is_standard_stream(path)) root.require(path);
-    if (std::error_code absent; is_standard_stream(path) || std::filesystem::is_other(path, absent)) {
+    if (can_be_read_only_once(path)) {
       throw bad_input("a request's scene must be a file, or an object in the request").at({.file = input_label(path)});
     }
   }

@@ -70,8 +70,7 @@ Error without_repeats(const Error& error) {
   }
   for (const auto& [problem, repeats] : by_rows) {
     if (repeats.count <= most_rows) continue;
-    diagnostics[repeats.last_told].message +=
-        " (and in " + golden::counted(repeats.count - most_rows, "more row") + ")";
+    diagnostics[repeats.last_told].message += " (and in " + counted(repeats.count - most_rows, "more row") + ")";
   }
   return {error.fault(), std::move(diagnostics)};
 }
@@ -152,10 +151,10 @@ void Verdict::deliver(golden::Results results, Session& session) {
   Reply& reply = session.reply();
   reply.warnings.insert(reply.warnings.end(), results.warnings.begin(), results.warnings.end());
   if (page_ && page_->tests_left_out() > 0) {
-    reply.warnings.push_back({.message = fmt::format("the HTML report leaves out the pictures of {}, to stay within "
-                                                     "its limit of {} MiB; --failures writes them all",
-                                                     golden::counted(page_->tests_left_out(), "test"),
-                                                     golden::HtmlReport::usual_budget >> 20U)});
+    reply.warnings.push_back(
+        {.message = fmt::format("the HTML report leaves out the pictures of {}, to stay within "
+                                "its limit of {} MiB; --failures writes them all",
+                                counted(page_->tests_left_out(), "test"), golden::HtmlReport::usual_budget >> 20U)});
   }
   if (reply.as_json) {
     reply.report = golden::json_report(results);

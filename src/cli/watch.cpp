@@ -76,7 +76,7 @@ void watch(const jobs::RenderRequest& request, const Arguments& arguments, Sessi
   jobs::Loader& loader = session.loader(arguments);
   for (const std::filesystem::path& path : named) {
     if (!is_standard_stream(path)) loader.library().root().require(path);
-    if (std::error_code absent; is_standard_stream(path) || std::filesystem::is_other(path, absent)) {
+    if (can_be_read_only_once(path)) {
       throw bad_input("--watch needs a file or a folder, and this can be read only once")
           .at({.file = input_label(path)});
     }

@@ -159,11 +159,10 @@ class DelimitedReader {
     const bool is_long = row.fields.size() > named;
     const std::size_t cells = is_long ? used_width(row) : row.fields.size();
     const std::string separator = separator_ == '\t' ? "a tab" : in_quotes({&separator_, 1});
-    table_.add_flaw(
-        {locator_.place_of(row.fields[is_long ? named : 0].offset),
-         fmt::format("this row has {} cell{}, and the header has {} columns; {}", cells, cells == 1 ? "" : "s", named,
-                     is_long ? fmt::format("a cell that holds {} needs quotes", separator)
-                             : fmt::format("an empty cell still needs {} before it", separator))});
+    table_.add_flaw({locator_.place_of(row.fields[is_long ? named : 0].offset),
+                     fmt::format("this row has {}, and the header has {} columns; {}", counted(cells, "cell"), named,
+                                 is_long ? fmt::format("a cell that holds {} needs quotes", separator)
+                                         : fmt::format("an empty cell still needs {} before it", separator))});
   }
 
   void fail(std::size_t offset, std::string message) {

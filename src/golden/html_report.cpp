@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/base64.hpp"
 #include "base/files.hpp"
 #include "base/printable.hpp"
 #include "golden/page_files.hpp"
@@ -16,22 +17,11 @@ using spec::Value;
 
 constexpr std::size_t most_nodes = 200;
 
-void append_base64(std::string& text, ByteView bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
-    std::uint32_t group = 0;
-    for (std::size_t i = 0; i < count; ++i) group |= std::uint32_t{bytes[at + i]} << (16 - 8 * i);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= count ? digits[group >> (18 - 6 * i) & 0x3FU] : '=';
-  }
-}
-
 /// A block of text, which a browser neither decodes nor lays out until the page asks for it.
 std::string picture_block(std::size_t index, std::string_view role, ByteView png) {
   if (png.empty()) return {};
-  std::string block = fmt::format(R"(<script type="text/plain" id="{}-{}">data:image/png;base64,)", role, index);
-  append_base64(block, png);
-  return block + "</script>\n";
+  return fmt::format("<script type=\"text/plain\" id=\"{}-{}\">data:image/png;base64,{}</script>\n", role, index,
+                     to_base64(png));
 }
 
 Value strings_json(const std::vector<std::string>& lines) { return Value::array({lines.begin(), lines.end()}); }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/printable.hpp"
+#include "base/spelling.hpp"
 
 namespace offstage::golden {
 namespace {
@@ -43,10 +44,6 @@ bool is_trouble(const TestResult& test) { return test.status != Status::passed &
 
 std::size_t count_of(Status status, const Results& results) {
   return static_cast<std::size_t>(std::ranges::count(results.tests, status, &TestResult::status));
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string summary_of(const Results& results) {

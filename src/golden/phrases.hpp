@@ -19,9 +19,6 @@ bool is_trouble(const TestResult& test);
 
 std::size_t count_of(Status status, const Results& results);
 
-/// `1 orphan`, `2 orphans`
-std::string counted(std::size_t count, std::string_view noun);
-
 /// `2 failed, 1 missing, 40 passed, 1 orphan`
 std::string summary_of(const Results& results);
 

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "base/spelling.hpp"
 #include "golden/accept_command.hpp"
 #include "golden/examiner.hpp"
 #include "golden/orphans.hpp"

@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "base/spelling.hpp"
+
 namespace offstage::jobs {
 namespace {
 
@@ -47,7 +49,8 @@ Diagnostic Findings::told(std::int64_t subject, const Diagnostic& diagnostic, st
   const Subject which = (*batch_)[subject];
   if (!batch_->has_row(which) || batch_->is_in_table(diagnostic.place)) return diagnostic;
   Diagnostic under_row = batch_->under_row(which, diagnostic);
-  if (others > 0) under_row.message += fmt::format(" (and in {} more row{})", others, others == 1 ? "" : "s");
+  if (others > 0)
+    under_row.message += fmt::format(" (and in {})", counted(static_cast<std::size_t>(others), "more row"));
   return under_row;
 }
 

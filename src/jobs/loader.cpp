@@ -22,7 +22,7 @@ std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::pa
                                                            : spec::parse_json(bytes, input_label(path)));
   };
   if (!is_standard_stream(path)) library_.root().require(path);
-  if (std::error_code absent; is_standard_stream(path) || std::filesystem::is_other(path, absent)) {
+  if (can_be_read_only_once(path)) {
     const std::lock_guard lock(mutex_);
     Streamed& streamed = streamed_[path];
     if (!streamed.bytes) streamed.bytes = read_input(path);

@@ -100,7 +100,7 @@ class SheetPlanner {
     for (std::size_t page = 1; page <= pages; ++page) {
       const std::span rest = std::span(cells).subspan((page - 1) * on_page);
       const std::span shown = rest.first(std::min(on_page, rest.size()));
-      std::string note = fmt::format("{} picture{}", cells.size(), cells.size() == 1 ? "" : "s");
+      std::string note = counted(cells.size(), "picture");
       if (pages > 1) note += fmt::format(" · page {} of {}", page, pages);
       plan_.pages.push_back(
           {path_of(cells.front(), page), grid, {title, note}, {shown.begin(), shown.end()}, &first != &last});

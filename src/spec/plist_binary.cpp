@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/unicode.hpp"
@@ -21,17 +22,6 @@ std::uint64_t big_endian(ByteView bytes) {
   std::uint64_t number = 0;
   for (const std::uint8_t byte : bytes) number = number << 8U | byte;
   return number;
-}
-
-std::string base64_of(ByteView bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
-    const std::uint64_t group = big_endian(bytes.subspan(at, count)) << (8 * (3 - count));
-    for (std::size_t i = 0; i < 4; ++i) text += i <= count ? digits[group >> (18 - 6 * i) & 63U] : '=';
-  }
-  return text;
 }
 
 std::string from_utf16(ByteView units) {
@@ -187,7 +177,7 @@ class BinaryPlistReader {
                                       : Value(big_endian(found.body));
       case Type::real:
       case Type::date: return real_of(found.body);
-      case Type::data: return base64_of(found.body);
+      case Type::data: return to_base64(found.body);
       case Type::ascii: return as_text(found.body);
       case Type::utf16: return from_utf16(found.body);
       case Type::dictionary: return dictionary(found);
