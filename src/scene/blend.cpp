@@ -5,9 +5,28 @@
 namespace offstage::spec {
 
 template <>
-inline constexpr auto names_of<draw::Factor> =
-    names("zero", "one", "src_color", "one_minus_src_color", "src_alpha", "one_minus_src_alpha", "dst_alpha",
-          "one_minus_dst_alpha", "dst_color", "one_minus_dst_color", "src_alpha_saturate");
+struct Codec<draw::Factor> {
+  /// The enum's, in its order, and then those that read GL's blend colour.
+  static constexpr auto words =
+      names("zero", "one", "src_color", "one_minus_src_color", "src_alpha", "one_minus_src_alpha", "dst_alpha",
+            "one_minus_dst_alpha", "dst_color", "one_minus_dst_color", "src_alpha_saturate", "constant_color",
+            "one_minus_constant_color", "constant_alpha", "one_minus_constant_alpha");
+
+  static void read(Reader& reader, const Value& value, const Range& /*range*/, draw::Factor& result) {
+    const std::optional<std::size_t> index = read_choice(reader, value, words);
+    if (!index) return;
+    if (*index <= static_cast<std::size_t>(draw::Factor::src_alpha_saturate)) {
+      result = static_cast<draw::Factor>(*index);
+      return;
+    }
+    result = value.string().starts_with("one_minus") ? draw::Factor::one : draw::Factor::zero;
+    reader.warn(value, fmt::format(R"(GL's blend colour stays transparent black, so this is {}; "tint" and "opacity" )"
+                                   "multiply a node by a constant",
+                                   write(result).describe()));
+  }
+  static Form form(Schema& /*schema*/, const Range& /*range*/) { return choice_form(words); }
+  static Value write(draw::Factor factor) { return words[static_cast<std::size_t>(factor)]; }
+};
 
 namespace {
 
@@ -24,7 +43,8 @@ struct BlendFactors {
   static const Table<BlendFactors>& table() {
     static const Table<BlendFactors> table(
         "Blend factors",
-        "The node times `src`, plus what is behind it times `dst`, on premultiplied colour and on alpha.",
+        "The node times `src`, plus what is behind it times `dst`, on premultiplied colour and on alpha. The "
+        "constant is GL's initial one, transparent black.",
         {field<&BlendFactors::src>("src", "Multiplies the node").required(),
          field<&BlendFactors::dst>("dst", "Multiplies what is behind").required()});
     return table;

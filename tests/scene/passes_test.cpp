@@ -100,6 +100,7 @@ TEST_F(Blends, FollowTheirFormulasAndLeaveUncoveredPixels) {
            {R"("multiply")", [](double s, double d) { return s * d / 255 + s * 0.2 + d * 0.6; }},
            {R"("screen")", [](double s, double d) { return s + d - s * d / 255; }},
            {R"("erase")", [](double, double d) { return d * 0.6; }},
+           {R"({"src": "constant_color", "dst": "one_minus_constant_alpha"})", [](double, double d) { return d; }},
            {R"("replace")", [](double s, double) { return s; }},
            {R"({"src": "dst_alpha", "dst": "src_alpha"})", [](double s, double d) { return s * 0.8 + d * 0.4; }}}) {
     Levels expected{};
