@@ -1,4 +1,4 @@
 offstage_part(animation
   SOURCES animated.cpp easing.cpp easing_codec.cpp keyframes.cpp random_track.cpp repeat.cpp script.cpp timeline.cpp
-          births.cpp emitter_settings.cpp particles.cpp
+          written_track.cpp births.cpp emitter_settings.cpp particles.cpp
   USES base geometry spec)

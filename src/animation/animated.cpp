@@ -1,10 +1,13 @@
 #include "animation/animated.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "animation/keyframes.hpp"
 #include "animation/random_track.hpp"
+#include "animation/written_track.hpp"
 #include "base/digest.hpp"
+#include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "spec/json.hpp"
 #include "spec/table.hpp"
@@ -38,7 +41,8 @@ struct WrittenKeys {
   static const spec::Table<WrittenKeys>& table() {
     static const spec::Table<WrittenKeys> table(
         "Keys",
-        "May stand for any number, vector, colour or boolean of a node or pass, or for one element of a vector.",
+        "May stand for any number, vector, colour or boolean of a node or pass, for one element of a vector, or for a "
+        "whole list of numbers or of a shape's points.",
         {field<&WrittenKeys::keys>("keys", "The values that it passes through. The ends hold")
              .required()
              .fewest_items(1),
@@ -203,6 +207,33 @@ std::shared_ptr<const Track> read_track(spec::Reader& reader, const Value& value
   if (value.is_array()) return read_elements(reader, value, range, type);
   if (is_meant_as_random(value)) return read_random(reader, value, range, type);
   return read_keys(reader, value, range, type);
+}
+
+void read_animated_list(spec::Reader& reader, const Value& value, std::size_t fewest, std::size_t most,
+                        const std::function<void(const Value& list)>& read) {
+  if (!value.is_object() || !is_animation(value)) {
+    if (spec::expect_list(reader, value, fewest, most)) read(value);
+    return;
+  }
+  const std::size_t failures = reader.failures();
+  std::size_t lists = 0;
+  // With a number in place of each list, what is wrong with the track itself is found once, and not for each item.
+  const Value bare_track = with_values(value, [&](const Value& list) {
+    if (spec::expect_list(reader, list, fewest, most)) fewest = most = list.items().size();
+    ++lists;
+    return Value(0);
+  });
+  read_track(reader, bare_track, {}, animatable<double>());
+  if (reader.failures() != failures) return;
+  constexpr std::size_t values_in_key = 4;
+  if (const std::size_t values = fewest * (lists + 1) * values_in_key; std::cmp_greater(values, limits::values)) {
+    return reader.fail(value, "{} values once expanded is over the limit of {}", values, limits::values);
+  }
+
+  Value tracks = Value::array();
+  for (std::size_t i = 0; i < fewest; ++i)
+    tracks.push(with_values(value, [i](const Value& list) { return list.items()[i]; }));
+  read(tracks);
 }
 
 spec::Form animated_form(spec::Schema& schema, const spec::Form& constant) {

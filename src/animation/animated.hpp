@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <utility>
 
@@ -77,6 +78,18 @@ std::shared_ptr<const Track> read_track(spec::Reader& reader, const spec::Value&
                                         const Animatable& type);
 spec::Form animated_form(spec::Schema& schema, const spec::Form& constant);
 
+/// A list of `fewest` to `most` items, written as such or as a track whose values are whole lists. For the latter,
+/// `read` is given a list with a track for each item. It is not called if the shape is wrong.
+void read_animated_list(spec::Reader& reader, const spec::Value& value, std::size_t fewest, std::size_t most,
+                        const std::function<void(const spec::Value& list)>& read);
+
+template <class T>
+spec::Form animated_list_form(spec::Schema& schema, const spec::Range& range, std::size_t fewest, std::size_t most) {
+  const spec::Form constant = spec::Codec<T>::form(schema, range);
+  const spec::Form by_item = spec::list_form(animated_form(schema, constant), fewest, most);
+  return {spec::either(by_item, animated_form(schema, spec::list_form(constant, fewest, most))).schema, by_item.words};
+}
+
 }  // namespace offstage::animation
 
 namespace offstage {
@@ -99,6 +112,31 @@ struct spec::Codec<Animated<T>> {
     return animation::animated_form(schema, Codec<T>::form(schema, range));
   }
   static Value write(const Animated<T>& value) { return spec::write(value.initial()); }
+};
+
+template <class T>
+struct spec::Codec<std::vector<Animated<T>>> {
+  static void read(Reader& reader, const Value& value, const Range& range, std::vector<Animated<T>>& result) {
+    animation::read_animated_list(reader, value, range.fewest_items, SIZE_MAX, [&](const Value& list) {
+      result.assign(list.items().size(), {});
+      read_items<Animated<T>>(reader, list, range, result);
+    });
+  }
+  static Form form(Schema& schema, Range range) {
+    const std::size_t fewest = std::exchange(range.fewest_items, 0);
+    return animation::animated_list_form<T>(schema, range, fewest, SIZE_MAX);
+  }
+};
+
+template <class T, std::size_t count>
+struct spec::Codec<std::array<Animated<T>, count>> {
+  static void read(Reader& reader, const Value& value, const Range& range, std::array<Animated<T>, count>& result) {
+    animation::read_animated_list(reader, value, count, count,
+                                  [&](const Value& list) { read_items<Animated<T>>(reader, list, range, result); });
+  }
+  static Form form(Schema& schema, const Range& range) {
+    return animation::animated_list_form<T>(schema, range, count, count);
+  }
 };
 
 }  // namespace offstage

@@ -18,8 +18,9 @@ const spec::Table<Stroke>& Stroke::table() {
 
 void Stroke::finish(spec::Reader& reader, const spec::Value& value) const {
   const auto is_zero = [](const spec::Value& length) { return length.is_number() && length.number() == 0; };
-  if (!dash.empty() && std::ranges::all_of(value.place_of("dash").items(), is_zero)) {
-    reader.fail(value.place_of("dash"), "the lengths of a dash cannot all be 0");
+  const spec::Value& written = value.place_of("dash");
+  if (!written.items().empty() && std::ranges::all_of(written.items(), is_zero)) {
+    reader.fail(written, "the lengths of a dash cannot all be 0");
   }
 }
 

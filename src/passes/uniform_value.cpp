@@ -2,18 +2,20 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "animation/written_track.hpp"
 #include "base/spelling.hpp"
 
 namespace offstage::passes {
 namespace {
 
+using animation::first_value_of;
+using animation::with_values;
 using spec::Value;
 
 /// A GLSL type whose values are numbers.
@@ -54,33 +56,6 @@ Value placed_as(const Value& written, Value value) {
   return value;
 }
 
-/// `track`, which is keys or a random range, with `change` made to each of its values.
-Value with_values(const Value& track, const std::function<Value(const Value&)>& change) {
-  Value result = track;
-  for (const std::string_view key : {"keys", "random"}) {
-    const Value* list = track.find(key);
-    if (list == nullptr || !list->is_array()) continue;
-    Value changed = placed_as(*list, Value::array());
-    for (Value item : list->items()) {
-      if (key == "random") {
-        item = change(item);
-      } else if (const Value* value = item.find("value")) {
-        item.set("value", change(*value));
-      }
-      changed.push(std::move(item));
-    }
-    result.set(key, std::move(changed));
-  }
-  return result;
-}
-
-/// The value itself, or the first that it passes through.
-const Value& sample_of(const Value& value) {
-  if (const Value* ends = value.find("random"); ends != nullptr && !ends->items().empty()) return ends->items().front();
-  const Value* keys = value.find("keys");
-  return keys != nullptr && !keys->items().empty() ? keys->items().front().place_of("value") : value;
-}
-
 /// Takes a value apart into numbers. Keys may stand at any level, so those of a list become keys for each item.
 class Splitter {
  public:
@@ -89,7 +64,7 @@ class Splitter {
 
   void read(const Value& value) {
     if (!declared_.is_array) return read_element(value);
-    const std::size_t written = std::max<std::size_t>(1, sample_of(value).items().size());
+    const std::size_t written = std::max<std::size_t>(1, first_value_of(value).items().size());
     split(value, declared_.length > 0 ? declared_.length : written, false, &Splitter::read_element);
   }
 
@@ -97,7 +72,7 @@ class Splitter {
   void read_element(const Value& value) {
     if (type_.columns == 1) return read_vector(value);
     const std::size_t all = type_.columns * type_.rows;
-    if (sample_of(value).items().size() == all) return split(value, all, false, &Splitter::read_number);
+    if (first_value_of(value).items().size() == all) return split(value, all, false, &Splitter::read_number);
     split(value, type_.columns, false, &Splitter::read_vector);
   }
 

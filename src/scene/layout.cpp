@@ -1,5 +1,7 @@
 #include "scene/layout.hpp"
 
+#include "animation/written_track.hpp"
+
 namespace offstage {
 
 template <>
@@ -31,9 +33,7 @@ const spec::Table<scene::Layout>& scene::Layout::table() {
 }
 
 void spec::Codec<scene::Padding>::read(Reader& reader, const Value& value, const Range& range, scene::Padding& result) {
-  const auto keys = value.place_of("keys").items();
-  const Value& sample = value.is_object() && !keys.empty() ? keys.front().place_of("value") : value;
-  if (sample.items().size() > 2) {
+  if (animation::first_value_of(value).items().size() > 2) {
     spec::read(reader, value, result.sides, range);
   } else {
     spec::read(reader, value, result.even, range);

@@ -53,6 +53,11 @@ RIGHT = [
         '"opacity": {"random": [0, 1], "every": 2}', '"if": "{{n}}"', '"unless": 0', '"if": ""', '"if": []',
         '"each": "{{list}}", "z": "{{item}}"', '"blend": {"src": "one", "dst": "zero"}',
         '"passes": [{"type": "blur", "sigma": [1, "{{n}}"]}]', '"layout": {"padding": [1, 2, 3, 4]}']),
+    node('"type": "points", "fill": "red", "points": ' + keyed("[[0, 0], [1, 1]]")),
+    node('"type": "points", "fill": "red", "points": [[%s, 0]]' % keyed("1")),
+    circle('"stroke": {"color": "red", "dash": {"random": [[1, 2], [3, 4]]}}'),
+    scene('"passes": [{"type": "color", "matrix": %s}]' % keyed(str([0] * 20))),
+    group('"blend": {"src": "one_minus_constant_alpha", "dst": "constant_color"}'),
     action('"type": "move", "by": [1, 1], "ease": [0.2, -1, 0.8, 2]'),
     action('"type": "repeat", "times": "forever", "actions": [{"type": "delay", "duration": 1, "ease": {"in": 2}}]'),
 ]
@@ -77,6 +82,8 @@ WRONG = [
     *(circle('"fill": ' + fill) for fill in [
         '"redd"', '"#12345"', '"#ggg"', '"hsl(0, 0, 0)"', '""', '[1, 0]', '[255, 0, 0, 1]', 'true', keyed('"redd"'),
         '{"type": "linear", "stops": []}', '{"type": "conic"}']),
+    scene('"passes": [{"type": "color", "matrix": %s}]' % keyed("[1]")),
+    node('"type": "points", "fill": "red", "points": ' + keyed("[1, 1]")),
     circle('"stroke": {"width": 1}'), circle('"stroke": {"color": "red", "cap": "flat"}'),
     *(group(keys) for keys in [
         '"opacty": 1', '"opacity": 2', '"opacity": "1"', '"radius": 1', '"position": [1]', '"position": ["wide", 1]',
