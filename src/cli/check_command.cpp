@@ -10,6 +10,8 @@ namespace {
 void run_check(const Arguments& arguments, Session& session) {
   const jobs::CheckRequest request{.inputs = {arguments.operands().begin(), arguments.operands().end()},
                                    .variables = read_variables(arguments),
+                                   .frames = read_frames(arguments).value_or(jobs::UsualFrame{}),
+                                   .view = read_view(arguments),
                                    .is_strict = arguments.has("--strict")};
   const jobs::CheckReport report =
       jobs::check_files(request, session.loader(arguments), session.workers(arguments, Workload::batch));
@@ -20,10 +22,13 @@ void run_check(const Arguments& arguments, Session& session) {
 }  // namespace
 
 Command check_command() {
+  Flag frames = frames_flag();
+  frames.help =
+      "Frames from A up to but not including B. Default: frame 0, or half the longest life of a particle plist";
   return {.name = "check",
           .summary = "List every error in scenes, their tables' rows, atlases and particle plists, without drawing",
           .operands = {"INPUT", true},
-          .flags = flags_of({loading_flags(), {jobs_flag()}, gl_flags()}),
+          .flags = flags_of({moment_flags(), {frames}, view_flags(), loading_flags(), {jobs_flag()}, gl_flags()}),
           .examples = {{"Errors in two scenes", "offstage check scenes/hello.json scenes/water.json"}},
           .run = run_check};
 }

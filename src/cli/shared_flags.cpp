@@ -84,11 +84,16 @@ std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments) {
   return std::nullopt;
 }
 
+std::vector<Flag> subtree_flags() {
+  return {{"--node", "ID", "Only this subtree, in its place, with no background. Repeats", Times::repeated},
+          {"--exclude", "ID", "Everything but this subtree. Repeats", Times::repeated}};
+}
+
+Flag texture_flag() { return {"--texture", "NAME", "This render texture instead of the scene"}; }
+
 std::vector<Flag> view_flags() {
-  return {{"--scale", "K", "Draw at K times the size; shapes stay sharp"},
-          {"--node", "ID", "Only this subtree, in its place, with no background. Repeats", Times::repeated},
-          {"--exclude", "ID", "Everything but this subtree. Repeats", Times::repeated},
-          {"--texture", "NAME", "This render texture instead of the scene"}};
+  const Flag scale{"--scale", "K", "Draw at K times the size; shapes stay sharp"};
+  return flags_of({{scale}, subtree_flags(), {texture_flag()}});
 }
 
 scene::View read_view(const Arguments& arguments) {

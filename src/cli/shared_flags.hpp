@@ -22,6 +22,9 @@ Flag frames_flag();
 /// Reads both of the above. Empty if no frame was named.
 std::optional<jobs::FrameChoice> read_frames(const Arguments& arguments);
 
+std::vector<Flag> subtree_flags();
+Flag texture_flag();
+/// Those, and the scale.
 std::vector<Flag> view_flags();
 scene::View read_view(const Arguments& arguments);
 

@@ -8,16 +8,12 @@ namespace {
 
 void run_sheet(const Arguments& arguments, Session& session) {
   const std::optional<std::int64_t> columns = arguments.integer("--columns", 1, limits::side);
-  const jobs::SheetRequest request{.inputs = {arguments.operands().begin(), arguments.operands().end()},
-                                   .variables = read_variables(arguments),
-                                   .output = read_output(arguments),
-                                   .frames = read_frames(arguments),
-                                   .box = read_size(arguments),
-                                   .columns = columns ? std::optional(static_cast<int>(*columns)) : std::nullopt,
-                                   .encoding = read_encoding(arguments),
-                                   .keeps_going = arguments.has("--keep-going"),
-                                   .is_strict = arguments.has("--strict")};
-  run_and_reply(request.output.format(), arguments, session, [&](const jobs::Progress& progress) {
+  jobs::SheetRequest request{.batch = read_batch(arguments),
+                             .spreads_frames = !read_frames(arguments),
+                             .box = read_size(arguments),
+                             .columns = columns ? std::optional(static_cast<int>(*columns)) : std::nullopt};
+  request.batch.view = read_view(arguments);
+  run_and_reply(request.batch.output.format(), arguments, session, [&](const jobs::Progress& progress) {
     return jobs::make_sheets(request, session.loader(arguments), session.workers(arguments, Workload::batch), progress);
   });
 }
@@ -36,17 +32,15 @@ Command sheet_command() {
   frames.help = "Frames from A up to but not including B. Default: up to 12 through a scene, or 4 of each of several";
   const Flag size{"--size", "N|WxH", "The box that each picture fits, in pixels. Default: 256, or 176 for over 20"};
   const Flag columns{"--columns", "N", "Pictures in a row. Default: by their number"};
-  const Flag keep_going{"--keep-going", "", "Show the good pictures when some fail, and then exit with 2"};
   return {.name = "sheet",
           .summary = "Make a labelled contact sheet of pictures, atlas frames, particles or a scene's frames",
           .operands = {"INPUT", true},
           .flags = flags_of({{output, format, size, columns},
                              moment_flags(),
                              {frames},
-                             loading_flags(),
-                             encoding_flags(),
-                             {jobs_flag(), stats_flag(), keep_going},
-                             gl_flags()}),
+                             subtree_flags(),
+                             {texture_flag()},
+                             batch_flags()}),
           .examples = {{"A scene from start to end", "offstage sheet scenes/water.json -o water.png"},
                        {"A folder of pictures", "offstage sheet scenes/golden --size 96 -o 'pages/{page}.jpg'"}},
           .report_lists = {"written", "skipped", "failed"},

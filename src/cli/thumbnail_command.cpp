@@ -6,6 +6,7 @@ namespace {
 
 void run_thumbnail(const Arguments& arguments, Session& session) {
   jobs::RenderRequest request = read_batch(arguments);
+  request.view = read_view(arguments);
   request.thumbnail = {read_size(arguments).value_or(PixelSize{}),
                        arguments.text("--fit") == "cover" ? image::Fit::cover : image::Fit::contain};
   run_batch(request, arguments, session);
@@ -24,7 +25,8 @@ Command thumbnail_command() {
       .name = "thumbnail",
       .summary = "Make small pictures of pictures, scenes, atlas frames, particles and folders of them",
       .operands = {"INPUT", true},
-      .flags = flags_of({{size, output_flag(), format_flag(), fit}, moment_flags(), {frames_flag()}, batch_flags()}),
+      .flags = flags_of(
+          {{size, output_flag(), format_flag(), fit}, moment_flags(), {frames_flag()}, subtree_flags(), batch_flags()}),
       .examples = {{"A folder of pictures, skipping those that are up to date",
                     "offstage thumbnail scenes/golden --size 64 --incremental -o 'thumbs/{dir}/{name}.jpg'"},
                    {"A square from a scene, after one second",

@@ -110,6 +110,7 @@ bool Batch::has_row(const Subject& subject) const {
 
 scene::Scene Batch::load(const Subject& subject, scene::Origin* origin) const {
   const std::filesystem::path& path = subject.input->path;
+  if (subject.input->kind == InputKind::picture) throw bad_input("a picture has no nodes or textures to choose among");
   if (subject.frame != nullptr) return loader_->load_made(path, frame_scene(path, *subject.frame), origin);
   if (subject.input->kind != InputKind::emitter)
     return loader_->load_parsed(*document_of(*subject.input), path.parent_path(), sources_,

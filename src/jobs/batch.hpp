@@ -55,7 +55,7 @@ class Batch {
   /// Whether a table's row tells the subject from others.
   bool has_row(const Subject& subject) const;
 
-  /// Not for a picture. `origin`, if it is given, learns what the scene was made from.
+  /// A picture is bad input. `origin`, if it is given, learns what the scene was made from.
   scene::Scene load(const Subject& subject, scene::Origin* origin = nullptr) const;
   /// The frames that `choice` means for the subject that was loaded as `scene`.
   FrameRange frames_of(const Subject& subject, const scene::Scene& scene, const FrameChoice& choice) const;

@@ -2,10 +2,31 @@
 
 #include <utility>
 
+#include "base/limits.hpp"
 #include "jobs/rehearsal.hpp"
 #include "jobs/survey.hpp"
+#include "scene/evaluate.hpp"
 
 namespace offstage::jobs {
+namespace {
+
+/// Some limits are met only once values are worked out.
+void rehearse_frames(const scene::Scene& scene, const FrameRange& frames, const scene::View& view) {
+  if (frames.count() > limits::results)
+    throw bad_input("{} frames in one run is over the limit of {}", frames.count(), limits::results);
+  for (std::int64_t index = 0; index < frames.count(); ++index) {
+    try {
+      rehearse(scene, frames[index], view);
+    } catch (const Error& error) {
+      if (frames.count() == 1 || error.fault() == Fault::machine) throw;
+      std::vector<Diagnostic> diagnostics = error.diagnostics();
+      for (Diagnostic& each : diagnostics) each.message = fmt::format("in frame {}: {}", frames[index], each.message);
+      throw Error(Fault::input, std::move(diagnostics));
+    }
+  }
+}
+
+}  // namespace
 
 CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& workers) {
   CheckReport report;
@@ -22,11 +43,11 @@ CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& wo
   }
   for_each_subject(batch, workers, findings, [&](std::int64_t index, const Compile& compile) {
     const Subject subject = batch[index];
-    if (subject.input->is_still()) return;  // An atlas is checked whole when it is found.
+    if (is_copied(*subject.input, request.view)) return;  // An atlas is checked whole when it is found.
     const scene::Scene scene = load_and_compile(batch, subject, compile);
     findings.warn(index, scene.warnings);
-    // Some limits are met only once values are worked out.
-    rehearse(scene, batch.frames_of(subject, scene, UsualFrame{}).first, {.scale = 1});
+    scene::check_view(scene, request.view);
+    rehearse_frames(scene, batch.frames_of(subject, scene, request.frames), request.view);
   });
   if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
   report.warnings = findings.warnings();

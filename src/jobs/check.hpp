@@ -6,12 +6,15 @@
 #include "jobs/batch.hpp"
 #include "jobs/loader.hpp"
 #include "jobs/workers.hpp"
+#include "scene/view.hpp"
 
 namespace offstage::jobs {
 
 struct CheckRequest {
   std::vector<std::filesystem::path> inputs;
   VariableSources variables;
+  FrameChoice frames = UsualFrame{};
+  scene::View view;
   bool is_strict = false;
 };
 
@@ -20,7 +23,7 @@ struct CheckReport {
   std::vector<Diagnostic> warnings;
 };
 
-/// Loads every input with every row and works out its usual frame. It starts GL only to compile shaders.
+/// Loads every input with every row and works out its frames. It starts GL only to compile shaders.
 CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& workers);
 
 }  // namespace offstage::jobs

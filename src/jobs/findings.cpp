@@ -19,7 +19,7 @@ using Remark = std::pair<const Input*, std::string>;
 
 void Findings::warn_of_run(std::vector<Diagnostic> warnings) {
   if (strict_ && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
-  run_warnings_ = std::move(warnings);
+  run_warnings_.insert(run_warnings_.end(), warnings.begin(), warnings.end());
 }
 
 void Findings::fail(std::int64_t subject, const Error& error) {

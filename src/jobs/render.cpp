@@ -88,6 +88,17 @@ FrameChoice default_frames(const OutputPattern& output) {
 
 bool RenderRequest::copies(const Input& input) const { return is_copied(input, view); }
 
+Digest RenderRequest::digest_of_options() const {
+  Hasher options;
+  options.add(maker).add(output.format()).add(encoding.quality).add(encoding.compression);
+  options.add(encoding.matte.has_value());
+  if (const auto matte = encoding.matte) options.add(matte->red).add(matte->green).add(matte->blue).add(matte->alpha);
+  const ThumbnailBox box = thumbnail.value_or(ThumbnailBox{});
+  options.add(box.size.width).add(box.size.height).add(box.fit);
+  view.add_to(options);
+  return options.digest();
+}
+
 bool is_copied(const Input& input, const scene::View& view) {
   return input.is_still() && view.scale == 1 && view.only.empty() && view.excluded.empty() && !view.texture;
 }

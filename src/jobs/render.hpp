@@ -61,6 +61,8 @@ struct RenderRequest {
 
   /// Whether the input's pictures reach the encoder with no GL, as they are stored or resized.
   bool copies(const Input& input) const;
+  /// Of all that decides a file's bytes, besides its inputs and frames.
+  Digest digest_of_options() const;
 };
 
 /// Whether `view` shows the input's stored pixels as they are.

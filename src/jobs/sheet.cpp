@@ -1,7 +1,6 @@
 #include "jobs/sheet.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
 #include "base/files.hpp"
@@ -10,9 +9,11 @@
 #include "image/decode.hpp"
 #include "image/resize.hpp"
 #include "jobs/failure.hpp"
+#include "jobs/ledger.hpp"
 #include "jobs/painter.hpp"
 #include "jobs/scene_shelf.hpp"
 #include "jobs/sheet_plan.hpp"
+#include "scene/evaluate.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -43,35 +44,65 @@ std::shared_ptr<const image::Picture> fitted(const image::Bitmap& bitmap, PixelS
 
 class SheetMaker {
  public:
-  SheetMaker(const Batch& batch, const SheetRequest& request, Workers& workers, Findings& findings,
-             RenderReport& report)
-      : batch_(batch), request_(request), workers_(workers), findings_(findings), report_(report) {}
+  SheetMaker(const Batch& batch, const SheetRequest& sheet, Workers& workers, Findings& findings, RenderReport& report)
+      : batch_(batch), sheet_(sheet), request_(sheet.batch), workers_(workers), findings_(findings), report_(report) {}
 
   void make(const Progress& progress) {
-    constexpr std::int64_t frames_alone = 12;
-    constexpr std::int64_t frames_among_others = 4;
-    const FrameSpread spread{batch_.size() == 1 ? frames_alone : frames_among_others};
-    survey_ = survey(batch_,
-                     {.variables = request_.variables,
-                      .output = request_.output,
-                      .frames = request_.frames.value_or(spread),
-                      .thumbnail = ThumbnailBox{{1, 1}}},
-                     workers_, findings_);
-    SheetPlan plan = plan_sheets(batch_, survey_, request_, findings_);
-    findings_.warn_of_run(std::move(plan.warnings));
-    for (const std::int64_t subject : findings_.failed()) report_.failed.push_back(failure_of(batch_, subject));
-    if (!request_.keeps_going && !report_.failed.empty()) return;
+    const std::vector<SheetPage> pages = plan_pages();
+    if (must_stop() || pages.empty()) return;
+    if (request_.is_incremental) ledger_.emplace(request_.output.folder());
 
     SceneShelf shelf(batch_, std::move(survey_.first_scenes), workers_.most());
-    for (std::int64_t done = 0; const SheetPage& page : plan.pages) {
-      const std::vector<Tile> tiles = tiles_of(page, shelf);
-      if (!request_.keeps_going && !report_.failed.empty()) return;
-      write(page, tiles);
-      if (progress) progress(++done, std::ssize(plan.pages));
+    for (std::int64_t done = 0; const SheetPage& page : pages) {
+      if (ledger_ && ledger_->is_up_to_date(page.output, recipe_of(page))) {
+        report_.skipped.push_back(page.output.string());
+      } else {
+        const std::vector<Tile> tiles = tiles_of(page, shelf);
+        if (must_stop()) return;
+        write(page, tiles);
+      }
+      if (progress) progress(++done, std::ssize(pages));
     }
   }
 
  private:
+  bool must_stop() const { return !request_.keeps_going && !report_.failed.empty(); }
+
+  /// Those of the request's shard.
+  std::vector<SheetPage> plan_pages() {
+    constexpr std::int64_t frames_alone = 12;
+    constexpr std::int64_t frames_among_others = 4;
+    RenderRequest surveyed = request_;
+    if (sheet_.spreads_frames) surveyed.frames = FrameSpread{batch_.size() == 1 ? frames_alone : frames_among_others};
+    // The cells' size is not known yet, and a scene's own may be more than the output's format can hold.
+    surveyed.thumbnail = ThumbnailBox{{1, 1}};
+    survey_ = survey(batch_, surveyed, workers_, findings_);
+    SheetPlan plan = plan_sheets(batch_, survey_, sheet_, findings_);
+    findings_.warn_of_run(std::move(plan.warnings));
+    for (const std::int64_t subject : findings_.failed()) report_.failed.push_back(failure_of(batch_, subject));
+
+    std::vector<SheetPage> own;
+    for (std::int64_t page = request_.shard.index; page < std::ssize(plan.pages); page += request_.shard.count) {
+      own.push_back(std::move(plan.pages[static_cast<std::size_t>(page)]));
+    }
+    return own;
+  }
+
+  const Digest& source_of(const SheetCell& cell) const {
+    return survey_.sources[static_cast<std::size_t>(cell.subject)];
+  }
+
+  Digest recipe_of(const SheetPage& page) const {
+    Hasher recipe;
+    recipe.add(request_.digest_of_options()).add(page.heading.title).add(page.heading.note);
+    recipe.add(page.grid.box.width).add(page.grid.box.height).add(page.grid.columns);
+    for (const SheetCell& cell : page.cells) {
+      const Tile label = labelled(cell, page.mixes_inputs);
+      recipe.add(source_of(cell)).add(cell.frame).add(label.name).add(label.note);
+    }
+    return recipe.digest();
+  }
+
   Tile labelled(const SheetCell& cell, bool mixes_inputs) const {
     const Subject subject = batch_[cell.subject];
     const Input& input = *subject.input;
@@ -92,7 +123,7 @@ class SheetMaker {
 
   void draw(const SheetCell& cell, PixelSize box, SceneShelf& shelf, Painter& painter, Tile& tile) const {
     const Subject subject = batch_[cell.subject];
-    if (subject.input->is_still()) {
+    if (request_.copies(*subject.input)) {
       const Stats::Timer loading(painter.stats(), Stats::Stage::load);
       const std::shared_ptr<const image::Picture> still = batch_.still(subject);
       tile.own_size = still->bitmap.size();
@@ -100,8 +131,9 @@ class SheetMaker {
       return;
     }
     const std::shared_ptr<const scene::Scene> scene = shelf.scene_of(cell.subject);
-    tile.own_size = scene->size;
-    tile.picture = fitted(painter.paint(*scene, cell.frame, fitted_view({}, scene->size, {box})), box);
+    if (scene->digest != source_of(cell)) throw bad_input("it or one of its files changed during the run");
+    tile.own_size = scene::output_size(*scene, request_.view);
+    tile.picture = fitted(painter.paint(*scene, cell.frame, fitted_view(request_.view, tile.own_size, {box})), box);
   }
 
   std::vector<Tile> tiles_of(const SheetPage& page, SceneShelf& shelf) {
@@ -138,27 +170,33 @@ class SheetMaker {
       const ByteView content = painter.encode(painter.paint(scene, 0, {}), encoding);
       const Stats::Timer writing(painter.stats(), Stats::Stage::write);
       request_.output.is_stream() ? write_standard_output(content) : write_file(page.output, content);
+      // A page with an empty cell is drawn again, so that each run reports the failure.
+      const bool is_whole = std::ranges::all_of(tiles, [](const Tile& tile) { return tile.picture != nullptr; });
+      if (ledger_ && is_whole) ledger_->record(page.output, recipe_of(page), content);
     });
     report_.written.push_back(page.output.string());
   }
 
   const Batch& batch_;
-  const SheetRequest& request_;
+  const SheetRequest& sheet_;
+  const RenderRequest& request_;
   Workers& workers_;
   Findings& findings_;
   RenderReport& report_;
   Survey survey_;
+  std::optional<Ledger> ledger_;
   PageMaker pages_;
 };
 
 }  // namespace
 
-RenderReport make_sheets(const SheetRequest& request, Loader& loader, Workers& workers, const Progress& progress) {
+RenderReport make_sheets(const SheetRequest& sheet, Loader& loader, Workers& workers, const Progress& progress) {
+  const RenderRequest& request = sheet.batch;
   if (image::is_animated(request.output.format())) {
     throw bad_input("output {}: a sheet is a still picture; end its name with .png, .jpg, .webp, .bmp or .tga",
                     in_quotes(request.output.text()));
   }
-  workers.warm_up();
+  if (!request.is_incremental) workers.warm_up();
   RenderReport report;
   FoundInputs found = find_inputs(
       {.operands = request.inputs, .takes_pictures = true, .not_inputs = request.variables.files()}, loader, workers);
@@ -173,7 +211,7 @@ RenderReport make_sheets(const SheetRequest& request, Loader& loader, Workers& w
   std::erase(placeholders, page_placeholder);
   const Batch batch(std::move(found.inputs), request.variables, loader, placeholders);
   report.add_run(batch, request.is_strict,
-                 [&](Findings& findings) { SheetMaker(batch, request, workers, findings, report).make(progress); });
+                 [&](Findings& findings) { SheetMaker(batch, sheet, workers, findings, report).make(progress); });
   return report;
 }
 

@@ -7,18 +7,14 @@
 namespace offstage::jobs {
 
 struct SheetRequest {
-  std::vector<std::filesystem::path> inputs;
-  VariableSources variables;
-  OutputPattern output;  ///< Pictures for which it gives one name share a sheet. `{page}` counts from 1.
-  std::optional<FrameChoice> frames;
+  /// Pictures for which its output gives one name share a sheet. `{page}` counts from 1. Its files are the pages.
+  RenderRequest batch;
+  bool spreads_frames = true;    ///< A few through each scene, in place of the batch's.
   std::optional<PixelSize> box;  ///< What each picture may fill.
   std::optional<int> columns;
-  image::EncodeOptions encoding;
-  bool keeps_going = false;
-  bool is_strict = false;
 };
 
 /// Draws labelled contact sheets. Only one page's pictures are held at a time.
-RenderReport make_sheets(const SheetRequest& request, Loader& loader, Workers& workers, const Progress& progress = {});
+RenderReport make_sheets(const SheetRequest& sheet, Loader& loader, Workers& workers, const Progress& progress = {});
 
 }  // namespace offstage::jobs

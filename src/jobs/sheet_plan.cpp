@@ -66,15 +66,15 @@ class SheetPlanner {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only subjects that loaded are added.
   const Outline& outline_of(std::int64_t subject) const { return *survey_.outlines[static_cast<std::size_t>(subject)]; }
 
-  bool numbers_pages() const { return std::ranges::count(request_.output.variables(), page_placeholder) > 0; }
+  bool numbers_pages() const { return std::ranges::count(request_.batch.output.variables(), page_placeholder) > 0; }
 
   std::filesystem::path path_of(const SheetCell& cell, std::size_t page) const {
     Outline outline;
     auto value = outline_of(cell.subject).variables.begin();
-    for (const std::string& name : request_.output.variables()) {
+    for (const std::string& name : request_.batch.output.variables()) {
       outline.variables.push_back(name == page_placeholder ? std::to_string(page) : *value++);
     }
-    std::filesystem::path path = output_of(request_.output, batch_[cell.subject], outline, cell.frame);
+    std::filesystem::path path = output_of(request_.batch.output, batch_[cell.subject], outline, cell.frame);
     if (page == 1 || numbers_pages()) return path;
     return path.replace_filename(fmt::format("{}-{}{}", path.stem().string(), page, path.extension().string()));
   }
@@ -83,7 +83,7 @@ class SheetPlanner {
   std::string title_of(const Input& first, const Input& last) const {
     if (&first == &last) return first.path.filename().string();
     std::string title;
-    for (const std::filesystem::path& operand : request_.inputs) {
+    for (const std::filesystem::path& operand : request_.batch.inputs) {
       const std::filesystem::path whole = std::filesystem::absolute(operand / "").lexically_normal();
       title += (title.empty() ? "" : ", ") + whole.parent_path().filename().string();
     }

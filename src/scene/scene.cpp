@@ -31,13 +31,16 @@ const spec::Table<scene::Scene>& scene::Scene::table() {
   return table;
 }
 
-Digest scene::digest_of(const Scene& scene, const View& view) {
-  const auto& [scale, only, excluded, texture, size] = view;
-  Hasher hasher;
-  hasher.add(scene.digest).add(scale).add(only.size()).add(texture.has_value()).add(texture.value_or(""));
+void scene::View::add_to(Hasher& hasher) const {
+  hasher.add(scale).add(only.size()).add(texture.has_value()).add(texture.value_or(""));
   hasher.add(size.value_or(PixelSize{}).width).add(size.value_or(PixelSize{}).height);
   for (const std::string& id : only) hasher.add(id);
   for (const std::string& id : excluded) hasher.add(id);
+}
+
+Digest scene::digest_of(const Scene& scene, const View& view) {
+  Hasher hasher;
+  view.add_to(hasher.add(scene.digest));
   return hasher.digest();
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/digest.hpp"
 #include "geometry/rect.hpp"
 
 namespace offstage::scene {
@@ -15,6 +16,8 @@ struct View {
   std::vector<std::string> excluded;   ///< Ids of subtrees that are left out.
   std::optional<std::string> texture;  ///< The render texture that is shown in place of the scene.
   std::optional<PixelSize> size;       ///< Of the picture. A scaled scene that is larger is cut about its centre.
+
+  void add_to(Hasher& hasher) const;
 };
 
 }  // namespace offstage::scene
