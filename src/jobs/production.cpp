@@ -16,21 +16,6 @@
 namespace offstage::jobs {
 namespace {
 
-void add_options(Hasher& recipe, const RenderRequest& request, const image::EncodeOptions& encoding) {
-  recipe.add(request.maker).add(encoding.format).add(encoding.quality).add(encoding.compression);
-  recipe.add(encoding.matte.has_value());
-  if (const auto matte = encoding.matte) recipe.add(matte->red).add(matte->green).add(matte->blue).add(matte->alpha);
-  const ThumbnailBox box = request.thumbnail.value_or(ThumbnailBox{});
-  recipe.add(box.size.width).add(box.size.height).add(box.fit);
-
-  const scene::View& view = request.view;
-  recipe.add(view.scale).add(view.texture.has_value()).add(view.texture.value_or(""));
-  for (const std::vector<std::string>* ids : {&view.only, &view.excluded}) {
-    recipe.add(ids->size());
-    for (const std::string& id : *ids) recipe.add(id);
-  }
-}
-
 image::Bitmap resized(const image::Bitmap& bitmap, PixelSize size, image::Fit fit) {
   const Vec2 whole = bitmap.size().vec();
   const Vec2 covering{std::min(whole.x, whole.y * size.width / size.height),
@@ -96,8 +81,7 @@ Digest Production::recipe_of(std::int64_t file) const {
   Hasher recipe;
   recipe.add(sources_[static_cast<std::size_t>(task.subject)]).add(task.frame).add(task.slot.count);
   if (image::is_animated(encoding_.format)) recipe.add(task.slot.seconds);
-  add_options(recipe, request_, encoding_);
-  return recipe.digest();
+  return recipe.add(request_.digest_of_options()).digest();
 }
 
 void Production::skip_what_is_up_to_date(std::vector<std::int64_t>& files) {

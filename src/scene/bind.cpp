@@ -1,6 +1,7 @@
 #include "scene/bind.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <map>
 #include <unordered_map>
@@ -19,7 +20,32 @@ using data::Datum;
 using spec::Member;
 using spec::Value;
 
-bool is_directive(std::string_view key) { return key == "if" || key == "unless" || key == "each"; }
+constexpr std::array<std::string_view, 3> directives{"if", "unless", "each"};
+
+bool is_directive(std::string_view key) { return std::ranges::count(directives, key) > 0; }
+
+/// Which of those a node has. A `use` that has one replaces its definition's.
+class Directives {
+ public:
+  Directives() = default;
+  explicit Directives(const Value& node) {
+    for (std::size_t i = 0; i < directives.size(); ++i) bits_ |= node.find(directives[i]) != nullptr ? 1U << i : 0;
+  }
+
+  /// The node's, unless it is one of these.
+  const Value* unless_replaced(const Value& node, std::string_view key) const {
+    return (bits_ >> (std::ranges::find(directives, key) - directives.begin()) & 1U) != 0 ? nullptr : node.find(key);
+  }
+
+  friend Directives operator|(Directives a, Directives b) { return Directives(a.bits_ | b.bits_); }
+  friend Directives operator&(Directives a, Directives b) { return Directives(a.bits_ & b.bits_); }
+  friend auto operator<=>(Directives, Directives) = default;
+
+ private:
+  explicit Directives(unsigned bits) : bits_(bits) {}
+
+  unsigned bits_ = 0;
+};
 
 /// Keys that take only text, so that a number goes into them with the digits that were written.
 bool takes_text(std::string_view key) {
@@ -87,7 +113,7 @@ class Binder {
   struct Definition {
     const Member* written;
     int copies = 0;
-    std::optional<Names> shared;  ///< Its copies, if they are the same for every use.
+    std::map<Directives, Names> shared;  ///< Its copies, if they are the same for every use that replaces those.
   };
 
   bool is_node(const Value& value) const {
@@ -150,15 +176,15 @@ class Binder {
   }
 
   /// Gives `emit` each copy of a node that its directives leave.
-  void expand(const Value& node, const std::function<void(Value)>& emit) {
-    const Value* each = node.find("each");
-    if (each == nullptr) return expand_once(node, emit);
+  void expand(const Value& node, const std::function<void(Value)>& emit, Directives replaced = {}) {
+    const Value* each = replaced.unless_replaced(node, "each");
+    if (each == nullptr) return expand_once(node, emit, replaced);
     Datum written;
     const std::span<const Datum> items = items_of(*each, written);
     for (std::size_t i = 0; i < items.size(); ++i) {
       count_node(turns_, *each);
       scope_.turns.push_back({&items[i], {Datum::Kind::number, std::to_string(i), static_cast<double>(i)}});
-      expand_once(node, emit);
+      expand_once(node, emit, replaced);
       scope_.turns.pop_back();
     }
   }
@@ -191,10 +217,10 @@ class Binder {
     return std::nullopt;
   }
 
-  void expand_once(const Value& node, const std::function<void(Value)>& emit) {
+  void expand_once(const Value& node, const std::function<void(Value)>& emit, Directives replaced) {
     substitution_.count_value(node);
-    const Value* needed = node.find("if");
-    const Value* barred = node.find("unless");
+    const Value* needed = replaced.unless_replaced(node, "if");
+    const Value* barred = replaced.unless_replaced(node, "unless");
     const bool allowed = needed == nullptr || truth_of(*needed) == true;
     if ((barred != nullptr && truth_of(*barred) != false) || !allowed) return;
 
@@ -203,7 +229,7 @@ class Binder {
       count_node(nodes_, node);
       return emit(with_own_id(bind_object(node, std::nullopt)));
     }
-    for (const std::string& name : copies_of(definition->second, node.place_of("def"))) {
+    for (const std::string& name : copies_of(definition->second, node.place_of("def"), replaced | Directives(node))) {
       count_node(uses_, node);
       Value use = with_own_id(bind_object(node, std::nullopt));
       emit(std::move(use.set("def", placed(name, node.place_of("def")))));
@@ -235,8 +261,10 @@ class Binder {
   }
 
   /// Binds a definition for one use, and gives the names of the copies that its root's directives leave.
-  Names copies_of(Definition& definition, const Value& def) {
-    if (definition.shared) return *definition.shared;
+  Names copies_of(Definition& definition, const Value& def, Directives replaced = {}) {
+    const Value& root = definition.written->value;
+    if (root.find("def") == nullptr) replaced = replaced & Directives(root);
+    if (const auto known = definition.shared.find(replaced); known != definition.shared.end()) return known->second;
     if (closes_cycle(definition.written->key, def)) return {};
     descend(def);
     open_definitions_.push_back(definition.written->key);
@@ -248,9 +276,8 @@ class Binder {
       names.push_back(name_copy(definition));
       keep({names.back(), std::move(node), definition.written->offset}, copies_);
     };
-    const Value& root = definition.written->value;
-    root.is_object() ? expand(root, add_copy) : add_copy(bind_value(root, ""));
-    if (scope_.outermost_turn_read > scope_.turns.size()) definition.shared = names;
+    root.is_object() ? expand(root, add_copy, replaced) : add_copy(bind_value(root, ""));
+    if (scope_.outermost_turn_read > scope_.turns.size()) definition.shared[replaced] = names;
 
     ids_ = std::move(outer_ids);
     scope_.outermost_turn_read = std::min(scope_.outermost_turn_read, outer_turn_read);
@@ -288,7 +315,7 @@ class Binder {
       if (scope_.outermost_turn_read > 0) continue;
       substitution_.keep_only(earlier_errors);
       copies_.resize(earlier_copies);
-      for (auto& [name, definition] : definitions_) definition.shared.reset();
+      for (auto& [name, definition] : definitions_) definition.shared.clear();
     }
   }
 

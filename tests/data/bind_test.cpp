@@ -76,6 +76,18 @@ TEST_F(Binding, DefinitionsSeeTheItemAndCopiesGetTheirOwnIds) {
                        {"cycle"}));
 }
 
+TEST_F(Binding, TheDirectivesOfAUseReplaceItsDefinitions) {
+  const std::string defs =
+      R"("never": {"type": "group", "id": "n", "if": false}, "outer": {"type": "use", "def": "never"},
+      "pair": {"type": "group", "each": [1, 2], "id": "p{{item}}"})";
+  const auto uses = [&](const std::string& nodes) { return ids(scene("", nodes, defs)); };
+  EXPECT_EQ(uses(R"({"type": "use", "def": "never", "id": "a"}, {"type": "use", "def": "never", "id": "b", "if": true},
+                    {"type": "use", "def": "never", "id": "c", "unless": false})"),
+            "b ");
+  EXPECT_EQ(uses(R"({"type": "use", "def": "outer", "id": "a", "if": true}, {"type": "use", "def": "outer"})"), "a ");
+  EXPECT_EQ(uses(R"({"type": "use", "def": "pair", "each": [7]})"), "pair/p7 ");
+}
+
 TEST_F(Binding, AllMistakesAreToldAtTheirPlacesInTheTemplate) {
   const std::string message = failure(scene(R"("title": "x", "node": {"type": "group"})", R"(
 {"type": "group", "if": false, "id": "{{titel}}"},
