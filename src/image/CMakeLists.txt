@@ -1,7 +1,7 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libisal libturbojpeg stb)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libisal libturbojpeg>=2.1 stb)
 
 # Only their headers: these are opened on first use.
-pkg_check_modules(OPENED_CODECS REQUIRED lcms2 libtiff-4 libwebp libwebpdemux)
+pkg_check_modules(OPENED_CODECS REQUIRED lcms2 libtiff-4>=4.5 libwebp libwebpdemux)
 find_path(GIF_HEADERS gif_lib.h REQUIRED)
 
 offstage_part(image
@@ -12,6 +12,7 @@ offstage_part(image
     color_profile.cpp jpeg_metadata.cpp orientation.cpp thumbnail.cpp tiff_file.cpp tiff_reader.cpp webp_reader.cpp
     etc1.cpp pvr_format.cpp pvrtc.cpp texture_files.cpp quantize_bits.cpp unwrap.cpp webp_writer.cpp
     compare.cpp perception.cpp pixel_deltas.cpp stamp.cpp png_strips.cpp prefix_code.cpp sparse_deflater.cpp strip_deflater.cpp
+    bmp_header.cpp jpeg_fields.cpp
   USES base geometry
   LINKS PkgConfig::CODECS Threads::Threads)
 target_include_directories(offstage_image SYSTEM PRIVATE ${OPENED_CODECS_INCLUDE_DIRS} ${GIF_HEADERS})

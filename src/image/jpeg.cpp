@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "image/color_profile.hpp"
+#include "image/jpeg_fields.hpp"
 #include "image/jpeg_metadata.hpp"
 #include "image/jpeg_strays.hpp"
 #include "image/reading.hpp"
@@ -52,11 +53,14 @@ std::optional<ReducedPicture> decompressed(const TurboHandle& handle, ByteView f
   const int status = tjDecompressHeader3(handle.get(), file.data(), file.size(), &width, &height, &sampling, &space);
   if (status != 0 && width <= 0) return std::nullopt;
   if (width <= 0) throw cut_off("JPEG");
+  // Version 3 would decode past a warning in the header, and then not say what a later one is about.
+  if (status != 0 && sampling >= 0 && tjGetErrorCode(handle.get()) == TJERR_WARNING) return std::nullopt;
 
   const PixelSize size = checked_size("JPEG", width, height);
   const int reduction = jpeg_reduction(size, choice(size, metadata.orientation));
   StraightBitmap bitmap({(width + reduction - 1) / reduction, (height + reduction - 1) / reduction});
-  const bool inks = space == TJCS_CMYK || space == TJCS_YCCK;
+  // Version 3 leaves `space` unset for a sampling with no name.
+  const bool inks = metadata.channels == 4;
   // Missing and corrupt data are only warnings to libjpeg, which fills in grey.
   constexpr int flags = TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS;
   if (tjDecompress2(handle.get(), file.data(), file.size(), reinterpret_cast<unsigned char*>(bitmap.pixels().data()),
@@ -78,13 +82,14 @@ StoredPicture read_jpeg(ByteView file) {
 
 ReducedPicture read_reduced_jpeg(ByteView file, const ReductionChoice& choice) {
   // libjpeg stops at its first warning, and going on would hide later ones. So the file is mended and read again.
-  constexpr int most_mends = 3;
+  constexpr int most_mends = 6;
   Bytes mended;
   for (int mends = 0;; ++mends) {
     const TurboHandle handle = owned_handle(tjInitDecompress());
     if (std::optional<ReducedPicture> picture = decompressed(handle, file, choice)) return std::move(*picture);
     const std::string complaint = tjGetErrorStr2(handle.get());
     std::optional<Bytes> tidy = without_stray_bytes(file, complaint);
+    if (!tidy) tidy = with_corrected_field(file, complaint);
     if (!tidy || mends == most_mends) throw jpeg_failure(complaint);
     mended = std::move(*tidy);
     file = mended;

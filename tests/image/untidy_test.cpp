@@ -1,0 +1,85 @@
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "image/decode.hpp"
+#include "image/photo_files.hpp"
+#include "support/failure.hpp"
+
+// Files that a codec library misreads if it is given them as they are.
+namespace offstage::image {
+namespace {
+
+std::string untidy_refusal(ByteView file) {
+  return test::failure_of([&] { decode(file); });
+}
+
+Bytes with_byte_set(Bytes file, std::string_view after, std::size_t distance, std::uint8_t value) {
+  file.at(as_text(file).find(after) + distance) = value;
+  return file;
+}
+
+TEST(Jpeg, FieldsThatLibjpegOnlyWarnsOfAreHarmlessButHideNoDamage) {
+  const Bytes colour = tagged_jpeg(noisy({24, 24}, true), {});
+  const Bytes inks = jpeg_with(noisy({24, 24}, true), {}, TJPF_CMYK, TJSAMP_444, 0);
+  const Bytes no_coefficients = with_byte_set(colour, "\xFF\xDA", 12, 0);
+  const Bytes both = with_byte_set(no_coefficients, "JFIF", 5, 2);
+  EXPECT_EQ(levels_of(decode(no_coefficients)), levels_of(decode(colour)));
+  EXPECT_EQ(levels_of(decode(both)), levels_of(decode(colour)));
+  EXPECT_EQ(levels_of(decode(with_byte_set(inks, "Adobe", 11, 1))), levels_of(decode(inks)));
+
+  Bytes short_scan = both;
+  short_scan.erase(short_scan.end() - 300, short_scan.end() - 2);
+  EXPECT_TRUE(test::mentions(untidy_refusal(short_scan), {"damaged", "premature end"}));
+}
+
+TEST(Jpeg, LosslessIsRefusedWhateverTheLibraryCanDo) {
+  const Bytes file = with_byte_set(tagged_jpeg(noisy({8, 8}, true), {}), "\xFF\xC0", 1, 0xC3);
+  EXPECT_TRUE(test::mentions(untidy_refusal(file), {"kind of JPEG", "0xc3"}));
+}
+
+/// Two pixels in a row. `more` follows the first 40 bytes of the header, or all 12.
+Bytes bmp_with(std::uint32_t header_bytes, std::uint32_t depth, std::uint32_t compression,
+               const std::vector<std::uint32_t>& more, const Bytes& before_pixels, const Bytes& pixels) {
+  std::vector<std::uint32_t> words{0, 0, 0, header_bytes};
+  if (header_bytes == 12) {
+    words.insert(words.end(), {2 | 1 << 16, 1 | depth << 16});
+  } else {
+    words.insert(words.end(), {2, 1, 1 | depth << 16, compression, 0, 0, 0, 0, 0});
+  }
+  words.insert(words.end(), more.begin(), more.end());
+  words[2] = static_cast<std::uint32_t>(2 + 4 * words.size() + before_pixels.size());
+  Bytes file{'B', 'M'};
+  for (const std::uint32_t word : words) {
+    for (int shift = 0; shift < 32; shift += 8) file.push_back(static_cast<std::uint8_t>(word >> shift));
+  }
+  extend(file, before_pixels);
+  extend(file, pixels);
+  return file;
+}
+
+TEST(Bmp, EveryHeaderGivesItsColoursAndIsRefusedWhenCut) {
+  const Bytes opaque{1, 2, 3, 255, 4, 5, 6, 255};
+  const Bytes words{1, 2, 3, 70, 4, 5, 6, 80};
+  const std::vector<std::pair<Bytes, Bytes>> cases{
+      {bmp_with(12, 1, 0, {}, {3, 2, 1, 6, 5, 4}, {0x40, 0, 0, 0}), opaque},
+      {bmp_with(12, 24, 0, {}, {}, {3, 2, 1, 6, 5, 4, 0, 0}), opaque},
+      {bmp_with(40, 8, 0, {}, {3, 2, 1, 0}, {0, 200, 0, 0}), {1, 2, 3, 255, 0, 0, 0, 255}},
+      {bmp_with(40, 24, 0, {}, {9, 9}, {3, 2, 1, 6, 5, 4, 0, 0}), opaque},
+      {bmp_with(40, 32, 3, {0xFF, 0xFF00, 0xFF0000}, {}, words), opaque},
+      {bmp_with(52, 32, 3, {0xFF, 0xFF00, 0xFF0000}, {}, words), opaque},
+      {bmp_with(56, 32, 3, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, {}, words), words},
+  };
+  for (const auto& [file, levels] : cases) {
+    SCOPED_TRACE(testing::PrintToString(file));
+    EXPECT_EQ(untidy_refusal(file), "no error");
+    EXPECT_EQ(levels_of(decode(file)), levels);
+    for (std::size_t size = 2; size + 4 < file.size(); ++size) {
+      EXPECT_TRUE(test::mentions(untidy_refusal(ByteView(file).first(size)), {"cut off"})) << size;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace offstage::image
