@@ -6,7 +6,7 @@ find_dependency(Threads)
 find_dependency(fmt)
 find_dependency(pugixml)
 find_dependency(PkgConfig)
-pkg_check_modules(OFFSTAGE_CODECS QUIET IMPORTED_TARGET libdeflate libisal libturbojpeg stb)
+pkg_check_modules(OFFSTAGE_CODECS QUIET IMPORTED_TARGET libdeflate libisal libturbojpeg>=2.1 stb)
 if(NOT OFFSTAGE_CODECS_FOUND)
   set(offstage_FOUND FALSE)
   set(offstage_NOT_FOUND_MESSAGE

@@ -34,6 +34,15 @@ missing_among() {
   done
 }
 
+# offered_among PACKAGE...: all of them, but for OSMesa where apt has a Mesa without it, as from Mesa 25.1 on.
+offered_among() {
+  local package
+  for package; do
+    [[ $package == libosmesa6 && -z $(apt-cache madison "$package") && -n $(apt-cache madison libegl-mesa0) ]] ||
+      echo "$package"
+  done
+}
+
 # install_packages GROUP...
 install_packages() {
   local wanted missing as_root=()
@@ -45,6 +54,7 @@ install_packages() {
   fi
 
   mapfile -t missing < <(missing_among "${wanted[@]}")
+  mapfile -t missing < <(offered_among "${missing[@]}")
   ((${#missing[@]} > 0)) || return 0
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
@@ -56,6 +66,7 @@ install_packages() {
   say "Installing ${missing[*]}"
   # One unreachable source fails the update, but need not fail the installation.
   quietly "${as_root[@]}" apt-get update || true
+  mapfile -t missing < <(offered_among "${missing[@]}")
   quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install --yes --no-install-recommends "${missing[@]}"
 }

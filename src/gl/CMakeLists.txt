@@ -1,6 +1,5 @@
-# Only the headers of EGL and OSMesa: both are opened at run time.
+# Only the headers of EGL: it is opened at run time.
 find_path(EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
-find_path(OSMESA_INCLUDE_DIR GL/osmesa.h REQUIRED)
 find_program(GLAD_PROGRAM glad REQUIRED)
 
 # Without --reproducible, glad fetches the specification from the network.
@@ -15,5 +14,5 @@ add_library(offstage_glad STATIC ${glad}/src/gl.c)
 target_include_directories(offstage_glad SYSTEM PUBLIC ${glad}/include)
 
 offstage_part(gl SOURCES context.cpp egl.cpp installed_driver.cpp objects.cpp osmesa.cpp USES base)
-target_include_directories(offstage_gl SYSTEM PRIVATE ${EGL_INCLUDE_DIR} ${OSMESA_INCLUDE_DIR})
+target_include_directories(offstage_gl SYSTEM PRIVATE ${EGL_INCLUDE_DIR})
 target_link_libraries(offstage_gl PUBLIC offstage_glad)

@@ -1,14 +1,10 @@
-// glad comes first, to stand in for the GL/gl.h that OSMesa's header includes.
-#include <glad/gl.h>
-
-#include <GL/osmesa.h>
-
 #include <array>
 #include <mutex>
 
 #include "base/error.hpp"
 #include "base/shared_library.hpp"
 #include "gl/native_context.hpp"
+#include "gl/osmesa_api.hpp"
 
 namespace offstage::gl {
 namespace {
@@ -33,11 +29,11 @@ class OsMesaContext final : public NativeContext {
  public:
   OsMesaContext() {
     // clang-format off
-    constexpr std::array wanted{OSMESA_FORMAT, OSMESA_RGBA,
-                                OSMESA_DEPTH_BITS, 0,
-                                OSMESA_PROFILE, OSMESA_CORE_PROFILE,
-                                OSMESA_CONTEXT_MAJOR_VERSION, 3,
-                                OSMESA_CONTEXT_MINOR_VERSION, 3,
+    constexpr std::array wanted{osmesa_format, osmesa_rgba,
+                                osmesa_depth_bits, 0,
+                                osmesa_profile, osmesa_core_profile,
+                                osmesa_context_major_version, 3,
+                                osmesa_context_minor_version, 3,
                                 0};
     // clang-format on
     const std::scoped_lock lock(osmesa().turn);

@@ -1,5 +1,5 @@
 # Only their headers: these are opened on first use.
-pkg_check_modules(TEXT REQUIRED harfbuzz fribidi pango fontconfig)
+pkg_check_modules(TEXT REQUIRED harfbuzz>=4.0 fribidi>=1.0 pango fontconfig)
 find_path(DEJAVU_FOLDER DejaVuSans-BoldOblique.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)
 find_file(DEJAVU_LICENCE copyright PATHS /usr/share/doc/fonts-dejavu-core NO_DEFAULT_PATH REQUIRED)
 # The fonts' licence must travel with the program.
