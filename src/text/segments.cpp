@@ -40,6 +40,32 @@ bool is_all_below(std::u32string_view text, char32_t bound) {
   return std::ranges::all_of(text, [&](char32_t character) { return character < bound; });
 }
 
+bool opens_isolate(FriBidiCharType type) { return FRIBIDI_IS_ISOLATE(type) != 0 && type != FRIBIDI_TYPE_PDI; }
+
+/// There are 125 levels, and each isolate or embedding takes up to two. Those that could pass the last lose their
+/// effect, as Unicode has it for those that do.
+void disarm_deep_nesting(std::vector<FriBidiCharType>& types) {
+  constexpr std::size_t most_depth = 61;
+  std::size_t depth = 0;
+  std::vector<std::size_t> isolate_depths;
+  for (FriBidiCharType& type : types) {
+    std::size_t own_depth = 0;
+    if (type == FRIBIDI_TYPE_PDI) {
+      if (isolate_depths.empty()) continue;
+      own_depth = isolate_depths.back();
+      isolate_depths.pop_back();
+      depth = own_depth - 1;
+    } else if (type == FRIBIDI_TYPE_PDF) {
+      own_depth = depth;
+      if (depth > (isolate_depths.empty() ? 0 : isolate_depths.back())) --depth;
+    } else if (opens_isolate(type) || FRIBIDI_IS_EXPLICIT(type) != 0) {
+      own_depth = ++depth;
+      if (opens_isolate(type)) isolate_depths.push_back(depth);
+    }
+    if (own_depth > most_depth) type = FRIBIDI_TYPE_BN;
+  }
+}
+
 }  // namespace
 
 std::vector<Boundary> find_boundaries(std::u32string_view paragraph, bool wraps) {
@@ -72,6 +98,11 @@ Levels find_levels(std::u32string_view paragraph, Direction direction, bool usua
   std::vector<FriBidiBracketType> brackets(paragraph.size());
   bidi.fribidi_get_bidi_types(characters, count, types.data());
   bidi.fribidi_get_bracket_types(characters, count, types.data(), brackets.data());
+  // FriBidi 1.0.8 reads freed memory if an isolate nests too deeply, or holds one of the separators U+001C to U+001E.
+  if (std::ranges::any_of(types, opens_isolate)) {
+    disarm_deep_nesting(types);
+    std::ranges::replace(types, FriBidiCharType{FRIBIDI_TYPE_BS}, FriBidiCharType{FRIBIDI_TYPE_SS});
+  }
   FriBidiParType base = usually_right_to_left ? FRIBIDI_PAR_WRTL : FRIBIDI_PAR_WLTR;
   if (direction != Direction::automatic) base = direction == Direction::rtl ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR;
   if (count > 0 && bidi.fribidi_get_par_embedding_levels_ex(types.data(), brackets.data(), count, &base,

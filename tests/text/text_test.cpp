@@ -6,6 +6,7 @@
 #include "support/program.hpp"
 #include "support/studio.hpp"
 #include "text/font_file.hpp"
+#include "text/segments.hpp"
 #include "text/typesetter.hpp"
 
 // The expected lengths are from DejaVu Sans's own tables, in its 2,048 units to the em.
@@ -285,6 +286,18 @@ TEST(TextCommand, TheGuidesSceneLoads) {
   const std::size_t at = page.find("```json\n") + 8;
   program.write("s.json", page.substr(at, page.find("```", at) - at));
   EXPECT_EQ(program.run({"check", "s.json"}).err, "");
+}
+
+TEST(Levels, IsolatesStayWithinWhatFriBidiCanResolve) {
+  constexpr char32_t isolate = 0x2066;
+  constexpr char32_t end_isolate = 0x2069;
+  const auto levels = [](const std::u32string& characters) {
+    return text::find_levels(characters, text::Direction::rtl, false).of_characters;
+  };
+  const std::u32string deep = std::u32string(200, isolate) + U"a" + std::u32string(199, end_isolate) + U"b";
+  EXPECT_EQ(levels(deep)[200], 122);
+  EXPECT_EQ(levels(deep).back(), 2);
+  EXPECT_EQ(levels({isolate, 'a', 0x1C, 'b', end_isolate})[3], 2);
 }
 
 TEST(Typesetter, KeepsWhatIsInUseWithinItsBudgetOnAnyThread) {
