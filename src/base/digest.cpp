@@ -21,4 +21,10 @@ Hasher& Hasher::add(ByteView bytes) {
   return *this;
 }
 
+void Hasher::fold() {
+  const Digest so_far = digest();
+  pending_.clear();
+  add(so_far);
+}
+
 }  // namespace offstage

@@ -43,6 +43,18 @@ TEST(Digest, IsXxh3AndKeepsValuesApart) {
   EXPECT_NE(Hasher().add(long_text + "a").digest(), Hasher().add(long_text + "b").digest());
 }
 
+TEST(Digest, CountsBothEndsOfMegabytesOfNumbers) {
+  const auto digest_between = [](double first, double last) {
+    Hasher hasher;
+    hasher.add(first);
+    for (int i = 0; i < 1'000'000; ++i) hasher.add(i);
+    return hasher.add(last).digest();
+  };
+  EXPECT_EQ(digest_between(0, 0), digest_between(0, 0));
+  EXPECT_NE(digest_between(0, 0), digest_between(1, 0));
+  EXPECT_NE(digest_between(0, 0), digest_between(0, 1));
+}
+
 TEST(Files, AreWrittenWholeOrNotAtAll) {
   const Scratch scratch;
   const fs::path path = scratch.write("a.txt", "old");
