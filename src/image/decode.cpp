@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "image/alpha.hpp"
+#include "image/claimed_pixels.hpp"
 #include "image/color_profile.hpp"
 #include "image/jpeg.hpp"
 #include "image/png_chunks.hpp"
@@ -47,8 +48,9 @@ constexpr std::array readable_formats{
     ReadableFormat{"TGA", {".tga"}, is_tga, without_metadata<read_tga>},
 };
 
-StoredPicture read_known_format(ByteView file) {
+StoredPicture read_known_format(ByteView file, const DecodeOptions& options) {
   if (file.empty()) throw bad_input("the picture file is empty");
+  if (options.admit) options.admit(claimed_pixels(file));
   std::string names;
   for (const ReadableFormat& format : readable_formats) {
     if (format.matches(file)) return format.read(file);
@@ -58,7 +60,7 @@ StoredPicture read_known_format(ByteView file) {
 }
 
 StoredPicture read_maybe_wrapped(ByteView file, const DecodeOptions& options) {
-  return is_wrapped(file) ? read_known_format(unwrap(file, options)) : read_known_format(file);
+  return is_wrapped(file) ? read_known_format(unwrap(file, options), options) : read_known_format(file, options);
 }
 
 void take_alpha(StraightBitmap& bitmap, ByteView alpha_file, const DecodeOptions& options) {

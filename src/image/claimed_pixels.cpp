@@ -1,0 +1,90 @@
+#include "image/claimed_pixels.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "image/jpeg.hpp"
+#include "image/jpeg_strays.hpp"
+#include "image/png_chunks.hpp"
+#include "image/reading.hpp"
+#include "image/stb_formats.hpp"
+#include "image/texture_files.hpp"
+#include "image/tiff_file.hpp"
+#include "image/tiff_reader.hpp"
+#include "image/webp_reader.hpp"
+
+namespace offstage::image {
+namespace {
+
+struct ClaimedSize {
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+};
+
+/// Empty, and so 0, beyond the end of the file.
+ByteView header_field(ByteView file, std::size_t offset, std::size_t bytes) {
+  return offset + bytes <= file.size() ? file.subspan(offset, bytes) : ByteView();
+}
+
+ClaimedSize adjacent_sides(ByteView file, std::size_t offset, std::size_t bytes, std::uint32_t (*read)(ByteView)) {
+  return {read(header_field(file, offset, bytes)), read(header_field(file, offset + bytes, bytes))};
+}
+
+ClaimedSize claimed_by_jpeg(ByteView file) {
+  for (ByteView rest = file.subspan(2);;) {
+    rest = rest.subspan(next_segment(rest));
+    if (rest.size() < 4 || rest[1] == start_of_scan) return {};
+    const std::uint8_t marker = rest[1];
+    const bool starts_frame = marker >> 4U == 0xC && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
+    if (starts_frame) return adjacent_sides(rest, 5, 2, big_endian);
+    rest = rest.subspan(std::min<std::size_t>(rest.size(), 2 + big_endian(rest.subspan(2, 2))));
+  }
+}
+
+ClaimedSize claimed_by_webp(ByteView file) {
+  constexpr std::uint32_t side_bits = 0x3FFF;
+  const std::string_view chunk = as_text(header_field(file, 12, 4));
+  if (chunk == "VP8X") {
+    const ClaimedSize last = adjacent_sides(file, 24, 3, little_endian);
+    return {last.width + 1, last.height + 1};
+  }
+  if (chunk == "VP8L") {
+    const std::uint32_t last = little_endian(header_field(file, 21, 4));
+    return {(last & side_bits) + 1, (last >> 14U & side_bits) + 1};
+  }
+  const ClaimedSize scaled = adjacent_sides(file, 26, 2, little_endian);
+  return {scaled.width & side_bits, scaled.height & side_bits};
+}
+
+ClaimedSize claimed_by_tiff(ByteView file) {
+  const TiffFile tiff(file);
+  return {tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)};
+}
+
+ClaimedSize claimed_by_bmp(ByteView file) {
+  const bool short_header = little_endian(header_field(file, 14, 4)) == 12;
+  const auto [width, height] = adjacent_sides(file, 18, short_header ? 2 : 4, little_endian);
+  return {width, std::abs(std::int64_t{static_cast<std::int32_t>(height)})};
+}
+
+/// The sides may be swapped.
+ClaimedSize claimed_size(ByteView file) {
+  if (is_png(file)) return adjacent_sides(file, 16, 4, big_endian);
+  if (is_jpeg(file)) return claimed_by_jpeg(file);
+  if (is_webp(file)) return claimed_by_webp(file);
+  if (is_gif(file)) return adjacent_sides(file, 6, 2, little_endian);
+  if (is_tiff(file)) return claimed_by_tiff(file);
+  if (is_bmp(file)) return claimed_by_bmp(file);
+  if (is_pvr(file)) return adjacent_sides(file, as_text(file).starts_with("PVR") ? 24 : 4, 4, little_endian);
+  if (is_pkm(file)) return adjacent_sides(file, 12, 2, big_endian);
+  return is_tga(file) ? adjacent_sides(file, 12, 2, little_endian) : ClaimedSize{};
+}
+
+}  // namespace
+
+std::int64_t claimed_pixels(ByteView file) {
+  const auto [width, height] = claimed_size(file);
+  return height > 0 && width <= limits::picture_pixels / height ? width * height : 0;
+}
+
+}  // namespace offstage::image
