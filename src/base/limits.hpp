@@ -11,6 +11,8 @@ namespace offstage::limits {
 inline constexpr int side = 16'384;
 /// Pixels in a source picture, checked before it is decoded.
 inline constexpr std::int64_t picture_pixels = std::int64_t{1} << 28;
+/// Pixels in all the source pictures of one scene: a hundred photos of 12 megapixels.
+inline constexpr std::int64_t scene_picture_pixels = 1'250'000'000;
 /// Bytes in any file that is read.
 inline constexpr std::size_t file_bytes = std::size_t{1} << 30;
 /// Bytes from a pipe, whose size is known only once they are all in memory.
@@ -53,6 +55,8 @@ inline constexpr std::int64_t frames_replayed = 100'000;
 inline constexpr int texture_chain = 32;
 /// Nodes painted for one picture, counting each instant of a pass over time and each stamp of a brush.
 inline constexpr std::int64_t nodes_painted = 2'000'000;
+/// Points of outlines and meshes in one picture, counting each instant and stamp.
+inline constexpr std::int64_t points_painted = 200'000'000;
 /// Bytes in all the render textures and layers that are held at one time.
 inline constexpr std::int64_t texture_bytes = std::int64_t{1} << 32;
 /// Stamps along one brush.
@@ -81,6 +85,8 @@ inline constexpr double atlas_mesh_pixels = 1 << 30;
 inline constexpr std::size_t shader_inputs = 15;
 /// Uniforms in one shader: more than any driver has room for.
 inline constexpr std::size_t shader_uniforms = 16'384;
+/// Numbers in all the arrays that one shader fills as it runs. The time to compile them grows with their square.
+inline constexpr std::int64_t shader_array_numbers = 8'192;
 /// Bytes of text that one scene's variables expand to.
 inline constexpr std::size_t substituted_bytes = std::size_t{1} << 28;
 /// Bytes that a compressed file, or a compressed part of one, may inflate to.
