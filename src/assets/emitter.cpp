@@ -40,10 +40,11 @@ Emitter read_emitter(const spec::Document& document) {
   return emitter;
 }
 
-Library::Decoded decode_embedded(std::string_view base64) {
+Library::Decoded decode_embedded(std::string_view base64, const image::DecodeOptions& options) {
   try {
     const Bytes bytes = image::unwrap(from_base64(base64));
-    const auto picture = std::make_shared<const image::Picture>(image::decode_picture(bytes, Digest::of(bytes)));
+    const auto picture =
+        std::make_shared<const image::Picture>(image::decode_picture(bytes, Digest::of(bytes), options));
     return {picture, picture->bitmap.pixels().size_bytes()};
   } catch (const Error& error) {
     throw Error(error.fault(), fmt::format("textureImageData: {}", error.what()));
@@ -83,8 +84,10 @@ Loaded<image::Picture> load_emitter_picture(Library& library, const Loaded<Emitt
   const std::string_view embedded = emitter.content->text("textureImageData");
   if (const auto found = find_named_picture(library, path, name)) return library.picture(*found);
   if (!embedded.empty()) {
-    return library.load<image::Picture>(path, "emitter's picture",
-                                        [&](ByteView, const Digest&) { return decode_embedded(embedded); });
+    constexpr std::string_view recipe = "emitter's picture";
+    const image::DecodeOptions options{.admit = library.admission(path, recipe)};
+    return library.load<image::Picture>(path, recipe,
+                                        [&](ByteView, const Digest&) { return decode_embedded(embedded, options); });
   }
   if (!name.empty()) {
     throw bad_input("its picture {} is missing, and none is embedded{}", in_quotes(name),

@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "assets/picture.hpp"
+#include "assets/picture_tally.hpp"
 #include "base/error.hpp"
 #include "base/file_version.hpp"
 #include "base/files.hpp"
@@ -28,6 +29,10 @@ struct stat status_of(const std::filesystem::path& path) {
   if (!S_ISREG(status.st_mode))
     throw bad_input("cannot read: it is {}", S_ISDIR(status.st_mode) ? "a folder" : "not a file");
   return status;
+}
+
+Digest tally_key(const std::filesystem::path& path, std::string_view recipe) {
+  return Hasher().add(path.native()).add(recipe).digest();
 }
 
 }  // namespace
@@ -91,8 +96,14 @@ class Library::Cache {
 
 Library::Library(std::size_t capacity, Options options)
     : options_(std::move(options)),
-      cache_(std::make_unique<Cache>(capacity)),
+      cache_(std::make_shared<Cache>(capacity)),
       typesetter_(std::make_shared<text::Typesetter>()) {}
+Library::Library(const Library& shared, PictureTally& tally)
+    : options_(shared.options_),
+      observer_(shared.observer_),
+      cache_(shared.cache_),
+      typesetter_(shared.typesetter_),
+      tally_(&tally) {}
 Library::~Library() = default;
 
 bool Library::has_file(const std::filesystem::path& path) const {
@@ -106,6 +117,23 @@ std::int64_t Library::reads() const { return cache_->reads; }
 
 Loaded<image::Picture> Library::picture(const std::filesystem::path& path) {
   return load_picture(*this, path, std::nullopt);
+}
+
+std::function<void(std::int64_t)> Library::admission(const std::filesystem::path& path, std::string_view recipe) const {
+  if (tally_ == nullptr) return {};
+  return [tally = tally_, key = tally_key(path, recipe)](std::int64_t pixels) { tally->admit(key, pixels); };
+}
+
+void Library::count_picture(const Digest& picture, std::int64_t pixels) const {
+  if (tally_ != nullptr) tally_->count(picture, pixels);
+}
+
+Loaded<void> Library::load_tallied(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode) {
+  const Digest key = tally_key(path, recipe);
+  if (tally_ != nullptr) tally_->check_worth_reading(key);
+  Loaded<void> loaded = load_any(path, recipe, decode);
+  count_picture(key, static_cast<const image::Picture*>(loaded.content.get())->bitmap.size().area());
+  return loaded;
 }
 
 Loaded<void> Library::load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode) {

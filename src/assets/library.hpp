@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -19,6 +20,8 @@ class Typesetter;
 }
 
 namespace offstage::assets {
+
+class PictureTally;
 
 /// A file as it was when it was read.
 struct File {
@@ -56,6 +59,8 @@ class Library {
   static constexpr std::size_t default_capacity = std::size_t{96} << 20U;
 
   explicit Library(std::size_t capacity = default_capacity, Options options = {});
+  /// The same files and cache, for one thread. The pictures that it loads go into `tally`, which outlives it.
+  Library(const Library& shared, PictureTally& tally);
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
   ~Library();
@@ -73,9 +78,15 @@ class Library {
   Loaded<Content> load(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode,
                        Owner owner = Owner::user) {
     if (owner == Owner::user) root().require(path);
-    Loaded<void> loaded = load_any(path, recipe, decode);
+    Loaded<void> loaded =
+        std::same_as<Content, image::Picture> ? load_tallied(path, recipe, decode) : load_any(path, recipe, decode);
     return {std::static_pointer_cast<const Content>(loaded.content), std::move(loaded.file)};
   }
+
+  /// What the decoder of a picture calls with its pixels, before it decodes them. It is empty without a tally.
+  std::function<void(std::int64_t)> admission(const std::filesystem::path& path, std::string_view recipe) const;
+  /// For a picture that is made of others when it is drawn.
+  void count_picture(const Digest& picture, std::int64_t pixels) const;
 
   /// Has `observer` told of each path before it is looked at, found or not. Call it while nothing loads.
   void observe(std::function<void(const std::filesystem::path&)> observer) { observer_ = std::move(observer); }
@@ -87,12 +98,14 @@ class Library {
 
  private:
   Loaded<void> load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode);
+  Loaded<void> load_tallied(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode);
 
   Options options_;
   std::function<void(const std::filesystem::path&)> observer_;
   class Cache;
-  std::unique_ptr<Cache> cache_;
+  std::shared_ptr<Cache> cache_;
   std::shared_ptr<text::Typesetter> typesetter_;
+  PictureTally* tally_ = nullptr;
 };
 
 }  // namespace offstage::assets

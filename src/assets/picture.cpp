@@ -19,6 +19,7 @@ Loaded<image::Picture> load_picture(Library& library, const std::filesystem::pat
     options.alpha_file = *alpha.content;
     recipe += " " + alpha.file.digest.hex();
   }
+  options.admit = library.admission(path, recipe);
   return library.load<image::Picture>(path, recipe, [&](ByteView bytes, const Digest& digest) {
     const auto picture = std::make_shared<const image::Picture>(image::decode_picture(bytes, digest, options));
     return Library::Decoded{picture, picture->bitmap.pixels().size_bytes()};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "assets/picture_tally.hpp"
 #include "base/limits.hpp"
 #include "scene/audit.hpp"
 #include "scene/bind.hpp"
@@ -35,7 +36,7 @@ spec::Fields<SceneFile> variables_field() {
 }
 
 /// `written` is the tree as it was parsed, with the nodes that binding drops.
-Scene load_plain(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
+Scene read_scene(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
                  const Catalogue& catalogue, assets::Library& library, Origin* origin) {
   Tracer tracer(document.root);
   Loader loader(document, folder, catalogue, library, origin != nullptr ? &tracer : nullptr);
@@ -62,6 +63,22 @@ Scene load_plain(const spec::Document& document, const spec::Value& written, con
   for (const assets::File& each : scene.files) sources.add(each.digest);
   scene.digest = sources.digest();
   return std::move(scene);
+}
+
+/// A scene with large pictures is read twice: to measure them, and then to decode them.
+Scene load_plain(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
+                 const Catalogue& catalogue, assets::Library& library, Origin* origin) {
+  for (assets::PictureTally tally;; tally.stop_putting_off()) {
+    assets::Library tallied(library, tally);
+    try {
+      Scene scene = read_scene(document, written, folder, catalogue, tallied, origin);
+      tally.check_sum(document.name);
+      return scene;
+    } catch (const Error&) {
+      tally.check_sum(document.name);
+      if (!tally.has_put_off()) throw;
+    }
+  }
 }
 
 /// A placeholder that failed was left as it stood, and what the loader makes of that is no news.
