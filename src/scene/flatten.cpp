@@ -6,6 +6,7 @@
 #include "base/overloaded.hpp"
 #include "base/spelling.hpp"
 #include "scene/blame.hpp"
+#include "scene/painter.hpp"
 #include "scene/scene.hpp"
 
 namespace offstage::scene {
@@ -31,6 +32,7 @@ class Echoes {
     for (int i = 0; i < blur.samples; ++i) {
       const double before = blur.shutter * (1 - (i + 0.5) / blur.samples);
       add_instant(placement_.when.at_time(placement_.when.seconds - before), mean.samples.emplace_back());
+      foresee_points(i + 1, blur.samples - i - 1);
     }
     items.push_back({std::move(mean)});
   }
@@ -38,6 +40,7 @@ class Echoes {
   void add_trail(const Trail& trail, draw::Items& items) const {
     const Instant& now = placement_.when;
     if (trail.persist) check_room_for(std::min<std::int64_t>(trail.frames, now.frame + 1));
+    int drawn = 0;
     for (int age = static_cast<int>(std::min<std::int64_t>(trail.frames - 1, now.frame)); age >= 0; --age) {
       const Color opacity = Color::white().faded(static_cast<double>(trail.frames - age) / trail.frames);
       if (!trail.persist) {
@@ -45,6 +48,7 @@ class Echoes {
         add_instant(is_whole_frame(now) ? now.at_frame(now.frame - age) : now.at_time(now.seconds - age / now.fps),
                     layer.items);
         items.push_back({.what = std::move(layer), .tint = opacity});
+        foresee_points(++drawn, age);
       } else if (!any_time_between(trail.clear, now.fps, now.frame - age, now.frame)) {
         items.push_back(copy_of(recall_layer(trail, now.frame - age), inherited_.stage->pixels));
         items.back().tint = opacity;
@@ -59,6 +63,13 @@ class Echoes {
       return texture != nullptr ? "the texture " + in_quotes(texture->name) : "the scene";
     }
     return name_of(*placement_.node);
+  }
+
+  /// Once the instants so far have taken some memory, those that are left are taken to be like them.
+  void foresee_points(int drawn, int left) const {
+    const std::int64_t all = inherited_.stage->points_painted;
+    const std::int64_t own = all - earlier_points_;
+    if (own > limits::points_painted / 64) check_points_painted(all + own / drawn * left);
   }
 
   void check_room_for(std::int64_t layers) const {
@@ -118,6 +129,7 @@ class Echoes {
   PassSpan earlier_;
   const Placement& placement_;
   Inherited inherited_;
+  std::int64_t earlier_points_ = inherited_.stage->points_painted;
 };
 
 }  // namespace

@@ -128,6 +128,16 @@ void paint_nodes(std::span<const Node> nodes, const Placement& parent, const Inh
   for (const Ranked& each : in_drawing_order(nodes, parent)) paint_node(*each.node, parent, inherited, items);
 }
 
+void check_points_painted(std::int64_t points) {
+  if (points <= limits::points_painted) return;
+  throw bad_input("with all their instants and stamps, a picture's shapes have about {} points, over the limit of {}",
+                  points, limits::points_painted);
+}
+
+void Painter::count_points(std::size_t points) const {
+  check_points_painted(inherited_.stage->points_painted += static_cast<std::int64_t>(points));
+}
+
 void Painter::stamp(const Node& stamp, Vec2 at, std::uint64_t index) {
   paint_node(stamp, placement_.place_point(at, when().seed.with(index)), inherited_, items_, blend_);
 }

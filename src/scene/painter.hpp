@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <span>
 #include <utility>
 
@@ -11,6 +12,9 @@ namespace offstage::scene {
 
 /// Adds `nodes`, placed in `parent`, to a display list.
 void paint_nodes(std::span<const Node> nodes, const Placement& parent, const Inherited& inherited, draw::Items& items);
+
+/// Bad input if one picture cannot have that many points in its outlines and meshes.
+void check_points_painted(std::int64_t points);
 
 /// What a node's content draws with. It gives each item the node's transform, tint and blend.
 class Painter {
@@ -28,6 +32,8 @@ class Painter {
   /// `what` is in local space, or in the space that `to_local` leads from.
   template <class What>
   void draw(What what, const Affine& to_local = {}) {
+    if constexpr (std::same_as<What, draw::Outline>) count_points(what.path->points().size());
+    if constexpr (std::same_as<What, draw::Mesh>) count_points(what.vertices.size());
     items_.push_back({std::move(what), placement_.world * to_local, inherited_.tint, blend_, placement_.node->index});
   }
 
@@ -39,6 +45,8 @@ class Painter {
   draw::Source texture(std::size_t index) const;
 
  private:
+  void count_points(std::size_t points) const;
+
   const Placement& placement_;
   Inherited inherited_;
   draw::Blend blend_;

@@ -25,6 +25,7 @@ struct Stage {
   std::optional<draw::TextureId> drawn_over;  ///< What a persisting texture held before that frame.
 
   std::int64_t nodes_painted = 0;
+  std::int64_t points_painted = 0;
   std::int64_t particles_painted = 0;
   std::int64_t particle_steps = 0;
 };
