@@ -101,7 +101,9 @@ TextureStore::Held TextureStore::find_or_draw(const scene::Series& series, const
 
 TextureStore::Held TextureStore::replay(const scene::Series& series, const animation::Instant& when, std::int64_t first,
                                         Held held) {
-  // The frames that are left are taken to paint as much as the lightest of the last few.
+  // The frames that are left are taken to paint as much as the lightest of the last few. A short burst at the start
+  // tells little of them.
+  constexpr double telling_pixels = limits::pixels_replayed / 256.0;
   std::array<double, 4> latest{};
   std::size_t steps = 0;
   for (std::int64_t frame = first; frame <= when.frame; frame += series.stride) {
@@ -110,7 +112,7 @@ TextureStore::Held TextureStore::replay(const scene::Series& series, const anima
     latest[steps++ % latest.size()] = pixels_painted_ - before;
     const std::int64_t left = (when.frame - frame) / series.stride;
     if (const double all = pixels_painted_ + std::ranges::min(latest) * static_cast<double>(left);
-        all > limits::pixels_replayed) {
+        all > limits::pixels_replayed && pixels_painted_ > telling_pixels) {
       throw bad_input("{} persists, so the frames before frame {} paint about {:.0f} pixels, over the limit of {}",
                       series.name, when.frame, all, limits::pixels_replayed);
     }
@@ -133,6 +135,7 @@ TextureStore::Held TextureStore::step(const scene::Series& series, const animati
   const scene::TextureDrawing drawing =
       series.draw(when, continues ? std::optional(before->pixels->id()) : std::nullopt);
   ++counts_.evaluated;
+  pixels_painted_ += render::overhead_in_pixels(drawing.list.items);
   const bool unchanged = continues && only_copies(drawing.list, before->pixels->id());
   std::shared_ptr<const Pixels> pixels = unchanged ? before->pixels : pixels_of(drawing, series.name);
   keep_own_past(when);

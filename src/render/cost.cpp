@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "render/bounds.hpp"
+#include "render/pixels.hpp"
 
 namespace offstage::render {
 namespace {
@@ -15,6 +18,14 @@ namespace {
 constexpr double pass_weight = 4;
 /// Most of an outline's bounds is blank, and soon passed over.
 constexpr double outline_weight = 0.25;
+/// A sample of a mean is cleared, and then added in floats.
+constexpr double sample_weight = 2;
+/// For each row of pixels that the end of a dash crosses. Under a wide pen the ends cross each other too.
+constexpr double dash_row_weight = 64;
+/// For the pixels beyond the picture that a blur works on, to feed a later pass.
+constexpr double blur_margin_weight = 1;
+constexpr double item_overhead = 1'024;
+constexpr double point_overhead = 64;
 constexpr double float_pixel_bytes = 16;
 
 struct Cost {
@@ -32,6 +43,58 @@ struct Cost {
 };
 
 double area_of(const Rect& rect) { return rect.empty() ? 0 : rect.width() * rect.height(); }
+
+/// Where a pass that spreads its input reads it, to fill `wanted`.
+Rect read_by(const draw::Pass& pass, const Affine& to_frame, const Rect& wanted) {
+  const auto spread = [&](Vec2 sigma) { return wanted.grown(rates(to_frame * Affine::scaling(sigma)) * blur_reach); };
+  if (const auto* blur = std::get_if<draw::Blur>(&pass)) return spread(blur->sigma);
+  const auto* shadow = std::get_if<draw::Shadow>(&pass);
+  return shadow != nullptr ? spread({shadow->sigma, shadow->sigma}).moved(-to_frame.offset(shadow->offset)) : wanted;
+}
+
+/// Where the input of each pass lies in the frame.
+std::vector<Rect> inputs_of_passes(const draw::Layer& layer, const Affine& to_frame) {
+  std::vector<Rect> inputs;
+  Extent extent = Extent::of(layer, to_frame);
+  for (const draw::Pass& pass : layer.passes) {
+    inputs.push_back(extent.content.empty() ? Rect{} : to_frame.bounds(extent.content));
+    extent.content = extent.after({&pass, 1});
+  }
+  return inputs;
+}
+
+/// Rows of `clip` that the ends of a stroke's dashes cross. A curve is taken for the lines between its control points.
+double dash_rows(const draw::Outline& outline, const Affine& to_frame, const Rect& clip) {
+  const Pen* pen = std::get_if<Pen>(&outline.style);
+  const double period = pen != nullptr ? std::accumulate(pen->dash.begin(), pen->dash.end(), 0.0) : 0;
+  if (period <= 0) return 0;
+  const double ends_in_unit = static_cast<double>(pen->dash.size()) / period;
+  const Rect near = clip.grown(rates(to_frame) * pen->width / 2);
+  double ends = 0;
+  double rows = 0;
+  const auto add_line = [&](Vec2 from, Vec2 to) {
+    const double span = length(to - from);
+    ends += span * ends_in_unit;
+    const Rect whole = Rect::of(to_frame.point(from), {}).including(to_frame.point(to)).grown({1, 1});
+    const Rect seen = intersection(whole, near);
+    if (span == 0 || seen.empty()) return;
+    const double share = std::min(seen.width() / whole.width(), seen.height() / whole.height());
+    const Vec2 across = Vec2{to.y - from.y, from.x - to.x} * pen->width / span;
+    rows += span * share * ends_in_unit * std::min(std::abs(to_frame.offset(across).y), clip.height());
+  };
+  std::span<const Vec2> points = outline.path->points();
+  Vec2 start;
+  Vec2 last;
+  for (const Path::Verb verb : outline.path->verbs()) {
+    if (verb == Path::Verb::move) start = last = points.front();
+    if (verb == Path::Verb::close) add_line(std::exchange(last, start), start);
+    const std::size_t count = verb == Path::Verb::cubic ? 3 : static_cast<std::size_t>(verb != Path::Verb::close);
+    for (const Vec2 point : points.first(count)) add_line(std::exchange(last, point), point);
+    points = points.subspan(count);
+  }
+  // Too many dashes have a limit of their own, whose message says more.
+  return ends / 2 <= limits::dashes ? rows : 0;
+}
 
 /// `rough` takes every item to lie in view, so it gives no less than `close`, and needs no bounds.
 enum class Reckoning : std::uint8_t { rough, close };
@@ -69,11 +132,13 @@ class Estimator {
     const double scale = std::abs(item.transform.determinant());
     return std::visit(
         Overloaded{
-            [&](const draw::Outline&) { return Cost{pixels * outline_weight}; },
             [&](const draw::Letters&) { return Cost{pixels * outline_weight}; },
+            [&](const draw::Outline& outline) {
+              return Cost{pixels * outline_weight + dash_rows(outline, item.transform, area) * dash_row_weight};
+            },
             [&](const draw::Mesh& mesh) { return Cost{mesh_pixels(mesh, item.transform, area)}; },
             [&](const draw::Backdrop& backdrop) { return Cost{pixels * weight_of(backdrop.passes)}; },
-            [&](const draw::Layer& layer) { return layered(layer, area); },
+            [&](const draw::Layer& layer) { return layered(layer, item.transform, area); },
             [&](const draw::Mean& mean) { return averaged(mean, area); },
             [&](const draw::Clip& cut) {
               Cost cost = drawn(cut.items, area);
@@ -90,9 +155,25 @@ class Estimator {
     return 1 + pass_weight * static_cast<double>(passes.size());
   }
 
-  Cost layered(const draw::Layer& layer, const Rect& area) const {
-    Cost cost = flattened(layer.items, area);
-    cost.pixels += area_of(area) * weight_of(layer.passes);
+  /// Each blur and shadow needs a margin round its result, which all the passes before it must fill too.
+  Cost layered(const draw::Layer& layer, const Affine& to_frame, const Rect& area) const {
+    const bool is_close = reckoning_ == Reckoning::close && !layer.passes.empty();
+    const std::vector<Rect> inputs = is_close ? inputs_of_passes(layer, to_frame) : std::vector<Rect>();
+    Rect wanted = area;
+    double margins = 0;
+    for (std::size_t i = layer.passes.size(); i-- > 0;) {
+      const Rect read = read_by(layer.passes[i], to_frame, wanted);
+      const Rect needed = hull(wanted, is_close ? intersection(read, inputs[i]) : read);
+      // The renderer works in coarser pixels where a margin would be out of all proportion.
+      if (is_close &&
+          !(area_of(needed) <= 4 * area_of(wanted) && std::max(needed.width(), needed.height()) <= limits::side))
+        break;
+      wanted = needed;
+      const bool is_blur = std::holds_alternative<draw::Blur>(layer.passes[i]);
+      margins += (area_of(wanted) - area_of(area)) * (is_blur ? blur_margin_weight : pass_weight);
+    }
+    Cost cost = flattened(layer.items, wanted);
+    cost.pixels += area_of(area) * weight_of(layer.passes) + margins;
     if (!layer.mask) return cost;
     const Cost mask = flattened(*layer.mask, area);
     cost.then({mask.pixels + area_of(area), mask.bytes + area_of(area) * pixel_bytes_});
@@ -104,7 +185,7 @@ class Estimator {
     for (const draw::Items& sample : mean.samples) {
       const Rect marked = reached(sample, area);
       cost.then(flattened(sample, marked));
-      cost.pixels += area_of(marked);
+      cost.pixels += area_of(marked) * sample_weight;
     }
     return {cost.pixels + area_of(area), cost.bytes + area_of(area) * float_pixel_bytes};
   }
@@ -137,6 +218,25 @@ Cost cost_of(const draw::DisplayList& list, draw::PixelFormat format, Reckoning 
 
 double pixels_painted(const draw::DisplayList& list) { return cost_of(list, {}, Reckoning::close).pixels; }
 
+double overhead_in_pixels(const draw::Items& items) {
+  const auto of_points = [](std::size_t count) { return static_cast<double>(count) * point_overhead; };
+  const Overloaded of_parts{
+      [&](const draw::Outline& outline) { return of_points(outline.path->points().size()); },
+      [&](const draw::Mesh& mesh) { return of_points(mesh.vertices.size()); },
+      [](const draw::Clip& clip) { return overhead_in_pixels(clip.items); },
+      [](const draw::Layer& layer) {
+        return overhead_in_pixels(layer.items) + (layer.mask ? overhead_in_pixels(*layer.mask) : 0);
+      },
+      [](const draw::Mean& mean) {
+        return std::transform_reduce(mean.samples.begin(), mean.samples.end(), 0.0, std::plus(), overhead_in_pixels);
+      },
+      [](const auto&) { return 0.0; },
+  };
+  double pixels = 0;
+  for (const draw::Item& item : items) pixels += item_overhead + std::visit(of_parts, item.what);
+  return pixels;
+}
+
 void check_cost(const draw::DisplayList& list, draw::PixelFormat format, double texture_bytes) {
   Cost cost;
   for (const Reckoning reckoning : {Reckoning::rough, Reckoning::close}) {
@@ -149,7 +249,8 @@ void check_cost(const draw::DisplayList& list, draw::PixelFormat format, double 
                     limits::texture_bytes);
   }
   throw bad_input(
-      "with all that overlaps, and its layers and passes, the picture paints {:.0f} pixels, over the limit of {}",
+      "with all that overlaps, and its layers, passes and dashes, the picture paints {:.0f} pixels, over the limit of "
+      "{}",
       cost.pixels, limits::pixels_painted);
 }
 
