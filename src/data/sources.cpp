@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hint_budget.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "spec/reader.hpp"
@@ -11,18 +12,26 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-std::string unknown_variable(std::string_view name, Names used) {
-  std::string hint = spelling_hint(name, used);
-  if (hint.empty()) hint = used.empty() ? "; no input has any \"variables\"" : "; it can be " + alternatives(used);
+std::string some_of(Names names) {
+  constexpr std::size_t most_listed = 50;
+  if (names.size() <= most_listed) return alternatives(names);
+  return fmt::format("one of {} names, such as {}", names.size(), alternatives(names.first(3)));
+}
+
+std::string unknown_variable(std::string_view name, Names used, HintBudget& hints) {
+  std::string hint = hints.hint(name, used.size(), [&] { return spelling_hint(name, used); });
+  if (hint.empty()) hint = used.empty() ? "; no input has any \"variables\"" : "; it can be " + some_of(used);
   return fmt::format("unknown variable {}{}", in_quotes(name), hint);
 }
 
-void check_file(const spec::Document& file, Names used, std::vector<Diagnostic>& errors) {
+/// `used` is sorted.
+void check_file(const spec::Document& file, Names used, HintBudget& hints, std::vector<Diagnostic>& errors) {
   spec::Reader reader(file);
   if (!file.root.is_object()) reader.fail_expecting(file.root, "an object of names and values");
   spec::refuse_repeated_keys(reader, file.root);
   for (const spec::Member& member : file.root.members()) {
-    if (std::ranges::count(used, member.key) == 0) reader.fail_at(member.offset, unknown_variable(member.key, used));
+    if (!std::ranges::binary_search(used, std::string_view(member.key)))
+      reader.fail_at(member.offset, unknown_variable(member.key, used, hints));
   }
   try {
     reader.finish();
@@ -50,16 +59,19 @@ void warn_of_columns(const Table& table, Names used, Names lacking, std::vector<
   for (const std::string_view name : used) {
     if (const std::optional<std::size_t> column = table.find_column(name)) is_used[*column] = true;
   }
+  HintBudget hints;
   const std::size_t earlier = warnings.size();
   for (std::size_t i = 0; i < is_used.size(); ++i) {
     const Column& column = table.columns()[i];
-    const std::string hint = is_used[i] ? "" : spelling_hint(column.name, lacking);
+    if (is_used[i]) continue;
+    const std::string hint =
+        hints.hint(column.name, lacking.size(), [&] { return spelling_hint(column.name, lacking); });
     if (hint.empty()) continue;
     warnings.push_back({{.file = table.name(), .line = column.line},
                         fmt::format("the column {} is not used{}", in_quotes(column.name), hint)});
   }
   if (warnings.size() == earlier && !lacking.empty() && std::ranges::count(is_used, true) == 0) {
-    warnings.push_back({{.file = table.name()}, "no column is used; the header could name " + alternatives(lacking)});
+    warnings.push_back({{.file = table.name()}, "no column is used; the header could name " + some_of(lacking)});
   }
 }
 
@@ -122,10 +134,12 @@ std::vector<Diagnostic> Sources::check_names(Names used) const {
   known.erase(std::unique(known.begin(), known.end()), known.end());
 
   std::vector<Diagnostic> errors;
-  for (const spec::Document& file : files) check_file(file, known, errors);
+  HintBudget hints;
+  for (const spec::Document& file : files) check_file(file, known, hints, errors);
   for (const std::string_view name : known) check_shared_column(tables, name, errors);
   for (const auto& [name, text] : settings) {
-    if (std::ranges::count(known, name) == 0) errors.push_back({.message = "--set: " + unknown_variable(name, known)});
+    if (std::ranges::count(known, name) == 0)
+      errors.push_back({.message = "--set: " + unknown_variable(name, known, hints)});
   }
   if (!errors.empty()) throw Error(Fault::input, std::move(errors));
 

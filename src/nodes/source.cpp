@@ -135,9 +135,12 @@ void Source::choose_frame(spec::Reader& reader, const spec::Value& name) {
   const assets::Atlas& listed = *flipbook.atlas;
   if (const assets::AtlasFrame* found = listed.find(name.string())) {
     flipbook.frame = static_cast<int>(found - listed.frames().data());
+    const Digest unpacked = Hasher().add(atlas.text).add(found->name).digest();
+    scene::Loader::of(reader).library().count_picture(unpacked, found->size.area());
   } else {
-    reader.fail(name, "{} has no frame {}{}", in_quotes(atlas.text), in_quotes(name.string()),
-                listed.hint_for(name.string()));
+    reader.fail(
+        name, "{} has no frame {}{}", in_quotes(atlas.text), in_quotes(name.string()),
+        reader.hints().hint(name.string(), listed.frames().size(), [&] { return listed.hint_for(name.string()); }));
   }
 }
 

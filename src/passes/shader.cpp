@@ -205,17 +205,22 @@ struct ShaderPass final : scene::Pass {
     }
   }
 
+  std::string hint_for(std::string_view key, bool as_input) const {
+    std::vector<std::string_view> known;
+    for (const ShaderUniform& each : shader_->uniforms) {
+      if (is_open_to_scene(each) && is_sampler(each) == as_input) known.emplace_back(each.name);
+    }
+    const std::string hint = spelling_hint(key, known);
+    return hint.empty() && !known.empty() && known.size() <= 8 ? "; it takes " + alternatives(known) : hint;
+  }
+
   /// The declaration that a key of `uniforms` or `inputs` names. Null if it fails.
   const ShaderUniform* find(spec::Reader& reader, const spec::Member& member, bool as_input) const {
     const auto found = std::ranges::find(shader_->uniforms, member.key, &ShaderUniform::name);
     const std::string name = in_quotes(member.key);
     if (found == shader_->uniforms.end()) {
-      std::vector<std::string_view> known;
-      for (const ShaderUniform& each : shader_->uniforms) {
-        if (is_open_to_scene(each) && is_sampler(each) == as_input) known.emplace_back(each.name);
-      }
-      std::string hint = spelling_hint(member.key, known);
-      if (hint.empty() && !known.empty() && known.size() <= 8) hint = "; it takes " + alternatives(known);
+      const std::string hint =
+          reader.hints().hint(member.key, shader_->uniforms.size(), [&] { return hint_for(member.key, as_input); });
       reader.fail_at(member.offset,
                      fmt::format("{} declares no {} {}{}", file, as_input ? "sampler" : "uniform", name, hint));
     } else if (!is_open_to_scene(*found)) {
@@ -260,9 +265,11 @@ struct ShaderPass final : scene::Pass {
   void warn_of_unused_defines(spec::Reader& reader) const {
     for (const spec::Member& member : defines.members) {
       if (std::ranges::binary_search(shader_->words, member.key)) continue;
-      const std::vector<std::string_view> words(shader_->words.begin(), shader_->words.end());
-      reader.warn_at(member.offset, fmt::format("{} does not use {}{}", file, in_quotes(member.key),
-                                                spelling_hint(member.key, words)));
+      const std::vector<std::string>& words = shader_->words;
+      const std::string hint = reader.hints().hint(member.key, words.size(), [&] {
+        return spelling_hint(member.key, std::vector<std::string_view>(words.begin(), words.end()));
+      });
+      reader.warn_at(member.offset, fmt::format("{} does not use {}{}", file, in_quotes(member.key), hint));
     }
   }
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/hint_budget.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "scene/content.hpp"
@@ -253,9 +254,12 @@ class Binder {
     const std::string name = substitution_.evaluate(*def).text;
     const auto found = definitions_.find(name);
     if (found == definitions_.end() && !definitions_.empty()) {
-      std::vector<std::string_view> names;
-      for (const Member& member : root_.place_of("defs").members()) names.emplace_back(member.key);
-      substitution_.fail(*def, fmt::format("unknown definition {}{}", in_quotes(name), spelling_hint(name, names)));
+      const std::string hint = hints_.hint(name, definitions_.size(), [&] {
+        std::vector<std::string_view> names;
+        for (const Member& member : root_.place_of("defs").members()) names.emplace_back(member.key);
+        return spelling_hint(name, names);
+      });
+      substitution_.fail(*def, fmt::format("unknown definition {}{}", in_quotes(name), hint));
     }
     return found;
   }
@@ -337,6 +341,7 @@ class Binder {
   Substitution& substitution_;
   Bindings& scope_;
   std::unordered_map<std::string_view, Definition> definitions_;
+  HintBudget hints_;
   std::vector<std::string_view> open_definitions_;
   std::vector<Member> copies_;
   std::map<std::pair<spec::Offset, std::string>, int> ids_;

@@ -53,7 +53,9 @@ Definitions::Definitions(spec::Reader& reader, const Value& scene, const Catalog
 const Value* Definitions::find(const Value& name) const {
   const auto found = definitions_.find(name.string());
   if (found != definitions_.end()) return found->second.in_cycle ? nullptr : found->second.node;
-  reader_.fail(name, "unknown definition {}{}", name.describe(), spelling_hint(name.string(), names_));
+  reader_.fail(
+      name, "unknown definition {}{}", name.describe(),
+      reader_.hints().hint(name.string(), names_.size(), [&] { return spelling_hint(name.string(), names_); }));
   return nullptr;
 }
 

@@ -67,7 +67,7 @@ struct AnimateAction final : Action {
         reader.fail(name, "the atlas has no frame {}; write a pattern alone, not in a list", in_quotes(text));
       } else {
         reader.fail(name, "the atlas has no frame {}{}{}", frames.is_pattern ? "that matches " : "", in_quotes(text),
-                    atlas->hint_for(text));
+                    reader.hints().hint(text, atlas->frames().size(), [&] { return atlas->hint_for(text); }));
       }
     }
   }

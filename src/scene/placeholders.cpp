@@ -56,16 +56,21 @@ bool Bindings::may_know(std::string_view path) const {
   return is_given_by_each(name) || values_.find(name) != nullptr || values_.find(path) != nullptr;
 }
 
-std::string Bindings::explain(std::string_view path, const Found& found) const {
+std::string Bindings::explain(std::string_view path, const Found& found) {
   if (found.parent != nullptr) {
-    const std::vector<std::string_view> keys(found.parent->keys.begin(), found.parent->keys.end());
+    const std::vector<std::string>& keys = found.parent->keys;
+    const std::string hint = hints_.hint(found.key, keys.size(), [&] {
+      return spelling_hint(found.key, std::vector<std::string_view>(keys.begin(), keys.end()));
+    });
     return fmt::format("{}: there is no key {} in {}{}", in_quotes(path), in_quotes(found.key),
-                       found.parent->describe(), spelling_hint(found.key, keys));
+                       found.parent->describe(), hint);
   }
   if (is_given_by_each(found.key)) return fmt::format("{} is known only in a node with \"each\"", in_quotes(found.key));
-  std::vector<std::string_view> names = values_.names();
-  names.insert(names.end(), {"item", "index"});
-  const std::string hint = spelling_hint(found.key, names);
+  const std::string hint = hints_.hint(found.key, values_.size(), [&] {
+    std::vector<std::string_view> names = values_.names();
+    names.insert(names.end(), {"item", "index"});
+    return spelling_hint(found.key, names);
+  });
   return fmt::format("unknown variable {}{}", in_quotes(found.key),
                      hint.empty() ? "; declare it in \"variables\", or write {{{{ for a plain {{" : hint);
 }

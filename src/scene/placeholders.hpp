@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/hint_budget.hpp"
 #include "data/variables.hpp"
 
 namespace offstage::scene {
@@ -45,7 +46,7 @@ class Bindings {
   /// Whether `path` starts with a variable's name, or with one that an `each` gives.
   bool may_know(std::string_view path) const;
   /// Why `path` was not found.
-  std::string explain(std::string_view path, const Found& found) const;
+  std::string explain(std::string_view path, const Found& found);
 
   std::vector<Turn> turns;  ///< The innermost is last.
   /// The fewest turns that were open when `item` or `index` was last asked for. Its user resets it.
@@ -53,6 +54,7 @@ class Bindings {
 
  private:
   const data::Values& values_;
+  HintBudget hints_;
 };
 
 }  // namespace offstage::scene

@@ -19,7 +19,9 @@ TextureGraph::TextureGraph(spec::Reader& reader, const spec::Value& scene) : rea
 TextureName TextureGraph::find(const spec::Value& name) {
   const auto found = indices_.find(name.string());
   if (found == indices_.end()) {
-    reader_.fail(name, "unknown texture {}{}", name.describe(), spelling_hint(name.string(), names_));
+    reader_.fail(name, "unknown texture {}{}", name.describe(), reader_.hints().hint(name.string(), names_.size(), [&] {
+      return spelling_hint(name.string(), names_);
+    }));
     return {};
   }
   const std::size_t index = found->second;

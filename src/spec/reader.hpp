@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/hint_budget.hpp"
 #include "base/random.hpp"
 #include "spec/document.hpp"
 
@@ -31,6 +32,9 @@ class Reader {
   void fail_expecting(const Value& value, std::string_view expected);
   void warn(const Value& value, std::string message) { warn_at(value.offset(), std::move(message)); }
   void warn_at(Offset offset, std::string message);
+
+  /// For hints among names that the user gave.
+  HintBudget& hints() { return hints_; }
 
   /// Rises with each failure: compare two counts to learn whether what was read between them is sound.
   std::size_t failures() const { return errors_.size(); }
@@ -60,6 +64,7 @@ class Reader {
   std::vector<Remark> errors_;
   std::vector<Remark> warnings_;
   Seed seed_;
+  HintBudget hints_;
 };
 
 /// Fails each key, anywhere in `value`, that its object already has.
