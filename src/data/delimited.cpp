@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/spelling.hpp"
 #include "data/convert.hpp"
@@ -35,10 +36,10 @@ struct Dialect {
 };
 
 std::size_t count_matches(const Record& record, std::span<const std::string> expected) {
-  return static_cast<std::size_t>(std::ranges::count_if(expected, [&](const std::string& name) {
-    return std::ranges::any_of(record.fields,
-                               [&](const Record::Field& each) { return folded_name(each.text) == name; });
-  }));
+  std::unordered_set<std::string> names;
+  for (const Record::Field& field : record.fields) names.insert(folded_name(field.text));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(expected, [&](const std::string& name) { return names.contains(name); }));
 }
 
 /// The row with the most expected names, below only narrower ones. With no such names, a title is a row of one cell.

@@ -94,6 +94,7 @@ class JsonRowReader {
       table_.add_cell(known->second.column,
                       {json.empty() ? member.value.string() : json, !json.empty(), place.line, place.column});
     }
+    table_.sort_row();
   }
 
   void fail(std::size_t offset, std::string message) {

@@ -37,19 +37,18 @@ std::string folded_name(std::string_view name) {
 }
 
 std::optional<std::size_t> Table::find_column(std::string_view name) const {
-  const auto found = std::ranges::find(folded_names_, folded_name(name));
-  if (found == folded_names_.end()) return std::nullopt;
-  return static_cast<std::size_t>(found - folded_names_.begin());
+  const auto found = by_folded_name_.find(folded_name(name));
+  if (found == by_folded_name_.end()) return std::nullopt;
+  return found->second;
 }
 
 Cell Table::cell(std::size_t row, std::size_t column) const {
   const std::size_t end = row + 1 < rows_.size() ? rows_[row + 1].first_cell : cells_.size();
-  for (std::size_t i = rows_[row].first_cell; i < end; ++i) {
-    const Stored& stored = cells_[i];
-    if (stored.column != column) continue;
-    return {std::string_view(text_).substr(stored.start, stored.size), stored.is_json, stored.line, stored.character};
-  }
-  return {.line = rows_[row].line};
+  const std::span<const Stored> cells = std::span(cells_).first(end).subspan(rows_[row].first_cell);
+  const auto stored = std::ranges::lower_bound(cells, column, {}, &Stored::column);
+  if (stored == cells.end() || stored->column != column) return {.line = rows_[row].line};
+  return {std::string_view(text_).substr(stored->start, stored->size), stored->is_json, stored->line,
+          stored->character};
 }
 
 void Table::check_row(std::size_t row) const {
@@ -72,7 +71,7 @@ void Table::add_flaw(Diagnostic flaw) {
 }
 
 void Table::add_column(Column column) {
-  folded_names_.push_back(folded_name(column.name));
+  by_folded_name_.emplace(folded_name(column.name), columns_.size());
   columns_.push_back(std::move(column));
 }
 
@@ -90,6 +89,8 @@ void Table::add_cell(std::size_t column, const Cell& cell) {
                     static_cast<std::uint32_t>(column), cell.line, cell.column, cell.is_json});
   text_ += cell.text;
 }
+
+void Table::sort_row() { std::ranges::sort(std::span(cells_).subspan(rows_.back().first_cell), {}, &Stored::column); }
 
 Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected) {
   const std::string text = decode_table(bytes, name);

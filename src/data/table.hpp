@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -56,6 +57,8 @@ class Table {
   void add_column(Column column);
   void add_row(int line);
   void add_cell(std::size_t column, const Cell& cell);
+  /// Comes after the cells of a row that may be out of the order of the columns.
+  void sort_row();
   void add_flaw(Diagnostic flaw);
   void set_decimal_marks(std::size_t column, DecimalMarks marks) { columns_[column].decimal = marks; }
 
@@ -75,7 +78,7 @@ class Table {
 
   std::string name_;
   std::vector<Column> columns_;
-  std::vector<std::string> folded_names_;
+  std::unordered_map<std::string, std::size_t> by_folded_name_;
   std::vector<Row> rows_;
   std::vector<Stored> cells_;
   std::map<std::size_t, std::vector<Diagnostic>> flaws_;  ///< By row.

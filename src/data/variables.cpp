@@ -41,22 +41,34 @@ std::optional<Datum> from_table(std::string_view name, const Datum& model, const
   }
 }
 
-std::optional<Datum> from_file(std::string_view name, const Datum& model, const spec::Document& file) {
-  const spec::Value* value = file.root.find(name);
-  if (value == nullptr || value->is_null()) return std::nullopt;
+/// A later file's value replaces an earlier one's.
+FileValues values_in_files(const Sources& sources) {
+  FileValues values;
+  for (const spec::Document& file : sources.files) {
+    for (const spec::Member& member : file.root.members()) {
+      if (!member.value.is_null()) values[member.key] = {&member.value, &file};
+    }
+  }
+  return values;
+}
+
+std::optional<Datum> from_files(std::string_view name, const Datum& model, const FileValues& files) {
+  const auto found = files.find(name);
+  if (found == files.end()) return std::nullopt;
+  const auto [value, file] = found->second;
   try {
-    return convert(Datum::of(*value, file), model, {});
+    return convert(Datum::of(*value, *file), model, {});
   } catch (const Error& error) {
-    throw Error(Fault::input, file.locate({{value->offset(), error.diagnostics().front().message}}));
+    throw Error(Fault::input, file->locate({{value->offset(), error.diagnostics().front().message}}));
   }
 }
 
 /// The value of highest precedence, as the type of `model`.
-std::optional<Datum> given_value(std::string_view name, const Datum& model, const Sources& sources, Rows rows) {
+std::optional<Datum> given_value(std::string_view name, const Datum& model, const Sources& sources, Rows rows,
+                                 const FileValues& files) {
   std::optional<Datum> value = from_settings(name, model, sources.settings);
   for (std::size_t i = rows.size(); !value && i-- > 0;) value = from_table(name, model, sources.tables[i], rows[i]);
-  for (std::size_t i = sources.files.size(); !value && i-- > 0;) value = from_file(name, model, sources.files[i]);
-  return value;
+  return value ? std::move(value) : from_files(name, model, files);
 }
 
 std::vector<std::size_t> sound_rows(const Sources& sources, std::size_t combination) {
@@ -72,8 +84,14 @@ bool can_be_placeholder(std::string_view name) {
 }  // namespace
 
 void Values::add(std::string name, Datum value) {
+  places_.emplace(name, size());
   all_.keys.push_back(std::move(name));
   all_.items.push_back(std::move(value));
+}
+
+const Datum* Values::find(std::string_view name) const {
+  const auto place = places_.find(name);
+  return place != places_.end() ? &all_.items[place->second] : nullptr;
 }
 
 Digest Values::digest() const {
@@ -110,11 +128,12 @@ std::vector<std::string_view> Variables::names() const {
 
 Values Variables::values(const Sources& sources, std::size_t combination) const {
   const std::vector<std::size_t> rows = sound_rows(sources, combination);
+  const FileValues files = values_in_files(sources);
   Values all;
   std::vector<Diagnostic> errors;
   for (const Variable& variable : variables_) {
     try {
-      all.add(variable.name, value_of(variable, sources, rows));
+      all.add(variable.name, value_of(variable, sources, rows, files));
     } catch (const Error& error) {
       errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
     }
@@ -126,19 +145,20 @@ Values Variables::values(const Sources& sources, std::size_t combination) const 
 std::optional<std::string> Variables::text_of(std::string_view name, const Sources& sources,
                                               std::size_t combination) const {
   const std::vector<std::size_t> rows = sound_rows(sources, combination);
+  const FileValues files = values_in_files(sources);
   const auto variable = std::ranges::find(variables_, name, &Variable::name);
   if (variable == variables_.end()) {
-    if (std::optional<Datum> value = given_value(name, {}, sources, rows)) return std::move(value->text);
+    if (std::optional<Datum> value = given_value(name, {}, sources, rows, files)) return std::move(value->text);
     return sources.has(name) ? std::optional<std::string>("") : std::nullopt;
   }
-  Datum value = value_of(*variable, sources, rows);
+  Datum value = value_of(*variable, sources, rows, files);
   if (value.has_parts()) throw bad_input("{} is {}, which cannot be part of a path", in_quotes(name), value.describe());
   return std::move(value.text);
 }
 
-Datum Variables::value_of(const Variable& variable, const Sources& sources, Rows rows) {
+Datum Variables::value_of(const Variable& variable, const Sources& sources, Rows rows, const FileValues& files) {
   const auto& [name, fallback, place] = variable;
-  if (std::optional<Datum> value = given_value(name, fallback, sources, rows)) return std::move(*value);
+  if (std::optional<Datum> value = given_value(name, fallback, sources, rows, files)) return std::move(*value);
   if (fallback.kind != Datum::Kind::null) return fallback;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (!sources.tables[i].find_column(name)) continue;

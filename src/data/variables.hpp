@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,13 +17,18 @@ class Values {
   void add(std::string name, Datum value);
 
   bool empty() const { return all_.items.empty(); }
-  const Datum* find(std::string_view name) const { return all_.find(name); }
+  std::size_t size() const { return all_.items.size(); }
+  const Datum* find(std::string_view name) const;
   std::vector<std::string_view> names() const { return {all_.keys.begin(), all_.keys.end()}; }
   Digest digest() const;
 
  private:
   Datum all_{.kind = Datum::Kind::object};
+  std::map<std::string, std::size_t, std::less<>> places_;
 };
+
+/// What the `--vars` files give each name, and the file that gives it.
+using FileValues = std::map<std::string_view, std::pair<const spec::Value*, const spec::Document*>>;
 
 /// The variables that a scene declares. It keeps nothing of the document, and threads share it.
 class Variables {
@@ -48,7 +54,8 @@ class Variables {
     Place place;
   };
 
-  static Datum value_of(const Variable& variable, const Sources& sources, std::span<const std::size_t> rows);
+  static Datum value_of(const Variable& variable, const Sources& sources, std::span<const std::size_t> rows,
+                        const FileValues& files);
 
   std::vector<Variable> variables_;
 };
