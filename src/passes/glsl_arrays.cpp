@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string_view>
 
@@ -21,6 +22,7 @@ class ArrayChecker {
   void run() {
     for (std::size_t i = 0; i < code_.size(); ++i) {
       const std::string_view text = code_[i].text;
+      count_numbers(i);
       if (text == "uniform") {
         while (i < code_.size() && code_[i].text != ";") ++i;
       } else if (text == "struct" && i + 1 < code_.size()) {
@@ -40,9 +42,46 @@ class ArrayChecker {
         element_weight_ = weight_of(text);
       }
     }
+    if (numbers_ <= limits::shader_array_numbers) return;
+    throw bad_input("arrays with no initialiser hold {:.0f} numbers in all, over the limit of {}", numbers_,
+                    limits::shader_array_numbers)
+        .at({.file = file_, .line = line_of_excess_});
   }
 
  private:
+  /// Empty beyond the end.
+  std::string_view at(std::size_t i) const { return i < code_.size() ? code_[i].text : ""; }
+
+  /// Steps past `[length]`. It is 1 if there is none.
+  double take_length(std::size_t& i) const {
+    if (at(i) != "[") return 1;
+    const std::int64_t length = value_after(i, {"[", "]"}).value_or(1);
+    for (++i; !is_one_of(at(i), {"", "[", "]"});) ++i;
+    ++i;
+    return static_cast<double>(std::max<std::int64_t>(length, 1));
+  }
+
+  /// Adds what a declaration holds, if one starts at `type`. A table with an initialiser compiles far sooner.
+  void count_numbers(std::size_t type) {
+    constexpr double largest_matrix = 16;
+    const auto known = struct_numbers_.find(at(type));
+    double each = known != struct_numbers_.end() ? known->second : numbers_in_type(at(type));
+    if (each == 0) return;
+    std::size_t i = type + 1;
+    each *= take_length(i);
+    while (is_identifier(at(i))) {
+      const double numbers = each * take_length(++i);
+      if (!is_one_of(at(i), {",", ";"})) return;
+      if (!open_struct_.empty()) {
+        struct_numbers_[open_struct_] += numbers;
+      } else if (numbers > largest_matrix) {
+        if (numbers_ <= limits::shader_array_numbers) line_of_excess_ = code_[type].line;
+        numbers_ += numbers;
+      }
+      if (at(i++) == ";") return;
+    }
+  }
+
   /// The value of what follows `sign`, up to one of `ends`. Each search stops at the next sign of its kind.
   std::optional<std::int64_t> value_after(std::size_t sign, std::initializer_list<std::string_view> ends) const {
     const Tokens rest = code_.subspan(sign + 1);
@@ -82,6 +121,9 @@ class ArrayChecker {
   std::string_view open_struct_;
   std::int64_t element_weight_ = 1;
   bool is_constant_ = false;
+  std::map<std::string_view, double> struct_numbers_;
+  double numbers_ = 0;
+  int line_of_excess_ = 0;  ///< Of the declaration that passes the limit, if one does.
 };
 
 }  // namespace

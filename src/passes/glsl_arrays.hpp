@@ -6,7 +6,7 @@
 
 namespace offstage::passes::glsl {
 
-/// Refuses an array that a driver would take minutes to compile. Uniforms have a limit of their own.
+/// Refuses arrays that a driver would take minutes to compile. Uniforms have a limit of their own.
 void check_array_lengths(Tokens code, const std::string& file);
 
 }  // namespace offstage::passes::glsl

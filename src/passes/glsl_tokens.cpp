@@ -176,6 +176,29 @@ class Preprocessor {
 
 Preprocessed preprocess(std::string_view text, const Defines& defines) { return Preprocessor(text, defines).run(); }
 
+std::string with_insertions(std::string_view text, const Insertions& insertions) {
+  std::string result;
+  std::size_t copied = 0;
+  for (const auto& [place, insertion] : insertions) {
+    result.append(text, copied, place - copied).append(insertion);
+    copied = place;
+  }
+  return result.append(text, copied);
+}
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::ranges::count(choices, text) > 0;
+}
+
+int numbers_in_type(std::string_view name) {
+  if (is_one_of(name, {"float", "int", "uint", "bool"})) return 1;
+  const std::size_t size = name.find_first_of("234");
+  if (size == std::string_view::npos || name.find_first_not_of("234x", size) != std::string_view::npos) return 0;
+  const std::string_view kind = name.substr(0, size);
+  if (kind == "mat") return (name[size] - '0') * (name.back() - '0');
+  return is_one_of(kind, {"vec", "ivec", "uvec", "bvec"}) ? name[size] - '0' : 0;
+}
+
 bool is_identifier(std::string_view text) {
   return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_word_letter);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <map>
 #include <optional>
 #include <set>
@@ -36,7 +37,14 @@ struct Preprocessed {
 /// Lines end in LF. Macros that expand past a limit are bad input.
 Preprocessed preprocess(std::string_view text, const Defines& defines);
 
+/// What to put into a text, by place. None holds a line break, so no line moves.
+using Insertions = std::map<std::size_t, std::string>;
+std::string with_insertions(std::string_view text, const Insertions& insertions);
+
 bool is_identifier(std::string_view text);
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
+/// 0 unless it names a number, a vector or a matrix.
+int numbers_in_type(std::string_view name);
 
 /// The value of a constant expression of whole numbers, if it is one.
 std::optional<std::int64_t> evaluate(Tokens tokens, const Constants& constants);

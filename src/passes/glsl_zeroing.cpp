@@ -1,30 +1,15 @@
 #include "passes/glsl_zeroing.hpp"
 
-#include <algorithm>
 #include <cstddef>
-#include <initializer_list>
-#include <map>
 
 namespace offstage::passes::glsl {
 namespace {
-
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::count(choices, text) > 0;
-}
-
-bool is_numeric_type(std::string_view text) {
-  if (is_one_of(text, {"float", "int", "uint", "bool"})) return true;
-  const std::size_t size = text.find_first_of("234");
-  return size != std::string_view::npos && text.find_first_not_of("234x", size) == std::string_view::npos &&
-         is_one_of(text.substr(0, size), {"vec", "ivec", "uvec", "bvec", "mat"});
-}
 
 class Zeroer {
  public:
   Zeroer(Tokens code, std::string_view text) : code_(code), text_(text) {}
 
-  /// What to insert, by its place in the text.
-  std::map<std::size_t, std::string> insertions() && {
+  Insertions insertions() && {
     int depth = 0;
     for (std::size_t i = 0; i < code_.size(); ++i) {
       if (at(i) == "{" && holds_members(i, depth)) {
@@ -33,7 +18,7 @@ class Zeroer {
         depth += at(i) == "{" ? 1 : -1;
       } else if (at(i) == "out" && at(i - 2) == "mainImage" && code_[i].is_written) {
         insertions_[place_of(i)] = "in";
-      } else if (is_numeric_type(at(i)) && starts_statement(i) && at(i + 2) != "(") {
+      } else if (numbers_in_type(at(i)) > 0 && starts_statement(i) && at(i + 2) != "(") {
         zero_declarators(i);
       }
     }
@@ -69,19 +54,11 @@ class Zeroer {
 
   Tokens code_;
   std::string_view text_;
-  std::map<std::size_t, std::string> insertions_;
+  Insertions insertions_;
 };
 
 }  // namespace
 
-std::string with_zeroed_variables(const Preprocessed& plain, std::string_view text) {
-  std::string result;
-  std::size_t copied = 0;
-  for (const auto& [place, insertion] : Zeroer(plain.code, text).insertions()) {
-    result.append(plain.rest, copied, place - copied).append(insertion);
-    copied = place;
-  }
-  return result.append(plain.rest, copied);
-}
+Insertions zeroing_of(Tokens code, std::string_view text) { return Zeroer(code, text).insertions(); }
 
 }  // namespace offstage::passes::glsl

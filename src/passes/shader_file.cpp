@@ -9,6 +9,7 @@
 #include "base/limits.hpp"
 #include "base/unicode.hpp"
 #include "passes/glsl_arrays.hpp"
+#include "passes/glsl_returns.hpp"
 #include "passes/glsl_zeroing.hpp"
 
 namespace offstage::passes {
@@ -112,8 +113,12 @@ ShaderFile read_shader(const std::string& text, std::string name, const glsl::De
   const glsl::Preprocessed plain = glsl::preprocess(text, defines);
   glsl::check_array_lengths(plain.code, name);
   const glsl::Declarations declared = glsl::declarations_in(plain.code);
+  glsl::Insertions insertions = glsl::return_checks_of(plain, text);
+  const bool may_fail = !insertions.empty() || plain.words.contains("for") || plain.words.contains("while");
+  insertions.merge(glsl::zeroing_of(plain.code, text));
   draw::ShaderCode code{
-      .file = std::move(name), .extensions = plain.extensions, .text = glsl::with_zeroed_variables(plain, text)};
+      .file = std::move(name), .extensions = plain.extensions, .text = glsl::with_insertions(plain.rest, insertions)};
+  if (may_fail) code.preamble = "#define OFFSTAGE_MAY_FAIL\n";
   find_entry(plain, declared, code);
   if (declared.varying_line > 0) {
     throw mistake_at(code.file, declared.varying_line,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/spelling.hpp"
+#include "image/bitmap.hpp"
 #include "render/batch.hpp"
 #include "render/draw_call.hpp"
 #include "render/glsl.hpp"
@@ -130,6 +131,36 @@ std::string_view objection_to(const Slot& slot, const draw::ShaderCode& code) {
   return "declare it without a macro that takes arguments";
 }
 
+/// Reads a band at a time, which stays in the processor's cache.
+void check_drawn(const Texture& target, const PixelRect& area, const draw::ShaderCode& code) {
+  constexpr int band_rows = 32;
+  image::Bitmap band;
+  for (int y = area.y; y < area.bottom(); y += band_rows) {
+    band.reshape({area.width, std::min(band_rows, area.bottom() - y)});
+    target.read({area.x, y, band.width(), band.height()}, band.pixels().data(), band.width());
+    check_for_failure(band.pixels(), code);
+  }
+}
+
+/// Pixels that the processor will want anyway are read only once.
+void check_all_drawn(const Surface& target, const draw::ShaderCode& code) {
+  const PixelRect all = PixelRect::of(target.viewport.size());
+  if (!target.texture->is_mirrored()) return check_drawn(*target.texture, all, code);
+  const image::Bitmap& pixels = target.texture->pixels(all);
+  for (int y = 0; y < all.height; ++y) check_for_failure(pixels.row(y).first(all.width), code);
+}
+
+/// An endless loop can take minutes to fill a picture, and shows in a few pixels at once.
+void try_middle(const GladGLContext& gl, const Surface& target, const draw::ShaderCode& code) {
+  const PixelRect all = PixelRect::of(target.viewport.size());
+  const PixelRect middle = overlap({all.width / 2, all.height / 2, 4, 4}, all);
+  gl.Enable(GL_SCISSOR_TEST);
+  gl.Scissor(middle.x, middle.y, middle.width, middle.height);
+  gl.DrawArrays(GL_TRIANGLES, 0, 3);
+  gl.Disable(GL_SCISSOR_TEST);
+  check_drawn(*target.texture, middle, code);
+}
+
 }  // namespace
 
 UserPrograms::UserPrograms(const gl::Context& context, Counts& counts)
@@ -192,11 +223,16 @@ void UserPrograms::draw(const draw::ShaderCode& code, std::span<const draw::Shad
   gl.Viewport(0, 0, target.viewport.width, target.viewport.height);
   gl.Disable(GL_BLEND);
   if (counts_.meter != nullptr) counts_.meter->add_pixels(static_cast<double>(target.viewport.size().area()));
+  if (may_fail(code)) {
+    const draw::Meter::Span compiling(counts_.meter, draw::Meter::Work::compiling);  // As the first draw does.
+    try_middle(gl, target, code);
+  }
   draw_call(gl, counts_, 3, [&](GLsizei count) { gl.DrawArrays(GL_TRIANGLES, 0, count); });
   // A bound texture outlives its owner.
   while (unit-- > 0) bind_sampler(gl, static_cast<Unit>(unit), {});
 
   target.blank = false;
+  if (may_fail(code)) check_all_drawn(target, code);
 }
 
 }  // namespace offstage::render

@@ -40,7 +40,8 @@ class UserPrograms {
   /// One that does not compile is bad input, placed in its file. The result lives until the next call.
   const Compiled& get(const draw::ShaderCode& code);
 
-  /// Replaces the pixels of `target`. No patch may be waiting.
+  /// Replaces the pixels of `target`. No patch may be waiting. A loop that is cut short, or a missing `return`, is bad
+  /// input.
   void draw(const draw::ShaderCode& code, std::span<const draw::Shader::Uniform> uniforms,
             std::span<const NamedSampler> samplers, Surface& target);
 

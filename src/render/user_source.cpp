@@ -19,6 +19,22 @@ using Dialect = draw::ShaderCode::Dialect;
 /// of a source string.
 constexpr int first_own_line = 2'000'000;
 
+/// Stands before the user's text, out of reach of its macros. A pixel that fails gets what no premultiplied colour can
+/// be: blue with no alpha. Red and green hold the line of a missing `return`. llvmpipe has one count of rounds for all
+/// of a shader's loops. Once that is spent each ends after its first round, which a last loop of two rounds shows.
+constexpr std::string_view failure_check = R"(
+int offstage_unreturned = 0;
+uniform int offstage_last_rounds = 2;
+void offstage_mark_failure() {
+  int rounds = 0;
+  while (rounds < offstage_last_rounds) ++rounds;
+  bool was_cut = rounds < offstage_last_rounds;
+  bool is_shown = all(greaterThan(offstage_depths(offstage_uv()), vec4(0.0)));
+  int line = was_cut ? 0 : min(offstage_unreturned, 65535);
+  if (is_shown && (was_cut || line > 0)) offstage_color = vec4(line % 256, line / 256, 255, 0) / 255.0;
+}
+)";
+
 bool skip(std::string_view& text, std::string_view start) {
   if (!text.starts_with(start)) return false;
   text = trimmed(text.substr(start.size()));
@@ -94,6 +110,19 @@ Diagnostic from_own_line(std::string_view message, const draw::ShaderCode& code)
 
 }  // namespace
 
+bool may_fail(const draw::ShaderCode& code) { return code.preamble.starts_with("#define OFFSTAGE_MAY_FAIL"); }
+
+void check_for_failure(std::span<const image::Rgba8> pixels, const draw::ShaderCode& code) {
+  const auto mark = std::ranges::find_if(pixels, [](image::Rgba8 pixel) { return pixel.blue - pixel.alpha == 255; });
+  if (mark == pixels.end()) return;
+  if (const int line = mark->red + 256 * mark->green; line > 0) {
+    throw bad_input("for some pixels the function gets here, to its end, with no `return`")
+        .at({.file = code.file, .line = line});
+  }
+  throw bad_input("for some pixels its loops never end, or pass the driver's limit of 65535 rounds in all")
+      .at({.file = code.file, .line = code.entry_line});
+}
+
 std::string fragment_source(const draw::ShaderCode& code) {
   const bool is_effect = code.dialect == Dialect::effect;
   const std::string_view effect_switch = code.reads_source ? "#define OFFSTAGE_SOURCE" : "";
@@ -101,9 +130,10 @@ std::string fragment_source(const draw::ShaderCode& code) {
                                           : "vec4 offstage_c = vec4(0.0); mainImage(offstage_c, offstage_coord().xy); "
                                             "offstage_store(vec4(offstage_c.xyz, 1.0));";
   return fmt::format(
-      "#version 330 core\n{0}#line {1} 0\n{2}\n{3}{4}#line 1 0\n{5}\n\n#line {1} 0\nvoid main() {{ {6} }}\n",
+      "#version 330 core\n{0}#line {1} 0\n{2}\n{3}{4}{5}#line 1 0\n{6}\n\n#line {1} 0\nvoid main() {{ {7} {8} }}\n",
       code.extensions, first_own_line, is_effect ? effect_switch : "#define OFFSTAGE_SHADERTOY", glsl::user_frag,
-      code.preamble, code.text, call);
+      may_fail(code) ? failure_check : "", code.preamble, code.text, call,
+      may_fail(code) ? "offstage_mark_failure();" : "");
 }
 
 std::vector<Diagnostic> errors_in_log(std::string_view log, const draw::ShaderCode& code) {
