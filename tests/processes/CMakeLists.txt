@@ -1,7 +1,8 @@
 # offstage among other processes: pipes, a client, an editor, GNU parallel and a machine that fails.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-foreach(suite pipes serve watch shards limits root faults properties untidy flags lists manual)
+foreach(suite pipes serve watch shards limits root faults properties untidy flags lists manual
+    large_inputs shader_failures)
   add_test(NAME processes.${suite} COMMAND Python3::Interpreter -B -m unittest test_${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   # A wait for an event that never comes ends here.

@@ -1,8 +1,10 @@
 """What is past a limit is refused within a gibibyte, and the page of limits is true."""
+import base64
 import gzip
 import os
 import re
 import resource
+import struct
 import subprocess
 from typing import Any
 
@@ -29,6 +31,27 @@ def scene(size: list[int], *nodes: dict[str, Any], **keys: Any) -> dict[str, Any
 
 def nest(levels: int, size: list[int], **keys: Any) -> dict[str, Any]:
     return rect(size, children=[nest(levels - 1, size, **keys)], **keys) if levels else rect(size)
+
+
+def headers_of(side: int) -> dict[str, bytes]:
+    """A square picture's first bytes, in each format."""
+    big, little = struct.pack(">HH", side, side), struct.pack("<HH", side, side)
+    words = struct.pack("<II", side, side)
+    webp, last = b"RIFF\0\0\0\0WEBP", side - 1
+    tags = [(256, side), (257, side), (262, 1), (273, 8), (278, side), (259, 8), (279, 1)]
+    directory = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in sorted(tags))
+    png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", side, side)
+    return {"png": png, "png.gz": gzip.compress(png),
+            "jpg": b"\xff\xd8\xff\xe1\0\4ab\xff\xc2\0\x11\x08" + big,
+            "lossy.webp": webp + b"VP8 " + bytes(10) + little,
+            "lossless.webp": webp + b"VP8L" + bytes(5) + struct.pack("<I", last | last << 14),
+            "extended.webp": webp + b"VP8X" + bytes(8) + last.to_bytes(3, "little") * 2,
+            "gif": b"GIF89a" + little,
+            "tif": b"II*\0\x08\0\0\0" + struct.pack("<H", len(tags)) + directory + bytes(4),
+            "bmp": b"BM" + bytes(12) + struct.pack("<Iii", 40, side, -side),
+            "2.pvr": b"4\0\0\0" + words + bytes(32) + b"PVR!", "3.pvr": b"PVR\3" + bytes(20) + words,
+            "pkm": b"PKM 10\0\0" + big + big,
+            "tga": b"\0\0\x0a" + bytes(9) + little + b"\x20\0"}
 
 
 def stated_limits() -> dict[str, float]:
@@ -77,6 +100,53 @@ class Limits(Case):
                    + shader.format("S s; float b[4096];"))
         self.succeed("check s.json")
 
+    def test_a_shaders_arrays_are_added_up(self) -> None:
+        self.write("s.json", scene([1, 1], passes=[{"type": "shader", "file": "a.frag"}]))
+        for code, numbers in (("vec4 a[4096];", 16_384), ("mat4[600] a;", 9600), ("vec3 a[2000], b, c[1000];", 9000),
+                              ("struct S { vec4 a, b[2]; }; S s[1000];", 12_000)):
+            self.write("a.frag", f"vec4 effect(vec2 uv) {{\n{code} return vec4(0); }}")
+            status, _, message = self.attempt("check s.json")
+            self.assertEqual(status, 2, code)
+            self.assertIn(f"a.frag:2: arrays with no initialiser hold {numbers} numbers in all, over the limit", message)
+        table = ",".join(["vec4(1)"] * 2100)
+        self.write("a.frag", f"const vec4 a[2100] = vec4[]({table}); vec4 effect(vec2 uv) {{ return a[0]; }}")
+        self.succeed("check s.json")
+
+    def test_pictures_of_every_format_are_added_up_from_their_headers(self) -> None:
+        for ending, header in headers_of(16_000).items():
+            for n in range(5):
+                (self.folder / f"{n}.{ending}").write_bytes(header)
+            self.write("s.json", scene([1, 1], *[{"type": "sprite", "image": f"{n}.{ending}"} for n in range(5)]))
+            self.assertEqual(self.attempt("check s.json")[::2], (
+                2, "s.json: the scene's pictures have 1280000000 pixels or more in all, over the limit of 1250000000\n"),
+                ending)
+
+    def test_pictures_are_added_up_whatever_names_them(self) -> None:
+        png = headers_of(16_000)["png"]
+        for name in "a.png", "b.png", "c.png", "d.png":
+            (self.folder / name).write_bytes(png)
+        self.write("atlas.json", {"frames": {"f": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "b.png"}})
+        self.write("f.fnt", 'info size=4\ncommon lineHeight=4 base=4\npage id=0 file="c.png"\n'
+                            "char id=65 x=0 y=0 width=1 height=1 xoffset=0 yoffset=0 xadvance=1 page=0\n")
+        self.write("e.plist", "<plist><dict><key>maxParticles</key><real>1</real><key>textureImageData</key>"
+                              f"<string>{base64.b64encode(png).decode()}</string></dict></plist>")
+        self.refuse("scene_picture_pixels", scene(
+            [1, 1], {"type": "sprite", "atlas": "atlas.json", "frame": "f"}, {"type": "particles", "file": "e.plist"},
+            {"type": "text", "text": "A", "font": "f.fnt"}, passes=[{"type": "uv", "map": "a.png"}],
+            textures={"t": {"size": [1, 1], "image": "d.png"}}))
+
+        self.succeed("render - -o b.png", scene([1, 1]))
+        speck = {"x": 0, "y": 0, "w": 1, "h": 1}
+        vast = {"frame": speck, "trimmed": True, "spriteSourceSize": speck, "sourceSize": {"w": 16_000, "h": 16_000}}
+        self.write("atlas.json", {"frames": dict.fromkeys("abcde", vast), "meta": {"image": "b.png"}})
+        self.refuse("scene_picture_pixels",
+                    scene([1, 1], *[{"type": "sprite", "atlas": "atlas.json", "frame": name} for name in "abcde"]))
+
+    def test_a_large_picture_within_the_limit_counts_once_and_is_decoded(self) -> None:
+        (self.folder / "a.png").write_bytes(headers_of(16_000)["png"])
+        status, _, message = self.attempt("check -", scene([1, 1], *[{"type": "sprite", "image": "a.png"}] * 9))
+        self.assertEqual((status, message.count("a.png: the PNG file is cut off")), (2, 9), message)
+
     def test_a_file_that_is_measured_before_it_is_inflated_is_whole(self) -> None:
         self.succeed("render - -o a.bmp", scene([1, 1], background="red"))
         (self.folder / "a.gz").write_bytes(gzip.compress(self.read("a.bmp")) + gzip.compress(bytes(1 << 24)) * 9)
@@ -109,6 +179,28 @@ class Limits(Case):
         self.refuse("particles_painted", scene([9, 9], *[emitter | {"max_particles": 50_000}] * 50), "--frame 60")
         curving = emitter | {"max_particles": 500, "particle_lifespan": 1e6, "radial_acceleration": 1}
         self.refuse("particle_steps", scene([9, 9], curving), "--frame 10000000")
+
+    def test_work_that_bounds_do_not_show_is_weighed(self) -> None:
+        specks = rect([4, 4]), rect([4, 4], position=[1916, 1076])
+        self.refuse("pixels_painted", scene(HD, *specks, passes=[{"type": "motion_blur", "samples": 4000}]))
+        self.refuse("pixels_painted", scene(HD, rect(HD, passes=[{"type": "blur", "sigma": 10}] * 400)))
+        self.refuse("pixels_painted", scene(HD, rect(HD, passes=[{"type": "shadow", "sigma": 20}] * 200)))
+        for count, dash in (1, 0.001), (100, 0.5):
+            ring = {"type": "circle", "radius": 300, "position": [900, 500],
+                    "stroke": {"color": "red", "width": 1e6, "dash": [dash, dash]}}
+            self.refuse("pixels_painted", scene(HD, *[ring] * count))
+        away = {"type": "polyline", "points": [[-9 - n, n % 7] for n in range(60_000)], "stroke": {"color": "red"}}
+        for over_time in {"type": "trail", "frames": 4096}, {"type": "motion_blur", "samples": 4096}:
+            self.refuse("points_painted", scene([9, 9], away, passes=[over_time]), "--frame 5000")
+        crowded = {"t": {"size": [9, 9], "persist": True, "nodes": [rect([1, 1], position=[99, 0], actions=SPIN)] * 999}}
+        self.refuse("pixels_replayed", scene([9, 9], {"type": "sprite", "texture": "t"}, textures=crowded),
+                    "--frame 99000")
+
+    def test_heavy_scenes_that_people_make_are_within_the_limits(self) -> None:
+        grid = {"type": "path", "d": "M0 0H1920V1080H0Z", "stroke": {"color": "red", "width": 2, "dash": [2, 2]}}
+        road = {"type": "path", "d": "M-900000 500H900000", "stroke": {"color": "red", "width": 200, "dash": [2, 2]}}
+        glow = rect(HD, passes=[{"type": "shadow", "sigma": 1000}, {"type": "blur", "sigma": 1000}] * 2)
+        self.succeed("check -", scene(HD, *[grid] * 1000, road, *[glow] * 20, passes=[{"type": "blur", "sigma": 9}] * 500))
 
     def test_what_is_huge_but_out_of_view_is_drawn(self) -> None:
         away = [rect(HD, position=[9000, 0], isolate=True)] * 5000
