@@ -29,6 +29,8 @@ class Lettering {
   std::span<const Placed> letters() const { return letters_; }
   const Affine& from_ems() const { return from_ems_; }
   const Digest& digest() const { return digest_; }
+  /// The points of a path that would be about as much work.
+  std::size_t weight_in_points() const { return 8 * letters_.size(); }
 
   /// As that of `joined()`.
   Rect bounds(const Affine& transform) const;

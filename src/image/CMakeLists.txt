@@ -11,7 +11,8 @@ offstage_part(image
     apng_writer.cpp frame_time.cpp gif_writer.cpp jpeg_strays.cpp movie_frame.cpp palette.cpp quantize.cpp
     color_profile.cpp jpeg_metadata.cpp orientation.cpp thumbnail.cpp tiff_file.cpp tiff_reader.cpp webp_reader.cpp
     etc1.cpp pvr_format.cpp pvrtc.cpp texture_files.cpp quantize_bits.cpp unwrap.cpp webp_writer.cpp
-    claimed_pixels.cpp compare.cpp perception.cpp pixel_deltas.cpp stamp.cpp png_strips.cpp prefix_code.cpp sparse_deflater.cpp strip_deflater.cpp
+    claimed_pixels.cpp compare.cpp perception.cpp pixel_deltas.cpp stamp.cpp png_strips.cpp prefix_code.cpp
+    sparse_deflater.cpp strip_deflater.cpp
   USES base geometry
   LINKS PkgConfig::CODECS Threads::Threads)
 target_include_directories(offstage_image SYSTEM PRIVATE ${OPENED_CODECS_INCLUDE_DIRS} ${GIF_HEADERS})

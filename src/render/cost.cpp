@@ -222,6 +222,7 @@ double overhead_in_pixels(const draw::Items& items) {
   const auto of_points = [](std::size_t count) { return static_cast<double>(count) * point_overhead; };
   const Overloaded of_parts{
       [&](const draw::Outline& outline) { return of_points(outline.path->points().size()); },
+      [&](const draw::Letters& letters) { return of_points(letters.lettering->weight_in_points()); },
       [&](const draw::Mesh& mesh) { return of_points(mesh.vertices.size()); },
       [](const draw::Clip& clip) { return overhead_in_pixels(clip.items); },
       [](const draw::Layer& layer) {
