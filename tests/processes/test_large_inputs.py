@@ -13,7 +13,7 @@ class LargeInputs(Case):
     def test_every_unknown_name_is_listed_and_the_first_have_hints(self) -> None:
         self.succeed("render - -o a.png", {"size": [1, 1]})
         frame = {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}
-        self.write("atlas.json", {"frames": dict.fromkeys(NAMES, frame), "meta": {"image": "a.png"}})
+        self.write("a.json", {"frames": dict.fromkeys(NAMES, frame), "meta": {"image": "a.png"}})
         slips = [f"x{name}" for name in NAMES]
         uses = {"defs": dict.fromkeys(NAMES, SQUARE), "nodes": [{"type": "use", "def": slip} for slip in slips]}
         variables = {"variables": dict.fromkeys(NAMES, "")}
@@ -22,7 +22,7 @@ class LargeInputs(Case):
             ("unknown definition", uses, ""),
             ("unknown texture", {"textures": dict.fromkeys(NAMES, {"size": [1, 1]}),
                                  "nodes": [{"type": "sprite", "texture": slip} for slip in slips]}, ""),
-            ("has no frame", {"nodes": [{"type": "sprite", "atlas": "atlas.json", "frame": slip} for slip in slips]}, ""),
+            ("has no frame", {"nodes": [{"type": "sprite", "atlas": "a.json", "frame": slip} for slip in slips]}, ""),
             ("unknown variable", {**variables, "nodes": [{**SQUARE, "id": "{{" + slip + "}}"} for slip in slips]}, ""),
             ("unknown variable", variables, "--vars vars.json")]
         for words, keys, flags in cases:
@@ -33,9 +33,10 @@ class LargeInputs(Case):
             self.assertLess(len(messages), 200 * MANY)
 
     def test_wide_tables_fill_as_many_variables(self) -> None:
-        nodes = [{**SQUARE, "fill": "{{" + name + "}}"} for name in NAMES]
+        nodes = [{"type": "rect", "size": [1, 1], "fill": "{{" + name + "}}"} for name in NAMES]
         self.write("s.json", {"size": [1, 1], "variables": dict.fromkeys(NAMES), "nodes": nodes})
-        row = dict.fromkeys(NAMES, "blue") | {NAMES[-1]: "red"}
+        row = dict.fromkeys(NAMES, "blue")
+        row[NAMES[-1]] = "red"
         self.write("row.csv", ",".join(row) + "\n" + ",".join(row.values()))
         self.write("row.json", row)
         self.write("rows.jsonl", json.dumps(row) + "\n" + json.dumps(dict(reversed(row.items()))))

@@ -107,7 +107,7 @@ class Limits(Case):
             self.write("a.frag", f"vec4 effect(vec2 uv) {{\n{code} return vec4(0); }}")
             status, _, message = self.attempt("check s.json")
             self.assertEqual(status, 2, code)
-            self.assertIn(f"a.frag:2: arrays with no initialiser hold {numbers} numbers in all, over the limit", message)
+            self.assertIn(f"a.frag:2: arrays with no initialiser hold {numbers} numbers in all, over", message)
         table = ",".join(["vec4(1)"] * 2100)
         self.write("a.frag", f"const vec4 a[2100] = vec4[]({table}); vec4 effect(vec2 uv) {{ return a[0]; }}")
         self.succeed("check s.json")
@@ -117,15 +117,15 @@ class Limits(Case):
             for n in range(5):
                 (self.folder / f"{n}.{ending}").write_bytes(header)
             self.write("s.json", scene([1, 1], *[{"type": "sprite", "image": f"{n}.{ending}"} for n in range(5)]))
-            self.assertEqual(self.attempt("check s.json")[::2], (
-                2, "s.json: the scene's pictures have 1280000000 pixels or more in all, over the limit of 1250000000\n"),
-                ending)
+            message = "s.json: the scene's pictures have 1280000000 pixels or more in all, over the limit of 1250000000"
+            self.assertEqual(self.attempt("check s.json")[::2], (2, message + "\n"), ending)
 
     def test_pictures_are_added_up_whatever_names_them(self) -> None:
         png = headers_of(16_000)["png"]
         for name in "a.png", "b.png", "c.png", "d.png":
             (self.folder / name).write_bytes(png)
-        self.write("atlas.json", {"frames": {"f": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "b.png"}})
+        speck = {"x": 0, "y": 0, "w": 1, "h": 1}
+        self.write("atlas.json", {"frames": {"f": {"frame": speck}}, "meta": {"image": "b.png"}})
         self.write("f.fnt", 'info size=4\ncommon lineHeight=4 base=4\npage id=0 file="c.png"\n'
                             "char id=65 x=0 y=0 width=1 height=1 xoffset=0 yoffset=0 xadvance=1 page=0\n")
         self.write("e.plist", "<plist><dict><key>maxParticles</key><real>1</real><key>textureImageData</key>"
@@ -136,7 +136,6 @@ class Limits(Case):
             textures={"t": {"size": [1, 1], "image": "d.png"}}))
 
         self.succeed("render - -o b.png", scene([1, 1]))
-        speck = {"x": 0, "y": 0, "w": 1, "h": 1}
         vast = {"frame": speck, "trimmed": True, "spriteSourceSize": speck, "sourceSize": {"w": 16_000, "h": 16_000}}
         self.write("atlas.json", {"frames": dict.fromkeys("abcde", vast), "meta": {"image": "b.png"}})
         self.refuse("scene_picture_pixels",
@@ -192,15 +191,16 @@ class Limits(Case):
         away = {"type": "polyline", "points": [[-9 - n, n % 7] for n in range(60_000)], "stroke": {"color": "red"}}
         for over_time in {"type": "trail", "frames": 4096}, {"type": "motion_blur", "samples": 4096}:
             self.refuse("points_painted", scene([9, 9], away, passes=[over_time]), "--frame 5000")
-        crowded = {"t": {"size": [9, 9], "persist": True, "nodes": [rect([1, 1], position=[99, 0], actions=SPIN)] * 999}}
-        self.refuse("pixels_replayed", scene([9, 9], {"type": "sprite", "texture": "t"}, textures=crowded),
+        crowd = {"t": {"size": [9, 9], "persist": True, "nodes": [rect([1, 1], position=[99, 0], actions=SPIN)] * 999}}
+        self.refuse("pixels_replayed", scene([9, 9], {"type": "sprite", "texture": "t"}, textures=crowd),
                     "--frame 99000")
 
     def test_heavy_scenes_that_people_make_are_within_the_limits(self) -> None:
         grid = {"type": "path", "d": "M0 0H1920V1080H0Z", "stroke": {"color": "red", "width": 2, "dash": [2, 2]}}
         road = {"type": "path", "d": "M-900000 500H900000", "stroke": {"color": "red", "width": 200, "dash": [2, 2]}}
         glow = rect(HD, passes=[{"type": "shadow", "sigma": 1000}, {"type": "blur", "sigma": 1000}] * 2)
-        self.succeed("check -", scene(HD, *[grid] * 1000, road, *[glow] * 20, passes=[{"type": "blur", "sigma": 9}] * 500))
+        blurs = [{"type": "blur", "sigma": 9}] * 500
+        self.succeed("check -", scene(HD, *[grid] * 1000, road, *[glow] * 20, passes=blurs))
 
     def test_what_is_huge_but_out_of_view_is_drawn(self) -> None:
         away = [rect(HD, position=[9000, 0], isolate=True)] * 5000

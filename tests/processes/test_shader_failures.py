@@ -33,7 +33,8 @@ class ShaderFailures(Case):
     def test_right_shaders_are_left_alone(self) -> None:
         for code in ("vec4 effect(vec2 uv) { if (uv.x < 0.5) return R; if (uv.x >= 0.5) return R; }",
                      "vec4 effect(vec2 uv) { for (int i = 0;; ++i) { if (i > 60000.0 + uv.x) return R; } }",
-                     "struct S { vec4 c; }; void f(out S s) { s.c = R; } vec4 effect(vec2 uv) { S s; f(s); return s.c; }",
+                     "struct S { vec4 c; }; void f(out S s) { s.c = R; }\n"
+                     "vec4 effect(vec2 uv) { S s; f(s); return s.c; }",
                      "#define IF(x) if (x) {\nvec4 effect(vec2 uv) { IF(uv.x > 0.0) uv.x = 0.0; } return R; }",
                      "#define line 3\n#define GIVE(x) return x\nvec4 effect(vec2 uv) { GIVE(R); }"):
             self.write("a.frag", "#define R vec4(1, 0, 0, 1)\n" + code)
