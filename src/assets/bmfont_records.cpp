@@ -59,6 +59,7 @@ void read_bm_xml(std::string_view text, const std::string& name, const BmVisitor
   pugi::xml_document document;
   const pugi::xml_parse_result parsed =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+  if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
   if (!parsed) {
     throw bad_input("the font's XML is cut off or damaged: {}", lower_case(parsed.description()))
         .at({.file = name, .line = line_at(parsed.offset)});

@@ -75,7 +75,7 @@ Surface Painter::cleared(const PixelRect& area, const Color& color) {
   return surface;
 }
 
-void Painter::clear(Surface& surface, const Color& color) {
+void Painter::clear(Surface& surface, const Color& color) const {
   if (surface.texture->is_mirrored()) {
     surface.texture->mirror(surface.viewport.size(), packed(premultiplied(color)));
   } else {

@@ -47,7 +47,7 @@ class Painter {
 
  private:
   Surface uncleared(const PixelRect& area);
-  void clear(Surface& surface, const Color& color);
+  void clear(Surface& surface, const Color& color) const;
   void transfer(const Texture& source, Vec2 shift, Surface& target, const PixelRect& area);
   bool try_transfer(Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
   void add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);

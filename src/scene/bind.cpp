@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/hint_budget.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "scene/content.hpp"
@@ -25,10 +26,10 @@ constexpr std::array<std::string_view, 3> directives{"if", "unless", "each"};
 bool is_directive(std::string_view key) { return std::ranges::count(directives, key) > 0; }
 
 /// Which of those a node has. A `use` that has one replaces its definition's.
-class Directives {
+class DirectiveSet {
  public:
-  Directives() = default;
-  explicit Directives(const Value& node) {
+  DirectiveSet() = default;
+  explicit DirectiveSet(const Value& node) {
     for (std::size_t i = 0; i < directives.size(); ++i) bits_ |= node.find(directives[i]) != nullptr ? 1U << i : 0;
   }
 
@@ -37,12 +38,12 @@ class Directives {
     return (bits_ >> (std::ranges::find(directives, key) - directives.begin()) & 1U) != 0 ? nullptr : node.find(key);
   }
 
-  friend Directives operator|(Directives a, Directives b) { return Directives(a.bits_ | b.bits_); }
-  friend Directives operator&(Directives a, Directives b) { return Directives(a.bits_ & b.bits_); }
-  friend auto operator<=>(Directives, Directives) = default;
+  friend DirectiveSet operator|(DirectiveSet a, DirectiveSet b) { return DirectiveSet(a.bits_ | b.bits_); }
+  friend DirectiveSet operator&(DirectiveSet a, DirectiveSet b) { return DirectiveSet(a.bits_ & b.bits_); }
+  friend auto operator<=>(DirectiveSet, DirectiveSet) = default;
 
  private:
-  explicit Directives(unsigned bits) : bits_(bits) {}
+  explicit DirectiveSet(unsigned bits) : bits_(bits) {}
 
   unsigned bits_ = 0;
 };
@@ -113,7 +114,7 @@ class Binder {
   struct Definition {
     const Member* written;
     int copies = 0;
-    std::map<Directives, Names> shared;  ///< Its copies, if they are the same for every use that replaces those.
+    std::map<DirectiveSet, Names> shared;  ///< Its copies, if they are the same for every use that replaces those.
   };
 
   bool is_node(const Value& value) const {
@@ -176,7 +177,7 @@ class Binder {
   }
 
   /// Gives `emit` each copy of a node that its directives leave.
-  void expand(const Value& node, const std::function<void(Value)>& emit, Directives replaced = {}) {
+  void expand(const Value& node, const std::function<void(Value)>& emit, DirectiveSet replaced = {}) {
     const Value* each = replaced.unless_replaced(node, "each");
     if (each == nullptr) return expand_once(node, emit, replaced);
     Datum written;
@@ -217,7 +218,7 @@ class Binder {
     return std::nullopt;
   }
 
-  void expand_once(const Value& node, const std::function<void(Value)>& emit, Directives replaced) {
+  void expand_once(const Value& node, const std::function<void(Value)>& emit, DirectiveSet replaced) {
     substitution_.count_value(node);
     const Value* needed = replaced.unless_replaced(node, "if");
     const Value* barred = replaced.unless_replaced(node, "unless");
@@ -229,7 +230,7 @@ class Binder {
       count_node(nodes_, node);
       return emit(with_own_id(bind_object(node, std::nullopt)));
     }
-    for (const std::string& name : copies_of(definition->second, node.place_of("def"), replaced | Directives(node))) {
+    for (const std::string& name : copies_of(definition->second, node.place_of("def"), replaced | DirectiveSet(node))) {
       count_node(uses_, node);
       Value use = with_own_id(bind_object(node, std::nullopt));
       emit(std::move(use.set("def", placed(name, node.place_of("def")))));
@@ -253,17 +254,20 @@ class Binder {
     const std::string name = substitution_.evaluate(*def).text;
     const auto found = definitions_.find(name);
     if (found == definitions_.end() && !definitions_.empty()) {
-      std::vector<std::string_view> names;
-      for (const Member& member : root_.place_of("defs").members()) names.emplace_back(member.key);
-      substitution_.fail(*def, fmt::format("unknown definition {}{}", in_quotes(name), spelling_hint(name, names)));
+      const std::string hint = hints_.hint(name, definitions_.size(), [&] {
+        std::vector<std::string_view> names;
+        for (const Member& member : root_.place_of("defs").members()) names.emplace_back(member.key);
+        return spelling_hint(name, names);
+      });
+      substitution_.fail(*def, fmt::format("unknown definition {}{}", in_quotes(name), hint));
     }
     return found;
   }
 
   /// Binds a definition for one use, and gives the names of the copies that its root's directives leave.
-  Names copies_of(Definition& definition, const Value& def, Directives replaced = {}) {
+  Names copies_of(Definition& definition, const Value& def, DirectiveSet replaced = {}) {
     const Value& root = definition.written->value;
-    if (root.find("def") == nullptr) replaced = replaced & Directives(root);
+    if (root.find("def") == nullptr) replaced = replaced & DirectiveSet(root);
     if (const auto known = definition.shared.find(replaced); known != definition.shared.end()) return known->second;
     if (closes_cycle(definition.written->key, def)) return {};
     descend(def);
@@ -337,6 +341,7 @@ class Binder {
   Substitution& substitution_;
   Bindings& scope_;
   std::unordered_map<std::string_view, Definition> definitions_;
+  HintBudget hints_;
   std::vector<std::string_view> open_definitions_;
   std::vector<Member> copies_;
   std::map<std::pair<spec::Offset, std::string>, int> ids_;

@@ -50,6 +50,7 @@ class XmlPlistReader {
     pugi::xml_document xml;
     const pugi::xml_parse_result result = xml.load_buffer(
         text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
+    if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
     if (result.status == pugi::status_no_document_element) refuse(0, "not a property list: it is not XML or binary");
     if (!result) {
       const auto at = static_cast<Offset>(result.offset);

@@ -8,6 +8,8 @@
 #include <new>
 #include <string>
 
+#include "base/error.hpp"
+#include "base/limits.hpp"
 #include "base/unicode.hpp"
 #include "text/harfbuzz.hpp"
 
@@ -98,8 +100,12 @@ Levels find_levels(std::u32string_view paragraph, Direction direction, bool usua
   std::vector<FriBidiBracketType> brackets(paragraph.size());
   bidi.fribidi_get_bidi_types(characters, count, types.data());
   bidi.fribidi_get_bracket_types(characters, count, types.data(), brackets.data());
+  const auto isolates = std::ranges::count_if(types, opens_isolate);
+  if (isolates > limits::isolates) {
+    throw bad_input("a paragraph with {} directional isolates is over the limit of {}", isolates, limits::isolates);
+  }
   // FriBidi 1.0.8 reads freed memory if an isolate nests too deeply, or holds one of the separators U+001C to U+001E.
-  if (std::ranges::any_of(types, opens_isolate)) {
+  if (isolates > 0) {
     disarm_deep_nesting(types);
     std::ranges::replace(types, FriBidiCharType{FRIBIDI_TYPE_BS}, FriBidiCharType{FRIBIDI_TYPE_SS});
   }

@@ -81,5 +81,18 @@ TEST(Bmp, EveryHeaderGivesItsColoursAndIsRefusedWhenCut) {
   }
 }
 
+TEST(Tga, APaletteMayStartAtAnyIndex) {
+  // Two pixels, and a palette of two colours that are numbered from 5.
+  const Bytes file{0, 1, 1, 5, 0, 2, 0, 24, 0, 0, 0, 0, 2, 0, 1, 0, 8, 0, 3, 2, 1, 30, 20, 10, 6, 5};
+  EXPECT_EQ(levels_of(decode(file)), (Bytes{10, 20, 30, 255, 1, 2, 3, 255}));
+}
+
+TEST(Gif, IsClearRoundItsFirstFrame) {
+  // A screen of 2 x 1 whose background is its second colour, and a frame of one pixel of its first.
+  const Bytes file{'G', 'I', 'F', '8', '9', 'a', 2, 0, 1, 0, 0x80, 1, 0, 10, 20, 30, 200, 0,
+                   0,   ',', 0,   0,   0,   0,   1, 0, 1, 0, 0,    2, 2, 68, 1,  0,  ';'};
+  EXPECT_EQ(levels_of(decode(file)), (Bytes{10, 20, 30, 255, 0, 0, 0, 0}));
+}
+
 }  // namespace
 }  // namespace offstage::image

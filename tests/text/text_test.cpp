@@ -298,6 +298,7 @@ TEST(Levels, IsolatesStayWithinWhatFriBidiCanResolve) {
   EXPECT_EQ(levels(deep)[200], 122);
   EXPECT_EQ(levels(deep).back(), 2);
   EXPECT_EQ(levels({isolate, 'a', 0x1C, 'b', end_isolate})[3], 2);
+  EXPECT_TRUE(test::mentions(test::failure_of([&] { levels(std::u32string(4'097, isolate)); }), {"4097", "limit"}));
 }
 
 TEST(Typesetter, KeepsWhatIsInUseWithinItsBudgetOnAnyThread) {
