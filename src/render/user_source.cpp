@@ -35,6 +35,14 @@ void offstage_mark_failure() {
 }
 )";
 
+/// A compiler drops all that follows a loop with no way out, and the colour is then whatever lay in memory. So the
+/// check has a way round the user's code, never taken, and the colour starts as a failure.
+std::string with_failure_check(std::string_view call) {
+  return fmt::format(
+      "offstage_color = vec4(0.0, 0.0, 1.0, 0.0); if (offstage_last_rounds > 0) {{ {} }} offstage_mark_failure();",
+      call);
+}
+
 bool skip(std::string_view& text, std::string_view start) {
   if (!text.starts_with(start)) return false;
   text = trimmed(text.substr(start.size()));
@@ -130,10 +138,10 @@ std::string fragment_source(const draw::ShaderCode& code) {
                                           : "vec4 offstage_c = vec4(0.0); mainImage(offstage_c, offstage_coord().xy); "
                                             "offstage_store(vec4(offstage_c.xyz, 1.0));";
   return fmt::format(
-      "#version 330 core\n{0}#line {1} 0\n{2}\n{3}{4}{5}#line 1 0\n{6}\n\n#line {1} 0\nvoid main() {{ {7} {8} }}\n",
+      "#version 330 core\n{0}#line {1} 0\n{2}\n{3}{4}{5}#line 1 0\n{6}\n\n#line {1} 0\nvoid main() {{ {7} }}\n",
       code.extensions, first_own_line, is_effect ? effect_switch : "#define OFFSTAGE_SHADERTOY", glsl::user_frag,
-      may_fail(code) ? failure_check : "", code.preamble, code.text, call,
-      may_fail(code) ? "offstage_mark_failure();" : "");
+      may_fail(code) ? failure_check : "", code.preamble, code.text,
+      may_fail(code) ? with_failure_check(call) : std::string(call));
 }
 
 std::vector<Diagnostic> errors_in_log(std::string_view log, const draw::ShaderCode& code) {

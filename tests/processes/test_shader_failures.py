@@ -13,7 +13,8 @@ class ShaderFailures(Case):
         return message
 
     def test_a_loop_that_the_driver_cuts_short_is_an_error(self) -> None:
-        for body in ("while (true) x += 1.0;", "for (int i = 0; i < 70000; ++i) x = sin(x);",
+        for body in ("while (true) x += 1.0;", "for (int i = 0; i < 9;) x += 1.0;",
+                     "for (int i = 0; i < 70000; ++i) x = sin(x);",
                      "do x = sin(x); while (uv.x > 0.98 && uv.y > 0.99);",
                      "for (int i = 0; i < 300; ++i) for (int j = 0; j < 300; ++j) x = sin(x);"):
             code = f"\nvec4 effect(vec2 uv) {{ float x = uv.x; {body} return vec4(x); }}"
