@@ -9,7 +9,7 @@ namespace offstage::image {
 
 /// Deflates bytes that are nearly all zeros, as the filtered rows of shapes, gradients and text are. It looks for
 /// repeats only from the other bytes, its marks, so its time goes by their number. Its blocks are a little smaller than
-/// zlib's usual ones, and take a third of the time of libdeflate's quickest.
+/// zlib's usual ones, and take about half the time of libdeflate's quickest.
 class SparseDeflater {
  public:
   /// Writes deflate blocks that are not the last and that end on a whole byte, and returns their end.

@@ -154,10 +154,12 @@ bool SoftCover::repeats_last_row(int y) {
 
 /// A box is convex, so it wholly covers what lies between two pixels that it wholly covers.
 void SoftCover::cover_by_edges(int y) {
-  const auto [begin, end] = pixels_between(cover_->edges, area_, y);
+  const std::pair<int, int> reached = pixels_between(cover_->edges, area_, y);
+  const int begin = reached.first;
+  const int end = reached.second;
   int left = begin;
   int right = end;
-  image::with_simd(simd_, [&, begin = begin, end = end] {
+  image::with_simd(simd_, [&] {
     const auto work_out = [&](int x) {
       const NearEdges edges(*cover_, x, y);
       cover_->features == feature::round_box ? edges.round_box(shares_at(x)) : edges.ramp(shares_at(x));
