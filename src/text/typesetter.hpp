@@ -14,7 +14,8 @@ namespace offstage::text {
 /// What stays warm from one scene to the next, for any number of threads. It does no work until it is asked.
 class Typesetter {
  public:
-  static constexpr std::size_t default_budget = std::size_t{32} << 20U;
+  /// A thousand labels fit. A batch, whose texts are seldom seen again, fills whatever it is given.
+  static constexpr std::size_t default_budget = std::size_t{4} << 20U;
 
   explicit Typesetter(std::size_t budget_bytes = default_budget) : blocks_(budget_bytes) {}
 
