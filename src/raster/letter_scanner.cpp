@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "raster/coverage.hpp"
+#include "raster/row.hpp"
 #include "raster/view.hpp"
 
 namespace offstage::raster {
@@ -16,26 +17,6 @@ constexpr std::size_t flat_budget = std::size_t{16} << 20U;
 constexpr double largest_summed_side = 256;
 /// Letters that are piled deeper than this are taken to overlap, without a look at each pair.
 constexpr std::ptrdiff_t most_neighbours = 16;
-
-/// All to the right of a straight boundary between two values of x gains `height`.
-void add_boundary(float* steps, float left, float right, float height) {
-  const auto deposit = [steps](int cell, float middle, float part) {
-    const float spilled = part * (middle - static_cast<float>(cell));
-    steps[cell] += part - spilled;
-    steps[cell + 1] += spilled;
-  };
-  int cell = static_cast<int>(left);
-  if (const int last = static_cast<int>(right); cell < last) {
-    const float rise = height / (right - left);
-    for (; cell < last; ++cell) {
-      const auto end = static_cast<float>(cell + 1);
-      deposit(cell, (left + end) / 2, rise * (end - left));
-      left = end;
-    }
-    height = rise * (right - left);
-  }
-  deposit(cell, (left + right) / 2, height);
-}
 
 /// The rows of `steps` have two cells more than `size` has pixels.
 void add_edge(float* steps, PixelSize size, Vec2 from, Vec2 to) {

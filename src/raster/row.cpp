@@ -16,24 +16,7 @@ Row::Row(double left, double right)
     : first_(static_cast<int>(std::floor(left)) - 1), steps_(static_cast<std::size_t>(cell_of(right)) + 3) {}
 
 void Row::add(double from, double to, double height) {
-  double left = std::min(from, to) - first_;
-  const double right = std::max(from, to) - first_;
-  const auto deposit = [&](std::size_t cell, double begin, double end, double part) {
-    const double spilled = part * ((begin + end) / 2 - static_cast<double>(cell));
-    steps_[cell] += part - spilled;
-    steps_[cell + 1] += spilled;
-  };
-  auto cell = static_cast<std::size_t>(left);
-  if (const auto last = static_cast<std::size_t>(right); cell < last) {
-    const double rise = height / (right - left);
-    for (; cell < last; ++cell) {
-      const auto end = static_cast<double>(cell + 1);
-      deposit(cell, left, end, rise * (end - left));
-      left = end;
-    }
-    height = rise * (right - left);
-  }
-  deposit(cell, left, right, height);
+  add_boundary(steps_.data(), std::min(from, to) - first_, std::max(from, to) - first_, height);
 }
 
 void Row::mark(double left, double right) {
