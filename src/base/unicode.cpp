@@ -1,48 +1,67 @@
 #include "base/unicode.hpp"
 
+#include <iconv.h>
+
 #include <array>
 #include <bit>
+#include <cerrno>
+#include <cstdint>
+#include <memory>
 #include <string_view>
 
 #include "base/error.hpp"
+#include "base/spelling.hpp"
 
 namespace offstage {
-namespace {
 
 using namespace std::string_view_literals;
 
-std::string from_utf16(ByteView bytes, std::endian order) {
-  if (bytes.size() % 2 != 0) throw bad_input("the UTF-16 text is cut off in the middle of a character");
-  const auto unit = [&](std::size_t at) -> char32_t {
-    return order == std::endian::little ? bytes[at] | bytes[at + 1] << 8U : bytes[at] << 8U | bytes[at + 1];
-  };
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    char32_t code_point = unit(at);
-    if (code_point >= 0xD800 && code_point < 0xE000) {
-      const bool paired = code_point < 0xDC00 && at + 2 < bytes.size() && (unit(at + 2) & 0xFC00U) == 0xDC00;
-      if (!paired) throw bad_input("the UTF-16 text has half a surrogate pair at byte {}", at + 2);
-      at += 2;
-      code_point = 0x10000 + ((code_point - 0xD800) << 10U) + (unit(at) - 0xDC00);
-    }
-    append_utf8(text, code_point);
+Converted convert_to_utf8(ByteView bytes, const std::string& encoding) {
+  iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+  if (std::bit_cast<std::intptr_t>(opened) == -1) {
+    throw bad_input("unknown encoding {}; `iconv --list` gives the names", in_quotes(encoding));
   }
-  return text;
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+
+  Converted converted;
+  // False if iconv stopped at bytes that are no character.
+  const auto convert = [&](char** input, std::size_t* input_left) {
+    std::array<char, 4096> buffer{};
+    while (true) {
+      char* output = buffer.data();
+      std::size_t room = buffer.size();
+      const bool is_done = iconv(converter.get(), input, input_left, &output, &room) != static_cast<std::size_t>(-1);
+      const bool is_full = !is_done && errno == E2BIG;
+      converted.text.append(buffer.data(), output);
+      if (!is_full) return is_done;
+    }
+  };
+  char* input = const_cast<char*>(as_text(bytes).data());  // NOLINT(*-const-cast): iconv only reads it.
+  std::size_t input_left = bytes.size();
+  // Hebrew's and Vietnamese's converters hold a letter back until they know that no accent follows.
+  converted.is_whole = convert(&input, &input_left) && convert(nullptr, nullptr);
+  return converted;
 }
 
-}  // namespace
+const char* marked_encoding(ByteView bytes) {
+  const std::string_view text = as_text(bytes);
+  if (text.starts_with("\uFEFF")) return "UTF-8";
+  if (text.starts_with("\xFF\xFE\0\0"sv)) return nullptr;  // UTF-32
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ? "UTF-16" : nullptr;
+}
 
 std::string decode_text(ByteView bytes) {
   const std::string_view text = as_text(bytes);
-  if (text.starts_with("\xFF\xFE\0\0"sv) || text.starts_with("\0\0\xFE\xFF"sv)) {
-    throw bad_input("the text is UTF-32; save it as UTF-8");
+  if (text.starts_with("\uFEFF")) return std::string(text.substr("\uFEFF"sv.size()));
+  if (const char* const encoding = marked_encoding(bytes)) {
+    Converted converted = convert_to_utf8(bytes, encoding);
+    if (!converted.is_whole) throw bad_input("the UTF-16 text is cut off, or has half a surrogate pair");
+    return std::move(converted.text);
   }
-  if (text.starts_with("\xFF\xFE")) return from_utf16(bytes.subspan(2), std::endian::little);
-  if (text.starts_with("\xFE\xFF")) return from_utf16(bytes.subspan(2), std::endian::big);
-  if (text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0')) {
-    throw bad_input("the text looks like UTF-16 with no byte-order mark; save it as UTF-8");
+  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+    throw bad_input("a zero byte: this is binary, UTF-32, or UTF-16 with no byte-order mark; save text as UTF-8");
   }
-  return std::string(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text);
+  return std::string(text);
 }
 
 void append_utf8(std::string& text, char32_t code_point) {

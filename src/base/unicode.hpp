@@ -7,8 +7,19 @@
 
 namespace offstage {
 
-/// A text file as UTF-8 with no byte-order mark. It may be UTF-16 if it has a mark; anything else passes through
-/// unchecked. Broken or unmarked UTF-16, and UTF-32, are bad input.
+struct Converted {
+  std::string text;      ///< UTF-8, up to the first bytes that are no character.
+  bool is_whole = true;  ///< There were no such bytes.
+};
+
+/// An `encoding` that iconv does not know is bad input.
+Converted convert_to_utf8(ByteView bytes, const std::string& encoding);
+
+/// "UTF-8" or "UTF-16" if the bytes start with its byte-order mark, or else null.
+const char* marked_encoding(ByteView bytes);
+
+/// A text file as UTF-8 with no byte-order mark. It may be UTF-16 if it has a mark. Other bytes are left for the parser
+/// to check, since they may be in a comment. Broken or unmarked UTF-16, and UTF-32, are bad input.
 std::string decode_text(ByteView bytes);
 
 void append_utf8(std::string& text, char32_t code_point);

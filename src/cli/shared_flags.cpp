@@ -136,7 +136,8 @@ std::vector<Flag> loading_flags() {
       {"--vars", "FILE", "A JSON object of variables' values. Repeats", Times::repeated},
       {"--data", "FILE",
        "A table of CSV, TSV, JSON or JSON Lines: each row is a picture. Repeat it for each combination of rows",
-       Times::repeated}};
+       Times::repeated},
+      {"--encoding", "NAME", "The tables' encoding, as iconv names it, such as windows-1250. Default: UTF-8"}};
   return flags_of({variables, reading_flags()});
 }
 
@@ -144,6 +145,7 @@ jobs::VariableSources read_variables(const Arguments& arguments) {
   jobs::VariableSources sources;
   for (const std::string& path : arguments.all("--vars")) sources.value_files.emplace_back(path);
   for (const std::string& path : arguments.all("--data")) sources.tables.emplace_back(path);
+  sources.table_encoding = arguments.text("--encoding").value_or("");
   for (const std::string& setting : arguments.all("--set")) sources.settings.push_back(data::Setting::parse(setting));
   if (std::ranges::count(arguments.operands(), "-") + std::ranges::count_if(sources.files(), is_standard_stream) > 1) {
     throw bad_input("- is given more than once, and standard input can be read only once");

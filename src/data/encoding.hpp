@@ -6,8 +6,8 @@
 
 namespace offstage::data {
 
-/// A table's file as UTF-8, with `\n` for every line end. It may be UTF-8, UTF-16 or Windows-1252. A workbook, and text
-/// that seems to be in another encoding or in two, is bad input in the file called `name`.
-std::string decode_table(ByteView bytes, const std::string& name);
+/// A table's file as UTF-8, with `\n` for every line end. Its encoding is that of its byte-order mark, or else
+/// `encoding`, or UTF-8 if that is empty. A workbook, and bytes that are no such text, are bad input in `name`.
+std::string decode_table(ByteView bytes, const std::string& name, const std::string& encoding);
 
 }  // namespace offstage::data

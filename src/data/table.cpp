@@ -92,8 +92,9 @@ void Table::add_cell(std::size_t column, const Cell& cell) {
 
 void Table::sort_row() { std::ranges::sort(std::span(cells_).subspan(rows_.back().first_cell), {}, &Stored::column); }
 
-Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected) {
-  const std::string text = decode_table(bytes, name);
+Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected,
+                 const std::string& encoding) {
+  const std::string text = decode_table(bytes, name, encoding);
   Table table(std::move(name));
   if (holds_json(text, table.name())) {
     read_json_rows(text, table);

@@ -87,7 +87,9 @@ class Table {
 
 /// CSV, TSV, a JSON list of objects or JSON Lines, told by the content and by the ending of `name`. The `expected`
 /// names of columns help to find a header below a title. What is ambiguous, and a table with no row, is bad input.
-Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected = {});
+/// `encoding` is as for decode_table.
+Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected = {},
+                 const std::string& encoding = {});
 
 /// A name as columns are compared: in lower case, with underscores for spaces and hyphens.
 std::string folded_name(std::string_view name);

@@ -23,6 +23,7 @@ std::vector<std::string> command_of(const std::vector<fs::path>& inputs, const f
   if (!goldens.empty()) add_flag("--golden", goldens);
   for (const fs::path& file : variables.value_files) add_flag("--vars", file);
   for (const fs::path& table : variables.tables) add_flag("--data", table);
+  if (!variables.table_encoding.empty()) words.insert(words.end(), {"--encoding", variables.table_encoding});
   for (const auto& [name, text] : variables.settings)
     words.insert(words.end(), {"--set", fmt::format("{}={}", name, text)});
   words.insert(words.end(), flags.begin(), flags.end());

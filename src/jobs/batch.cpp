@@ -70,7 +70,8 @@ void Batch::read_sources(const VariableSources& variables) {
   }
   sources_.files.insert(sources_.files.end(), variables.values.begin(), variables.values.end());
   for (const std::filesystem::path& path : variables.tables) {
-    sources_.tables.push_back(data::read_table(read_input(path), input_label(path), used_names()));
+    sources_.tables.push_back(
+        data::read_table(read_input(path), input_label(path), used_names(), variables.table_encoding));
   }
   sources_.settings = variables.settings;
   rows_ = static_cast<std::int64_t>(sources_.combinations());

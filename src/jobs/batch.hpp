@@ -22,6 +22,7 @@ struct VariableSources {
   std::vector<std::filesystem::path> tables;
   std::vector<data::Setting> settings;
   std::vector<spec::Document> values;  ///< As if they were the last of `value_files`.
+  std::string table_encoding;          ///< Empty for UTF-8.
 
   std::vector<std::filesystem::path> files() const;
 };

@@ -135,7 +135,7 @@ TEST(Unicode, DecodesMarkedTextAndRefusesTheRest) {
   EXPECT_EQ(decoded("\xFF\xFE{\0\xE9\0\xAC\x20\x3D\xD8\x00\xDE"sv), "{é€😀");
   EXPECT_EQ(decoded("\xFE\xFF\0{\0\xE9\x20\xAC\xD8\x3D\xDE\x00"sv), "{é€😀");
   EXPECT_TRUE(mentions(failure_of([&] { decoded("\xFF\xFE{"); }), {"cut off"}));
-  EXPECT_TRUE(mentions(failure_of([&] { decoded("\xFF\xFE\x3D\xD8"); }), {"surrogate", "byte 2"}));
+  EXPECT_TRUE(mentions(failure_of([&] { decoded("\xFF\xFE\x3D\xD8"); }), {"surrogate"}));
   EXPECT_TRUE(mentions(failure_of([&] { decoded("{\0}\0"sv); }), {"no byte-order mark"}));
   EXPECT_TRUE(mentions(failure_of([&] { decoded("\xFF\xFE\0\0{\0\0\0"sv); }), {"UTF-32"}));
 }

@@ -56,9 +56,8 @@ TEST(Table, UntidyFilesGiveTheCleanResult) {
   for (const std::string& text : {
            "slug,width\n007,1.5\né€,\n"s,
            "\xEF\xBB\xBFSlug;WIDTH\r\n\"007\";1,5\r\n;\r\né€;\r\n"s,
-           "slug,width\r007,1.5\r\xE9\x80,"s,
+           "slug,width\r007,1.5\ré€,"s,
            utf16(u"\uFEFFslug\twidth\r\n007\t1.5\r\né€\t\r\n"),
-           utf16(u"slug,width\n007,1.5\né€,\n"),
            "slug,note,width,Note\n\u00A0007 \u00A0,a,1.5,b\né€,,\u00A0,\n"s,
            "sep=|\nslug|width\n007|1.5\né€|\n"s,
            "Posts, \"May\n\n slug ; width ;;\n007; 1,5;;\né€;\n"s,
@@ -85,13 +84,31 @@ TEST(Table, WhatIsAmbiguousIsNamedWithItsLine) {
   EXPECT_TRUE(mentions(rows_of("slug,width\na,1\n\"b,2\nc,3\n"), {"t.csv:3:1", "never closed"}));
   EXPECT_TRUE(mentions(rows_of("slug,width\n\"b,2\n\"c\",3\n"), {"t.csv:2:1", "quote"}));
   EXPECT_TRUE(mentions(rows_of("PK\3\4...", "t.xlsx"), {"t.xlsx", "workbook"}));
-  EXPECT_TRUE(mentions(rows_of("slug\né\n\xE9\n"), {"t.csv:3", "mixes"}));
-  EXPECT_TRUE(mentions(rows_of("slug\n\xCF\xF0\xE8\xE2\xE5\xF2\n"), {"t.csv:2", "encoding"}));
   EXPECT_TRUE(mentions(rows_of("```csv\nslug\na\n```"), {"Markdown"}));
   EXPECT_TRUE(mentions(rows_of("slug,width\n"), {"no rows"}));
   EXPECT_TRUE(mentions(rows_of(";;\n"), {"empty"}));
   EXPECT_TRUE(mentions(rows_of("{\"slug\": \"a\"}\n\n{\"slug\" 1}\n7", "t.jsonl"), {"t.jsonl:3:9", "t.jsonl:4:1"}));
   EXPECT_TRUE(mentions(rows_of("{\n\"rows\": []}", "t.json"), {"t.json:1:1", "list of objects"}));
+}
+
+TEST(Table, AnEncodingIsNeverGuessed) {
+  EXPECT_TRUE(mentions(rows_of("slug\r\né\r\né \xA3ukasz\n"), {"t.csv:3:3", "not UTF-8", "--encoding"}));
+  EXPECT_TRUE(mentions(rows_of("slug\na\xC3"), {"t.csv:2:2", "--encoding"}));
+  EXPECT_TRUE(mentions(rows_of("slug\n\xED\xA0\x80"), {"t.csv:2:1", "--encoding"}));
+  EXPECT_TRUE(mentions(rows_of(utf16(u"slug\na")), {"t.csv:1:2", "--encoding"}));
+  EXPECT_TRUE(mentions(rows_of(utf16(u"\uFEFFslug\na") + '\n'), {"t.csv:2:2", "not UTF-16"}));
+
+  const auto cell = [](const std::string& bytes, const std::string& encoding) {
+    return std::string(read_table(as_bytes(bytes), "t.csv", {}, encoding).cell(0, 0).text);
+  };
+  EXPECT_EQ(cell("slug\n\xA3ukasz", "windows-1250"), "Łukasz");
+  EXPECT_EQ(cell("slug\n\x95\x5C\x83\x7C", "cp932"), "表ポ");  // Their second bytes are ASCII's \ and |.
+  EXPECT_EQ(cell("slug\n\xF9\xEC\xE5\xED", "cp1255"), "שלום");
+  EXPECT_EQ(cell(utf16(u"slug\né"), "UTF-16LE"), "é");
+  EXPECT_EQ(cell("\xFF\xFE\0\0a\0\0\0\n\0\0\0\xE9\0\0\0"s, "UTF-32"), "é");
+  EXPECT_EQ(cell("\uFEFFslug\né", "windows-1250"), "é");
+  EXPECT_EQ(cell("slug\n" + std::string(5000, '\x80'), "cp1252").size(), 5000 * "€"s.size());
+  EXPECT_TRUE(mentions(failure_of([&] { cell("slug\na", "polish"); }), {"unknown encoding \"polish\""}));
 }
 
 TEST(Table, NumbersAreReadOnlyWhereTheirMarksAreClear) {

@@ -67,9 +67,10 @@ class Untidy(Case):
         clean = self.succeed(RENDER)
         (self.folder / "t.csv").write_bytes(self.texts["t.csv"].encode("cp1252"))
         (self.folder / "art/fx.frag").write_bytes(("// © René\n" + SHADER).encode("cp1252"))
-        self.assertEqual(self.attempt(RENDER)[:2], (0, clean))
+        self.expect_refusal(RENDER, "--encoding")
+        self.assertEqual(self.attempt(RENDER + " --encoding cp1252")[:2], (0, clean))
         (self.folder / "s.json").write_bytes(SCENE.encode("cp1252"))
-        self.expect_refusal(RENDER, "save the file as UTF-8")
+        self.expect_refusal(RENDER + " --encoding cp1252", "save the file as UTF-8")
 
     def test_a_shader_pasted_from_a_page_is_told_its_odd_character(self) -> None:
         for plain_text, pasted, words in [("  return", "\u00a0 return", "U+00A0"), ("(uv).", "(\u2212uv).", "U+2212")]:
