@@ -12,7 +12,7 @@ offstage_part(image
     color_profile.cpp jpeg_metadata.cpp orientation.cpp thumbnail.cpp tiff_file.cpp tiff_reader.cpp webp_reader.cpp
     etc1.cpp pvr_format.cpp pvrtc.cpp texture_files.cpp quantize_bits.cpp unwrap.cpp webp_writer.cpp
     bmp_header.cpp claimed_pixels.cpp compare.cpp jpeg_fields.cpp perception.cpp pixel_deltas.cpp stamp.cpp
-    png_strips.cpp prefix_code.cpp sparse_deflater.cpp strip_deflater.cpp
+    png_strips.cpp prefix_code.cpp sparse_deflater.cpp strip_deflater.cpp signature.cpp
   USES base geometry
   LINKS PkgConfig::CODECS Threads::Threads)
 target_include_directories(offstage_image SYSTEM PRIVATE ${OPENED_CODECS_INCLUDE_DIRS} ${GIF_HEADERS})

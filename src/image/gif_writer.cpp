@@ -11,6 +11,7 @@
 #include "base/shared_library.hpp"
 #include "image/alpha.hpp"
 #include "image/palette.hpp"
+#include "image/signature.hpp"
 
 namespace offstage::image {
 namespace {
@@ -55,6 +56,7 @@ class GifBlocks {
     check(giflib().EGifPutScreenDesc(gif_, size.width, size.height, 8, 0, &colors));
     constexpr std::array<std::uint8_t, 3> loop_for_ever{1, 0, 0};
     put_extension(APPLICATION_EXT_FUNC_CODE, {as_bytes("NETSCAPE2.0"), loop_for_ever});
+    put_extension(APPLICATION_EXT_FUNC_CODE, {as_bytes(gif_signature_application), as_bytes(signature_word)});
   }
 
   void put_control(const GraphicsControlBlock& control) {

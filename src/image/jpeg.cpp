@@ -11,6 +11,7 @@
 #include "image/jpeg_metadata.hpp"
 #include "image/jpeg_strays.hpp"
 #include "image/reading.hpp"
+#include "image/signature.hpp"
 
 namespace offstage::image {
 namespace {
@@ -100,17 +101,22 @@ ByteView JpegWriter::write(const Bitmap& bitmap, int quality) {
   const TurboHandle handle = owned_handle(tjInitCompress());
   const int sampling = quality >= full_chroma_quality ? TJSAMP_444 : TJSAMP_420;
   unsigned long size = tjBufSize(bitmap.width(), bitmap.height(), sampling);
-  if (size > capacity_) {
-    file_ = std::make_unique_for_overwrite<std::uint8_t[]>(size);
-    capacity_ = size;
+  constexpr std::size_t room = 4 + signature_word.size();
+  if (room + size > capacity_) {
+    file_ = std::make_unique_for_overwrite<std::uint8_t[]>(room + size);
+    capacity_ = room + size;
   }
-  unsigned char* file = file_.get();
+  unsigned char* file = file_.get() + room;
   if (tjCompress2(handle.get(), reinterpret_cast<const unsigned char*>(bitmap.pixels().data()), bitmap.width(), 0,
                   bitmap.height(), TJPF_RGBX, &file, &size, sampling, quality,
                   TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT) != 0) {
     throw machine_fault("cannot encode a JPEG: {}", tjGetErrorStr2(handle.get()));
   }
-  return {file, size};
+  constexpr std::size_t jfif_bytes = 20;
+  std::uint8_t* next = std::copy_n(file, jfif_bytes, file_.get());
+  next = std::ranges::copy(Bytes{0xFF, jpeg_signature_marker, 0, room - 2}, next).out;
+  std::ranges::copy(signature_word, next);
+  return {file_.get(), room + size};
 }
 
 }  // namespace offstage::image

@@ -5,6 +5,7 @@
 #include "image/alpha.hpp"
 #include "image/deflate.hpp"
 #include "image/png_chunks.hpp"
+#include "image/signature.hpp"
 
 namespace offstage::image {
 
@@ -17,6 +18,7 @@ void append_png_header(Bytes& file, PixelSize size, int channels) {
   header.insert(header.end(), {depth, kind, 0, 0, 0});
   append_png_signature(file);
   append_png_chunk(file, {"IHDR", header});
+  append_png_chunk(file, {png_signature_chunk, as_bytes(signature_word)});
 }
 
 void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* samples) {
@@ -43,7 +45,7 @@ ByteView PngWriter::write(const Bitmap& bitmap, int channels, Compression compre
   const ByteView data = compress(bitmap, channels, compression, threads);
   file_.clear();
   // Some to spare, so that a slightly larger frame does not allocate.
-  if (file_.capacity() < data.size() + 64) file_.reserve(2 * data.size() + 64);
+  if (file_.capacity() < data.size() + 128) file_.reserve(2 * data.size() + 128);
   append_png_header(file_, bitmap.size(), channels);
   append_png_chunk(file_, {"IDAT", data});
   append_png_chunk(file_, {"IEND", {}});

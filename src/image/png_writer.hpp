@@ -21,7 +21,7 @@ class PngWriter {
   Bytes file_;
 };
 
-/// The signature and the IHDR chunk.
+/// PNG's signature, the IHDR chunk and offstage's signature.
 void append_png_header(Bytes& file, PixelSize size, int channels);
 
 /// Pixels as files hold them: RGB for 3 `channels`, straight RGBA for 4.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "base/bytes.hpp"
@@ -8,7 +9,7 @@
 #include "base/limits.hpp"
 #include "geometry/rect.hpp"
 
-/// What the readers of all formats share.
+/// What the readers and writers of all formats share.
 namespace offstage::image {
 
 inline Error cut_off(std::string_view format) { return bad_input("the {} file is cut off", format); }
@@ -37,6 +38,10 @@ inline std::uint32_t little_endian(ByteView bytes) {
   std::uint32_t value = 0;
   for (std::size_t i = 0; i < bytes.size(); ++i) value |= std::uint32_t{bytes[i]} << (8 * i);
   return value;
+}
+
+inline void set_little_endian(std::span<std::uint8_t> bytes, std::size_t value) {
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(value >> (8 * i));
 }
 
 }  // namespace offstage::image

@@ -2,10 +2,13 @@
 
 #include <webp/encode.h>
 
+#include <array>
 #include <memory>
 
 #include "base/error.hpp"
 #include "base/shared_library.hpp"
+#include "image/reading.hpp"
+#include "image/signature.hpp"
 
 namespace offstage::image {
 namespace {
@@ -16,6 +19,30 @@ struct WebpEncoding {
   OFFSTAGE_IMPORT(WebPEncodeRGBA);
   OFFSTAGE_IMPORT(WebPFree);
 };
+
+/// `data` has an even size, and so needs no padding.
+void append_webp_chunk(Bytes& file, std::string_view name, ByteView data) {
+  file.insert(file.end(), name.begin(), name.end());
+  file.resize(file.size() + 4);
+  set_little_endian(std::span(file).last(4), data.size());
+  file.insert(file.end(), data.begin(), data.end());
+}
+
+void copy_signed_webp(Bytes& file, ByteView plain, PixelSize size) {
+  constexpr std::size_t riff_header_bytes = 12;
+  const ByteView chunks = plain.subspan(riff_header_bytes);
+  file.assign(plain.begin(), chunks.begin());
+  // Only an extended file may have further chunks.
+  if (!as_text(chunks).starts_with("VP8X")) {
+    std::array<std::uint8_t, 10> canvas{};
+    set_little_endian(std::span(canvas).subspan(4, 3), size.width - 1);
+    set_little_endian(std::span(canvas).subspan(7, 3), size.height - 1);
+    append_webp_chunk(file, "VP8X", canvas);
+  }
+  file.insert(file.end(), chunks.begin(), chunks.end());
+  append_webp_chunk(file, webp_signature_chunk, as_bytes(signature_word));
+  set_little_endian(std::span(file).subspan(4, 4), file.size() - 8);
+}
 
 }  // namespace
 
@@ -29,7 +56,7 @@ void write_webp(Bytes& file, ByteView samples, PixelSize size, int channels, int
     throw machine_fault("cannot encode a WebP of {} x {}: out of memory, or too much detail for the format", size.width,
                         size.height);
   }
-  file.insert(file.end(), bytes, bytes + count);
+  copy_signed_webp(file, {bytes, count}, size);
 }
 
 }  // namespace offstage::image

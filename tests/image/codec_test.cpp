@@ -16,6 +16,7 @@
 #include "image/pictures.hpp"
 #include "image/png_chunks.hpp"
 #include "image/png_filter.hpp"
+#include "image/signature.hpp"
 #include "support/failure.hpp"
 
 namespace offstage::image {
@@ -203,7 +204,10 @@ TEST(Decode, PremultipliesAPicture) {
 
 TEST(Decode, RefusesAFileCutAnywhere) {
   std::vector<Bytes> files{tiny_gif(), plain_tga()};
-  for (const Format format : written_formats) files.push_back(encoded(noisy({17, 9}, true), {format}));
+  for (const Format format : written_formats) {
+    Bytes& file = files.emplace_back(encoded(noisy({17, 9}, true), {format}));
+    if (as_text(file).ends_with(signature_word)) file.resize(file.size() - signature_word.size());
+  }
   for (const Bytes& file : files) {
     ASSERT_EQ(refusal_of(file), "no error");
     for (std::size_t size = 0; size < file.size(); ++size) {
@@ -338,6 +342,20 @@ TEST(Encode, TheMatteLiesUnderEveryFormat) {
   EXPECT_LE(gap({Format::jpeg, 100}, {255, 153, 153, 255}), 2);
   EXPECT_LE(gap({Format::jpeg, 100, Color{0, 0, 1, 1.0 / 3}}, {204, 102, 153, 255}), 2);
   EXPECT_EQ(gap({Format::png, 100, Color{0, 0, 1, 1.0 / 3}}, {170, 0, 85, 153}), 0);
+}
+
+TEST(Encode, SignsEveryFileAndTakesNoOtherForItsOwn) {
+  using enum Format;
+  for (const Format format : {png, jpeg, bmp, tga, webp, apng, gif}) {
+    for (const bool opaque : {true, false}) {
+      const Bytes file = encoded(noisy({17, 9}, opaque), {format});
+      EXPECT_TRUE(has_signature(file)) << static_cast<int>(format);
+      EXPECT_EQ(decode(file).size(), (PixelSize{17, 9}));
+      for (std::size_t size = 0; size < 30; ++size) EXPECT_FALSE(has_signature(ByteView(file).first(size)));
+    }
+  }
+  for (const Bytes& file : {noisy_png({9, 5}, {}), tiny_gif(), plain_tga()}) EXPECT_FALSE(has_signature(file));
+  EXPECT_FALSE(has_signature(as_bytes("a note that was made by offstage")));
 }
 
 TEST(Encode, GivesTheSameBytesWhateverCameBefore) {

@@ -107,7 +107,7 @@ std::vector<Bytes> play_apng(ByteView file) {
     stbi_image_free(levels);
     frames.push_back(shown);
   }
-  EXPECT_EQ(Bytes(chunks[1].data.begin(), chunks[1].data.end()),
+  EXPECT_EQ(Bytes(chunks[2].data.begin(), chunks[2].data.end()),
             (Bytes{0, 0, 0, static_cast<std::uint8_t>(frames.size()), 0, 0, 0, 0}));
   return frames;
 }

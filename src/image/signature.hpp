@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/bytes.hpp"
+
+/// Every picture file that offstage encodes holds one constant word, where decoders skip it and editors do not copy
+/// it. So a file that has it is offstage's own output, and nobody's work.
+namespace offstage::image {
+
+inline constexpr std::string_view signature_word = "offstage";
+
+/// Follows IHDR. By its letter case it is ancillary, private and unsafe to copy.
+inline constexpr std::string_view png_signature_chunk = "ofSG";
+/// APP9, after the JFIF segment.
+inline constexpr int jpeg_signature_marker = 0xE9;
+/// An application extension, after the one that makes the file loop.
+inline constexpr std::string_view gif_signature_application = "OFFSTAGESIG";
+/// The last chunk of an extended file. In a BMP or a TGA, too, the word comes last: editors would copy a TGA's ID, and
+/// some readers know a BMP by the zeros in its reserved fields.
+inline constexpr std::string_view webp_signature_chunk = "ofsg";
+
+/// `file` is whole, and may be anything.
+bool has_signature(ByteView file);
+
+}  // namespace offstage::image
