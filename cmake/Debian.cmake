@@ -29,6 +29,6 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME offstage-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ library, its headers and its CMake package.")
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "offstage (= ${PROJECT_VERSION})"
-  libdeflate-dev libfmt-dev libisal-dev libpugixml-dev libstb-dev libturbojpeg0-dev pkgconf)
+  libdeflate-dev libfmt-dev libisal-dev libjpeg-dev libpugixml-dev libstb-dev pkgconf)
 
 include(CPack)

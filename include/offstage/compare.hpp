@@ -30,7 +30,7 @@ class Comparison {
   int max_delta() const;
   /// `412 pixels differ (0.3%), by up to 17, within 10,20,30,40`
   std::string text() const;
-  /// What two files differ in that was not compared, such as a colour profile.
+  /// What is wrong with either of two files, such as an unusable colour profile.
   const std::vector<Diagnostic>& warnings() const;
 
  private:
@@ -49,7 +49,7 @@ class Comparer {
   Comparison compare(const Picture& expected, const Picture& actual) const;
   /// The expected picture, faded, with different pixels red, forgiven ones yellow and ignored ones blue.
   Picture difference(const Picture& expected, const Picture& actual) const;
-  /// `offstage diff EXPECTED ACTUAL [-o DIFFERENCE]`: it compares the values that the files store, in all their bits.
+  /// `offstage diff EXPECTED ACTUAL [-o DIFFERENCE]`: it compares the files as they are shown, in all their bits.
   Comparison compare_files(const std::filesystem::path& expected, const std::filesystem::path& actual,
                            const std::filesystem::path& difference = {}) const;
 

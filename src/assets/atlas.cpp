@@ -178,8 +178,11 @@ LoadedAtlas load_atlas(Library& library, const std::filesystem::path& path, std:
   if (!premultiplied && atlas.is_premultiplied()) premultiplied = true;
   const Loaded<image::Picture> sheet =
       load_picture(library, sheet_path(library, path, atlas.picture_name()), premultiplied);
-  LoadedAtlas loaded{
-      {kept.content, &atlas}, sheet.content, {kept.file, sheet.file}, {kept.content, &kept.content->cache}};
+  LoadedAtlas loaded{{kept.content, &atlas},
+                     sheet.content,
+                     {kept.file, sheet.file},
+                     {kept.content, &kept.content->cache},
+                     picture_warnings(sheet.file.path, sheet.content->warnings)};
   if (const Loaded<Bytes> alpha = load_alpha_file(library, sheet.file.path); alpha.content)
     loaded.files.push_back(alpha.file);
   if (!fits_in(atlas.extent(), sheet.content->bitmap.size())) refuse_frames_outside(loaded);

@@ -68,6 +68,7 @@ struct LoadedAtlas {
   std::shared_ptr<const image::Picture> sheet;
   std::vector<File> files;  ///< The atlas's own, then its picture's.
   std::shared_ptr<FrameCache> cache;
+  std::vector<Diagnostic> warnings{};  ///< Of its picture.
 };
 
 /// Whether a parsed plist or JSON file means to be an atlas: it has `frames` at the top.

@@ -26,6 +26,13 @@ Loaded<image::Picture> load_picture(Library& library, const std::filesystem::pat
   });
 }
 
+std::vector<Diagnostic> picture_warnings(const std::filesystem::path& path, const image::Warnings& warnings) {
+  std::vector<Diagnostic> placed;
+  placed.reserve(warnings.size());
+  for (const std::string& warning : warnings) placed.push_back({{.file = path.string()}, warning});
+  return placed;
+}
+
 std::optional<std::filesystem::path> find_named_picture(const Library& library, const std::filesystem::path& owner,
                                                         std::string name) {
   if (name.empty()) return std::nullopt;

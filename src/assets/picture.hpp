@@ -3,14 +3,19 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "assets/library.hpp"
+#include "base/error.hpp"
 
 namespace offstage::assets {
 
 /// A picture file, opened with the library's key. `premultiplied` overrides what the file says of its alpha.
 Loaded<image::Picture> load_picture(Library& library, const std::filesystem::path& path,
                                     std::optional<bool> premultiplied);
+
+/// What is wrong with a picture that could be read all the same, each in the file `path`.
+std::vector<Diagnostic> picture_warnings(const std::filesystem::path& path, const image::Warnings& warnings);
 
 /// Where the picture lies that the file `owner` names, if it is there. Tools write the folder that it had on the
 /// artist's machine, with either kind of slash, so it is also looked for beside `owner`.

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <future>
+#include <iterator>
 #include <utility>
 
+#include "assets/picture.hpp"
 #include "base/files.hpp"
 #include "image/alpha.hpp"
+#include "image/color_profile.hpp"
+#include "image/decode.hpp"
 #include "image/png_chunks.hpp"
 #include "image/stored_picture.hpp"
 #include "jobs/failure.hpp"
@@ -23,6 +27,8 @@ struct Side {
   Bytes file;
   image::StoredPicture picture;
   image::DeepPixels deep;
+  bool is_plain_png = false;
+  bool is_converted = false;
   std::optional<Error> error;
 
   image::Comparand comparand() const { return {picture.bitmap, deep}; }
@@ -35,7 +41,23 @@ struct Side {
     attempt([&] {
       picture = image::read_stored(file, options);
       if (picture.is_rounded) deep = image::read_deep(file, options);
+      is_plain_png = image::is_png(file) && picture.colors.empty() && picture.orientation == image::Orientation{} &&
+                     !picture.has_more_frames && picture.warnings.empty();
     });
+  }
+
+  void convert_to_srgb() noexcept {
+    attempt([&] {
+      if (picture.colors.empty()) return;
+      std::function<image::DeepPixels()> whole;
+      if (!deep.empty()) whole = [&] { return std::move(deep); };
+      is_converted = image::convert_to_srgb(picture.bitmap.pixels(), picture.colors, picture.warnings, whole);
+    });
+  }
+
+  void turn_upright() {
+    deep = image::upright(std::move(deep), picture.bitmap.size(), picture.orientation);
+    picture.bitmap = image::upright(std::move(picture.bitmap), picture.orientation);
   }
 
   template <class Step>
@@ -54,14 +76,10 @@ Bytes encoded(image::StraightBitmap bitmap, image::Format format) {
   return {file.begin(), file.end()};
 }
 
-/// The file itself if a viewer would show its stored values.
-Bytes as_png(const Side& side) {
-  const image::StoredPicture& picture = side.picture;
-  const bool is_plain = picture.profile.empty() && picture.orientation == image::Orientation{};
-  if (image::is_png(side.file) && is_plain && !picture.has_more_frames) return side.file;
-  image::StraightBitmap copy(picture.bitmap.size());
-  std::ranges::copy(picture.bitmap.pixels(), copy.pixels().begin());
-  return encoded(std::move(copy), image::Format::png);
+/// The file itself if a browser shows it as it is read here.
+Bytes as_png(const Side& side, const image::DecodeOptions& options) {
+  if (side.is_plain_png) return side.file;
+  return encoded(image::decode(side.file, options), image::Format::png);
 }
 
 class PairJudge {
@@ -82,7 +100,7 @@ class PairJudge {
     test_.note = fmt::format("only the {} folder has it", has_expected ? "first" : "second");
     if (!options_.evidence_sink) return;
     Evidence evidence;
-    (has_expected ? evidence.expected : evidence.actual) = as_png(only);
+    (has_expected ? evidence.expected : evidence.actual) = as_png(only, options_.decoding);
     options_.evidence_sink(test_, std::move(evidence));
   }
 
@@ -92,7 +110,7 @@ class PairJudge {
     test_.comparison = image::compare(first_.comparand(), second.comparand(), options_.tolerance);
     const bool passed = test_.comparison->passed();
     test_.status = passed ? Status::passed : Status::failed;
-    if (!is_same_file_) mind_what_is_not_compared(passed);
+    if (!is_same_file_) mind_further_frames(passed);
 
     const auto difference = [&](image::Format format) {
       return encoded(image::difference_picture(first_.comparand(), second.comparand(), options_.tolerance), format);
@@ -105,7 +123,8 @@ class PairJudge {
     }
     if (passed || !options_.evidence_sink) return;
     if (png.empty()) png = difference(image::Format::png);
-    options_.evidence_sink(test_, {as_png(first_), as_png(second), std::move(png)});
+    options_.evidence_sink(test_,
+                           {as_png(first_, options_.decoding), as_png(second, options_.decoding), std::move(png)});
   }
 
  private:
@@ -125,9 +144,24 @@ class PairJudge {
     if (is_same_file_) first_.decode(options_.decoding);
     if (!is_same_file_ || first_.error) on_both([&](Side& side) { side.decode(options_.decoding); });
     throw_errors();
-    if (is_same_file_ || first_.picture.alpha == second_.picture.alpha) return;
-    Side& multiplied = first_.picture.alpha == image::Alpha::premultiplied ? first_ : second_;
-    image::unpremultiply(multiplied.picture.bitmap.pixels());
+    if (!is_same_file_) make_comparable();
+    for (Side* side : {&first_, &second_}) {
+      side->turn_upright();
+      std::ranges::move(assets::picture_warnings(side->path, side->picture.warnings), std::back_inserter(warnings_));
+    }
+  }
+
+  /// Values that mean the same are left as they are stored, since converting them could hide a change.
+  void make_comparable() {
+    if (first_.picture.alpha != second_.picture.alpha) {
+      Side& multiplied = first_.picture.alpha == image::Alpha::premultiplied ? first_ : second_;
+      image::unpremultiply(multiplied.picture.bitmap.pixels());
+    }
+    if (first_.picture.colors == second_.picture.colors) return;
+    on_both([](Side& side) { side.convert_to_srgb(); });
+    throw_errors();
+    // A conversion gives 8 bits.
+    if (first_.is_converted || second_.is_converted) first_.deep = second_.deep = {};
   }
 
   void throw_errors() const {
@@ -138,7 +172,7 @@ class PairJudge {
     if (!errors.empty()) throw jobs::joined(errors);
   }
 
-  void mind_what_is_not_compared(bool passed) {
+  void mind_further_frames(bool passed) {
     for (const Side* side : {&first_, &second_}) {
       if (!side->picture.has_more_frames) continue;
       if (passed) {
@@ -149,13 +183,6 @@ class PairJudge {
       }
       test_.note = "only the first frame was compared";
     }
-    const auto warn = [&](std::string_view what) {
-      warnings_.push_back({{.file = second_.path.string()},
-                           fmt::format("its {} is not that of {}; the stored values were compared without it", what,
-                                       first_.path.string())});
-    };
-    if (first_.picture.profile != second_.picture.profile) warn("colour profile");
-    if (first_.picture.orientation != second_.picture.orientation) warn("orientation");
   }
 
   const DiffOptions& options_;

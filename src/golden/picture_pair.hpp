@@ -46,7 +46,8 @@ struct PairResult {
   std::vector<Diagnostic> warnings;
 };
 
-/// Compares the values that the files store. It does not throw: a failure to read or write is the test's error.
+/// Compares the files as they are shown: upright, and in sRGB if their colour tags differ. It does not throw:
+/// a failure to read or write is the test's error.
 PairResult compare_pair(const PicturePair& pair, const DiffOptions& options,
                         const std::optional<DifferenceFile>& difference);
 

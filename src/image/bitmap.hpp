@@ -7,6 +7,7 @@
 
 #include "base/digest.hpp"
 #include "geometry/rect.hpp"
+#include "image/warnings.hpp"
 
 namespace offstage::image {
 
@@ -70,6 +71,7 @@ struct Picture {
   Bitmap bitmap;
   Digest digest;  ///< Equal digests mean equal pixels.
   bool opaque = false;
+  Warnings warnings{};  ///< Of the file that it was read from.
 };
 
 }  // namespace offstage::image

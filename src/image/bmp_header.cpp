@@ -19,10 +19,14 @@ constexpr std::size_t planes = 26;
 constexpr std::size_t depth = 28;
 constexpr std::size_t compression = 30;
 constexpr std::size_t masks = 54;
+constexpr std::size_t color_space = 70;
+constexpr std::size_t profile_offset = 126;
+constexpr std::size_t profile_size = 130;
 }  // namespace bmp_at
 
 constexpr std::size_t os2_header_bytes = 12;
 constexpr std::size_t version_4_header_bytes = 108;
+constexpr std::size_t version_5_header_bytes = 124;
 
 ByteView bmp_part(ByteView file, std::size_t start, std::size_t count) {
   if (start + count > file.size()) throw cut_off("BMP");
@@ -34,7 +38,7 @@ void put_bmp_bytes(Bytes& file, std::size_t start, ByteView bytes) {
 }
 
 void put_bmp_number(Bytes& file, std::size_t start, std::size_t value) {
-  for (std::size_t i = 0; i < 4; ++i) file[start + i] = static_cast<std::uint8_t>(value >> (8 * i));
+  set_little_endian(std::span(file).subspan(start, 4), value);
 }
 
 /// Returns where the fields end in `file`.
@@ -73,7 +77,8 @@ void append_bmp_palette(ByteView stored, std::size_t color_bytes, std::size_t co
 }  // namespace
 
 Bytes with_plain_bmp_header(ByteView file) {
-  constexpr std::array<std::size_t, 6> known_headers{os2_header_bytes, 40, 52, 56, version_4_header_bytes, 124};
+  constexpr std::array<std::size_t, 6> known_headers{os2_header_bytes,      40, 52, 56, version_4_header_bytes,
+                                                     version_5_header_bytes};
   const std::size_t header_bytes = little_endian(bmp_part(file, bmp_at::header, 4));
   if (std::ranges::count(known_headers, header_bytes) == 0) {
     throw bad_input("the BMP file is damaged, or of a kind that cannot be read: its header has {} bytes", header_bytes);
@@ -90,6 +95,20 @@ Bytes with_plain_bmp_header(ByteView file) {
   const ByteView pixels = file.subspan(pixel_offset);
   plain.insert(plain.end(), pixels.begin(), pixels.end());
   return plain;
+}
+
+Bytes bmp_profile(ByteView file, Warnings& warnings) {
+  const auto number = [&](std::size_t start) -> std::size_t { return little_endian(bmp_part(file, start, 4)); };
+  const std::uint32_t embedded = big_endian(as_bytes("MBED"));
+  if (number(bmp_at::header) != version_5_header_bytes || number(bmp_at::color_space) != embedded) return {};
+  const std::size_t start = bmp_at::header + number(bmp_at::profile_offset);
+  const std::size_t size = number(bmp_at::profile_size);
+  if (start + size > file.size()) {
+    warnings.push_back(unusable_colors("a part of its ICC profile is missing"));
+    return {};
+  }
+  const ByteView profile = file.subspan(start, size);
+  return {profile.begin(), profile.end()};
 }
 
 }  // namespace offstage::image

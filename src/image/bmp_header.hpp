@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/bytes.hpp"
+#include "image/warnings.hpp"
 
 namespace offstage::image {
 
@@ -10,5 +11,8 @@ namespace offstage::image {
 /// Given another layout, stb_image takes such colours, and the last four of an OS/2 palette, from unset memory. It
 /// misses the masks in a header of 52 or 56 bytes, and refuses a gap before the pixels or skips it twice.
 Bytes with_plain_bmp_header(ByteView file);
+
+/// The ICC profile that a header of version 5 may point to.
+Bytes bmp_profile(ByteView file, Warnings& warnings);
 
 }  // namespace offstage::image

@@ -1,10 +1,9 @@
 #include "image/claimed_pixels.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
-#include "image/jpeg.hpp"
-#include "image/jpeg_strays.hpp"
+#include "image/gif_reader.hpp"
+#include "image/jpeg_reader.hpp"
 #include "image/png_chunks.hpp"
 #include "image/reading.hpp"
 #include "image/stb_formats.hpp"
@@ -28,17 +27,6 @@ ByteView header_field(ByteView file, std::size_t offset, std::size_t bytes) {
 
 ClaimedSize adjacent_sides(ByteView file, std::size_t offset, std::size_t bytes, std::uint32_t (*read)(ByteView)) {
   return {read(header_field(file, offset, bytes)), read(header_field(file, offset + bytes, bytes))};
-}
-
-ClaimedSize claimed_by_jpeg(ByteView file) {
-  for (ByteView rest = file.subspan(2);;) {
-    rest = rest.subspan(next_segment(rest));
-    if (rest.size() < 4 || rest[1] == start_of_scan) return {};
-    const std::uint8_t marker = rest[1];
-    const bool starts_frame = marker >> 4U == 0xC && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
-    if (starts_frame) return adjacent_sides(rest, 5, 2, big_endian);
-    rest = rest.subspan(std::min<std::size_t>(rest.size(), 2 + big_endian(rest.subspan(2, 2))));
-  }
 }
 
 ClaimedSize claimed_by_webp(ByteView file) {
@@ -70,9 +58,7 @@ ClaimedSize claimed_by_bmp(ByteView file) {
 /// The sides may be swapped.
 ClaimedSize claimed_size(ByteView file) {
   if (is_png(file)) return adjacent_sides(file, 16, 4, big_endian);
-  if (is_jpeg(file)) return claimed_by_jpeg(file);
   if (is_webp(file)) return claimed_by_webp(file);
-  if (is_gif(file)) return adjacent_sides(file, 6, 2, little_endian);
   if (is_tiff(file)) return claimed_by_tiff(file);
   if (is_bmp(file)) return claimed_by_bmp(file);
   if (is_pvr(file)) return adjacent_sides(file, as_text(file).starts_with("PVR") ? 24 : 4, 4, little_endian);
@@ -83,6 +69,8 @@ ClaimedSize claimed_size(ByteView file) {
 }  // namespace
 
 std::int64_t claimed_pixels(ByteView file) {
+  if (is_jpeg(file)) return jpeg_size(file).area();
+  if (is_gif(file)) return gif_size(file).area();
   const auto [width, height] = claimed_size(file);
   return height > 0 && width <= limits::picture_pixels / height ? width * height : 0;
 }

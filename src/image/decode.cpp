@@ -10,7 +10,8 @@
 #include "image/alpha.hpp"
 #include "image/claimed_pixels.hpp"
 #include "image/color_profile.hpp"
-#include "image/jpeg.hpp"
+#include "image/gif_reader.hpp"
+#include "image/jpeg_reader.hpp"
 #include "image/png_chunks.hpp"
 #include "image/png_reader.hpp"
 #include "image/stb_formats.hpp"
@@ -42,7 +43,7 @@ constexpr std::array readable_formats{
     ReadableFormat{"WebP", {".webp"}, is_webp, read_webp},
     ReadableFormat{"GIF", {".gif"}, is_gif, read_gif},
     ReadableFormat{"TIFF", {".tif", ".tiff"}, is_tiff, read_tiff},
-    ReadableFormat{"BMP", {".bmp"}, is_bmp, without_metadata<read_bmp>},
+    ReadableFormat{"BMP", {".bmp"}, is_bmp, read_bmp},
     ReadableFormat{"PVR", {".pvr"}, is_pvr, read_pvr},
     ReadableFormat{"PKM", {".pkm"}, is_pkm, without_metadata<read_pkm>},
     ReadableFormat{"TGA", {".tga"}, is_tga, without_metadata<read_tga>},
@@ -75,12 +76,6 @@ void take_alpha(StraightBitmap& bitmap, ByteView alpha_file, const DecodeOptions
                     alpha.width(), alpha.height());
   }
   for (std::size_t i = 0; i < bitmap.pixels().size(); ++i) bitmap.pixels()[i].alpha = alpha.pixels()[i].red;
-}
-
-void straighten_to_srgb(StoredPicture& picture) {
-  if (picture.alpha == Alpha::premultiplied) unpremultiply(picture.bitmap.pixels());
-  picture.alpha = Alpha::straight;
-  convert_to_srgb(picture.bitmap.pixels(), picture.profile);
 }
 
 std::string lower_case_ending(const std::filesystem::path& name) {
@@ -135,18 +130,27 @@ Bitmap as_premultiplied(StraightBitmap stored, Alpha alpha) {
   return bitmap;
 }
 
-StraightBitmap decode(ByteView file, const DecodeOptions& options) {
+bool straighten_to_srgb(StoredPicture& picture, ByteView file, const DecodeOptions& options) {
+  const bool is_multiplied = std::exchange(picture.alpha, Alpha::straight) == Alpha::premultiplied;
+  if (is_multiplied) unpremultiply(picture.bitmap.pixels());
+  std::function<DeepPixels()> whole;
+  if (picture.is_rounded && !is_multiplied) whole = [&] { return read_deep(file, options); };
+  return convert_to_srgb(picture.bitmap.pixels(), std::exchange(picture.colors, {}), picture.warnings, whole);
+}
+
+StraightBitmap decode(ByteView file, const DecodeOptions& options, Warnings* warnings) {
   StoredPicture picture = read_stored(file, options);
-  straighten_to_srgb(picture);
+  straighten_to_srgb(picture, file, options);
+  if (warnings != nullptr) *warnings = std::move(picture.warnings);
   return upright(std::move(picture.bitmap), picture.orientation);
 }
 
 Picture decode_picture(ByteView file, const Digest& digest, const DecodeOptions& options) {
   StoredPicture picture = read_stored(file, options);
-  if (!picture.profile.empty()) straighten_to_srgb(picture);
+  if (!picture.colors.empty()) straighten_to_srgb(picture, file, options);
   const bool opaque = is_opaque(picture.bitmap.pixels());
   return {upright(as_premultiplied(std::move(picture.bitmap), picture.alpha), picture.orientation),
-          options.digest_with(digest), opaque};
+          options.digest_with(digest), opaque, std::move(picture.warnings)};
 }
 
 }  // namespace offstage::image

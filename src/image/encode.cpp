@@ -7,7 +7,7 @@
 #include "image/alpha.hpp"
 #include "image/apng_writer.hpp"
 #include "image/gif_writer.hpp"
-#include "image/jpeg.hpp"
+#include "image/jpeg_writer.hpp"
 #include "image/png_writer.hpp"
 #include "image/stb_formats.hpp"
 #include "image/webp_writer.hpp"
@@ -57,6 +57,8 @@ void check_encodable(Format format, PixelSize size, const FrameSlot& slot) {
   if (slot.count > 1) check_frame_time(format, slot.seconds);
 }
 
+bool has_opaque_matte(const EncodeOptions& options) { return matte_of(options).value_or(Rgba8{}).alpha == 255; }
+
 MovieFrame movie_frame(const Bitmap& bitmap, const EncodeOptions& options) {
   Bitmap matted;
   copy_over_matte(bitmap, matte_of(options), matted);
@@ -73,7 +75,7 @@ struct Encoder::State {
   ByteView write(const Bitmap& bitmap, bool opaque, const EncodeOptions& options) {
     const int channels = opaque && options.format != Format::rgba ? 3 : 4;
     if (options.format == Format::png) return png.write(bitmap, channels, options.compression, options.threads);
-    if (options.format == Format::jpeg) return jpeg.write(bitmap, options.quality);
+    if (options.format == Format::jpeg) return jpeg.write(bitmap, options.quality, options.jpeg_chroma());
     samples.resize(bitmap.pixels().size() * channels);
     to_samples(bitmap.pixels(), channels, samples.data());
     if (options.format == Format::rgba) return samples;
@@ -113,8 +115,7 @@ ByteView Encoder::encode_frame(const FrameInMovie& movie, const EncodeOptions& o
   if (options.format == Format::gif) {
     append_gif_frame(file, movie);
   } else {
-    const bool opaque = movie.slot.count == 1 ? is_opaque(movie.frame->bitmap.pixels())
-                                              : matte_of(options).value_or(Rgba8{}).alpha == 255;
+    const bool opaque = movie.slot.count == 1 ? is_opaque(movie.frame->bitmap.pixels()) : movie.is_opaque;
     append_apng_frame(file, movie, opaque ? 3 : 4, options.compression, state_->png);
   }
   return file;

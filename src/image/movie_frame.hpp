@@ -18,6 +18,7 @@ struct FrameInMovie {
   const MovieFrame* frame = nullptr;
   const MovieFrame* after = nullptr;
   FrameSlot slot;
+  bool is_opaque = false;  ///< Whether every frame of the file is, so that an APNG needs no alpha.
 };
 
 /// The part of the canvas that a frame paints.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "image/reading.hpp"
-
 namespace offstage::image {
 namespace {
 
@@ -44,34 +42,23 @@ Orientation Orientation::numbered(std::uint32_t number) {
           .transposes = number >= 5};
 }
 
-Orientation exif_orientation(ByteView exif) {
-  // A JPEG's block has this label, and some programs copy it into other formats.
-  constexpr std::string_view label{"Exif\0\0", 6};
-  while (as_text(exif).starts_with(label)) exif = exif.subspan(label.size());
-  const bool little = as_text(exif).starts_with("II");
-  if (!little && !as_text(exif).starts_with("MM")) return {};
-  const auto number = [&](std::size_t at, std::size_t bytes) -> std::uint32_t {
-    if (at + bytes > exif.size()) return 0;
-    return (little ? little_endian : big_endian)(exif.subspan(at, bytes));
-  };
-
-  constexpr std::size_t entry_bytes = 12;
-  constexpr std::uint32_t orientation_tag = 0x112;
-  constexpr std::uint32_t long_type = 4;
-  const std::size_t directory = number(4, 4);
-  const std::size_t entries = number(directory, 2);
-  for (std::size_t i = 0; i < entries; ++i) {
-    const std::size_t entry = directory + 2 + i * entry_bytes;
-    if (number(entry, 2) != orientation_tag) continue;
-    return Orientation::numbered(number(entry + 8, number(entry + 2, 2) == long_type ? 4 : 2));
-  }
-  return {};
-}
-
 StraightBitmap upright(StraightBitmap bitmap, Orientation orientation) {
   return reoriented(std::move(bitmap), orientation);
 }
 
 Bitmap upright(Bitmap bitmap, Orientation orientation) { return reoriented(std::move(bitmap), orientation); }
+
+DeepPixels upright(DeepPixels pixels, PixelSize size, Orientation orientation) {
+  if (pixels.empty() || orientation == Orientation{}) return pixels;
+  DeepPixels turned(pixels.size());
+  const std::size_t width = size.width;
+  const std::size_t height = size.height;
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    const std::size_t x = orientation.mirrors_x ? width - 1 - i % width : i % width;
+    const std::size_t y = orientation.mirrors_y ? height - 1 - i / width : i / width;
+    turned[orientation.transposes ? x * height + y : y * width + x] = pixels[i];
+  }
+  return turned;
+}
 
 }  // namespace offstage::image

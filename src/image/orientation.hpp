@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "base/bytes.hpp"
 #include "image/bitmap.hpp"
+#include "image/deep_pixels.hpp"
 
 namespace offstage::image {
 
@@ -21,10 +21,9 @@ struct Orientation {
   friend constexpr bool operator==(Orientation, Orientation) = default;
 };
 
-/// Upright if the block is damaged or does not say.
-Orientation exif_orientation(ByteView exif);
-
 StraightBitmap upright(StraightBitmap bitmap, Orientation orientation);
 Bitmap upright(Bitmap bitmap, Orientation orientation);
+/// `size` is the one that they are stored at.
+DeepPixels upright(DeepPixels pixels, PixelSize size, Orientation orientation);
 
 }  // namespace offstage::image

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "image/reading.hpp"
 
@@ -19,27 +20,43 @@ std::uint32_t chunk_checksum(ByteView type_and_data) {
 
 bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
+bool makes_pixels(std::string_view type) {
+  return type == "IDAT" || type == "fdAT" || type == "PLTE" || type == "tRNS";
+}
+
 void append_bytes(Bytes& file, ByteView bytes) { file.insert(file.end(), bytes.begin(), bytes.end()); }
 
 }  // namespace
 
 bool is_png(ByteView file) { return as_text(file).starts_with(png_signature.substr(0, 4)); }
 
-std::vector<PngChunk> read_png_chunks(ByteView file) {
+std::vector<PngChunk> read_png_chunks(ByteView file, Warnings* warnings) {
   if (file.size() < png_signature.size()) throw cut_off("PNG");
   if (!as_text(file).starts_with(png_signature)) throw damaged("PNG", "its signature is wrong, as if copied as text");
   ByteView rest = file.subspan(png_signature.size());
   std::vector<PngChunk> chunks;
-  while (chunks.empty() || chunks.back().type != "IEND") {
-    if (rest.size() < chunk_frame_bytes) throw cut_off("PNG");
-    const std::size_t size = big_endian(rest.first(4));
-    const std::string_view type = as_text(rest.subspan(4, 4));
-    if (!std::all_of(type.begin(), type.end(), is_ascii_letter)) throw damaged("PNG", "a chunk has no name");
-    if (size > rest.size() - chunk_frame_bytes) throw cut_off("PNG");
-    if (chunk_checksum(rest.subspan(4, 4 + size)) != big_endian(rest.subspan(8 + size, 4))) {
-      throw damaged("PNG", fmt::format("the checksum of its {} chunk is wrong", type));
+  const auto warn = [&](std::string message) {
+    // One of a file's faults is enough to tell, and there may be millions.
+    if (warnings != nullptr && warnings->empty()) warnings->push_back(std::move(message));
+  };
+  bool has_pixels = false;
+  for (std::string_view type; type != "IEND";) {
+    type = rest.size() < 8 ? "" : as_text(rest.subspan(4, 4));
+    const bool has_name = std::all_of(type.begin(), type.end(), is_ascii_letter);
+    const std::size_t size = type.empty() ? 0 : big_endian(rest.first(4));
+    if (!has_name || chunk_frame_bytes + size > rest.size()) {
+      if (!has_pixels || makes_pixels(type)) throw has_name ? cut_off("PNG") : damaged("PNG", "a chunk has no name");
+      warn(ends_early("PNG"));
+      break;
     }
-    chunks.push_back({type, rest.subspan(8, size)});
+    if (chunk_checksum(rest.subspan(4, 4 + size)) == big_endian(rest.subspan(8 + size, 4))) {
+      chunks.push_back({type, rest.subspan(8, size)});
+    } else {
+      const std::string cause = fmt::format("the checksum of its {} chunk is wrong", type);
+      if (chunks.empty() || makes_pixels(type)) throw damaged("PNG", cause);
+      warn(cause + ", so that is not used");
+    }
+    has_pixels = has_pixels || type == "IDAT";
     rest = rest.subspan(chunk_frame_bytes + size);
   }
   return chunks;

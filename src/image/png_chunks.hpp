@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "image/warnings.hpp"
 
 /// The container of a PNG file: a signature, then chunks with checksums.
 namespace offstage::image {
@@ -17,8 +18,9 @@ struct PngChunk {
 
 bool is_png(ByteView file);
 
-/// Every chunk up to and with IEND. A wrong checksum or an early end is bad input.
-std::vector<PngChunk> read_png_chunks(ByteView file);
+/// Every chunk up to and with IEND. One that is cut off or fails its checksum is bad input if the pixels need it, and
+/// else is left out with a warning.
+std::vector<PngChunk> read_png_chunks(ByteView file, Warnings* warnings = nullptr);
 
 void append_png_signature(Bytes& file);
 void append_png_chunk(Bytes& file, const PngChunk& chunk);

@@ -1,7 +1,6 @@
 #include "image/png_reader.hpp"
 
 #include <isa-l/igzip_lib.h>
-#include <libdeflate.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -13,8 +12,9 @@
 #include <optional>
 #include <vector>
 
-#include "base/limits.hpp"
+#include "image/exif.hpp"
 #include "image/png_chunks.hpp"
+#include "image/png_colors.hpp"
 #include "image/png_filter.hpp"
 #include "image/reading.hpp"
 
@@ -35,7 +35,8 @@ struct PngLayout {
   std::optional<PngSamples> clear_key;  ///< The one colour that is transparent.
   std::vector<ByteView> data;
   ByteView exif;
-  ByteView packed_profile;
+  ColorTags colors;
+  Warnings warnings;
 
   std::size_t row_bytes(int width) const { return (static_cast<std::size_t>(width) * channels * depth + 7) / 8; }
 };
@@ -63,7 +64,10 @@ void read_png_transparency(ByteView data, PngLayout& png) {
     for (std::size_t i = 0; i < std::min(data.size(), png.palette.size()); ++i) png.palette[i].alpha = data[i];
   } else if (png.channels % 2 == 1) {
     const auto channels = static_cast<std::size_t>(png.channels);
-    if (data.size() != 2 * channels) throw damaged("PNG", "its tRNS chunk has the wrong size");
+    if (data.size() != 2 * channels) {
+      png.warnings.emplace_back("its tRNS chunk has the wrong size, so no colour is transparent");
+      return;
+    }
     PngSamples key{};
     for (std::size_t i = 0; i < channels; ++i) key[i] = big_endian(data.subspan(2 * i, 2)) & ((1U << png.depth) - 1);
     png.clear_key = key;
@@ -71,8 +75,8 @@ void read_png_transparency(ByteView data, PngLayout& png) {
 }
 
 PngLayout read_png_layout(ByteView file) {
-  const std::vector<PngChunk> chunks = read_png_chunks(file);
   PngLayout png;
+  const std::vector<PngChunk> chunks = read_png_chunks(file, &png.warnings);
   read_png_header(chunks.front(), png);
   ByteView transparency;
   std::size_t data_bytes = 0;
@@ -89,39 +93,17 @@ PngLayout read_png_layout(ByteView file) {
       png.has_more_frames = true;
     } else if (type == "eXIf") {
       png.exif = data;
-    } else if (type == "iCCP") {
-      png.packed_profile = data;
     } else if (type != "IEND" && type[0] <= 'Z') {
       throw damaged("PNG", fmt::format("it has a stray {} chunk", type));
     }
   }
   if (!transparency.empty()) read_png_transparency(transparency, png);
+  png.colors = png_color_tags(chunks, png.warnings);
   constexpr std::size_t best_deflate_ratio = 1032;
   if (png.row_bytes(png.size.width) * png.size.height > data_bytes * best_deflate_ratio) {
     throw damaged("PNG", "pixels are missing");
   }
   return png;
-}
-
-/// An iCCP chunk holds a name, a zero, a method and a zlib stream.
-Bytes png_profile(ByteView chunk) {
-  if (chunk.empty()) return {};
-  const std::size_t name_end = as_text(chunk).find('\0');
-  const ByteView stream = name_end < chunk.size() - 1 ? chunk.subspan(name_end + 2) : ByteView{};
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!inflater) throw machine_fault("cannot start libdeflate");
-  for (std::size_t room = limits::profile_bytes >> 12; room <= limits::profile_bytes; room *= 8) {
-    Bytes profile(room);
-    std::size_t size = 0;
-    const libdeflate_result result =
-        libdeflate_zlib_decompress(inflater.get(), stream.data(), stream.size(), profile.data(), room, &size);
-    if (result == LIBDEFLATE_INSUFFICIENT_SPACE) continue;
-    if (result != LIBDEFLATE_SUCCESS) throw damaged("PNG", "its ICC profile is corrupt");
-    profile.resize(size);
-    return profile;
-  }
-  throw bad_input("the PNG file's ICC profile is over the limit of {} bytes", limits::profile_bytes);
 }
 
 /// Inflates the IDAT chunks a strip at a time, so that the data stays in the processor's cache.
@@ -278,9 +260,10 @@ StoredPicture read_png(ByteView file) {
   read_png_pixels(png, bitmap.pixels());
   return {.bitmap = std::move(bitmap),
           .orientation = exif_orientation(png.exif),
-          .profile = png_profile(png.packed_profile),
+          .colors = png.colors,
           .is_rounded = png.depth == 16,
-          .has_more_frames = png.has_more_frames};
+          .has_more_frames = png.has_more_frames,
+          .warnings = png.warnings};
 }
 
 DeepPixels read_deep_png(ByteView file) {

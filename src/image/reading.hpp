@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "base/bytes.hpp"
@@ -16,6 +17,15 @@ inline Error cut_off(std::string_view format) { return bad_input("the {} file is
 
 inline Error damaged(std::string_view format, std::string_view cause) {
   return bad_input("the {} file is damaged: {}", format, cause);
+}
+
+/// These two are warnings.
+inline std::string ends_early(std::string_view format) {
+  return fmt::format("the {} file ends early, after its pixels", format);
+}
+
+inline std::string unusable_colors(std::string_view cause) {
+  return fmt::format("{}, so its colours may be wrong", cause);
 }
 
 /// The size that a header claims. Every reader calls this before it allocates.

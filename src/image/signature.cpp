@@ -1,6 +1,7 @@
 #include "image/signature.hpp"
 
-#include "image/jpeg.hpp"
+#include "image/gif_reader.hpp"
+#include "image/jpeg_reader.hpp"
 #include "image/png_chunks.hpp"
 #include "image/stb_formats.hpp"
 #include "image/webp_reader.hpp"

@@ -4,6 +4,7 @@
 
 #include "base/bytes.hpp"
 #include "image/bitmap.hpp"
+#include "image/color_space.hpp"
 #include "image/decode_options.hpp"
 #include "image/deep_pixels.hpp"
 #include "image/orientation.hpp"
@@ -14,10 +15,11 @@ namespace offstage::image {
 struct StoredPicture {
   StraightBitmap bitmap{};
   Orientation orientation{};
-  Bytes profile{};                ///< ICC. Empty means sRGB.
+  ColorTags colors{};
   Alpha alpha = Alpha::straight;  ///< What the bitmap's colours really are, whatever its type says.
   bool is_rounded = false;        ///< From samples of 16 bits.
   bool has_more_frames = false;   ///< Or pages. The bitmap is the first.
+  Warnings warnings{};
 };
 
 /// Told a picture's stored size and orientation, it says how many times smaller the pixels may be read.
@@ -35,6 +37,10 @@ StoredPicture read_stored(ByteView file, const DecodeOptions& options);
 
 /// The whole samples of a file whose StoredPicture `is_rounded`.
 DeepPixels read_deep(ByteView file, const DecodeOptions& options);
+
+/// Makes the picture that was read from `file` straight, and converts it to sRGB from all the bits that the file has.
+/// False if no colour needed that.
+bool straighten_to_srgb(StoredPicture& picture, ByteView file, const DecodeOptions& options);
 
 /// A stored picture's pixels, multiplied by their alpha if they are not yet.
 Bitmap as_premultiplied(StraightBitmap stored, Alpha alpha);

@@ -9,7 +9,7 @@
 #include "base/limits.hpp"
 #include "image/alpha.hpp"
 #include "image/color_profile.hpp"
-#include "image/jpeg.hpp"
+#include "image/jpeg_reader.hpp"
 #include "image/resize.hpp"
 #include "image/stored_picture.hpp"
 #include "image/unwrap.hpp"
@@ -72,18 +72,21 @@ PixelSize thumbnail_size(PixelSize source, PixelSize box, Fit fit) {
   return {scaled_side(source.width, box.height, source.height), box.height};
 }
 
-Bitmap thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options) {
+Bitmap thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options, Warnings* warnings) {
   const Bytes inner = is_wrapped(file) ? unwrap(file, options) : Bytes{};
   auto [picture, full_size, reduction] = read_for_thumbnail(is_wrapped(file) ? inner : file, box, fit, options);
   const auto [window, size] = framing_of(full_size, picture.orientation, box, fit);
   const Rect reduced{window.left / reduction, window.top / reduction, window.right / reduction,
                      window.bottom / reduction};
+  // Converting the few pixels of the result is quicker, but resizing keeps only 8 bits.
+  if (picture.is_rounded && !picture.colors.empty()) straighten_to_srgb(picture, file, options);
   Bitmap small = resize_window(as_premultiplied(std::move(picture.bitmap), picture.alpha), reduced, size);
-  if (!picture.profile.empty()) {
+  if (!picture.colors.empty()) {
     StraightBitmap straight = unpremultiplied(std::move(small));
-    convert_to_srgb(straight.pixels(), picture.profile);
+    convert_to_srgb(straight.pixels(), picture.colors, picture.warnings);
     small = premultiplied(std::move(straight));
   }
+  if (warnings != nullptr) *warnings = std::move(picture.warnings);
   return upright(std::move(small), picture.orientation);
 }
 

@@ -18,7 +18,8 @@ enum class Fit : std::uint8_t {
 PixelSize thumbnail_size(PixelSize source, PixelSize box, Fit fit);
 
 /// A picture file made small: upright, in sRGB, and without GL. It fails as `decode` does.
-Bitmap thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options = {});
+Bitmap thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options = {},
+                 Warnings* warnings = nullptr);
 
 /// Whether the name's ending, in any letter case, is that of a format that can be read.
 bool is_picture_name(const std::filesystem::path& name);

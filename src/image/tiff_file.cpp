@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <utility>
 
 #include "image/reading.hpp"
 
@@ -34,6 +35,10 @@ TiffFile::TiffFile(ByteView file) : file_(file) {
   // With "m" every byte comes through `read`, which sees a file end early.
   handle_.reset(
       tiff.TIFFClientOpenExt("TIFF", "rm", this, read, write, seek, close, size, nullptr, nullptr, options.get()));
+  // libtiff leaves out a tag that it cannot reach. If that was the palette, it takes the picture for grey.
+  if (handle_ && field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_MINISBLACK) {
+    dangles_ = std::exchange(overrun_, false);
+  }
   check(handle_ != nullptr);
   check_page_is_whole();
   complaint_.clear();
@@ -53,7 +58,7 @@ bool TiffFile::check_other_pages() {
     check_page_is_whole();
     has_others = true;
   }
-  if (overrun_) throw cut_off("TIFF");
+  dangles_ = dangles_ || overrun_;
   return has_others;
 }
 

@@ -39,7 +39,7 @@ const LibTiff& libtiff();
 /// A TIFF in memory, open at its first page. What libtiff would print is kept for the message of an error.
 class TiffFile {
  public:
-  /// A file that is cut off in that page is bad input.
+  /// A file that lacks pixels of that page is bad input.
   explicit TiffFile(ByteView file);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
@@ -59,8 +59,10 @@ class TiffFile {
 
   /// Throws if a call has failed, or has made up pixels.
   void check(bool succeeded) const;
-  /// Leaves the first page, to see that the file is not cut off in a later one. False if there is no other.
+  /// Leaves the first page, to see that no later one lacks pixels. False if there is no other.
   bool check_other_pages();
+  /// Whether a tag or the next page lies past the end of the file.
+  bool dangles() const { return dangles_; }
 
  private:
   static tmsize_t read(thandle_t self, void* into, tmsize_t size);
@@ -72,6 +74,7 @@ class TiffFile {
   ByteView file_;
   std::uint64_t position_ = 0;
   bool overrun_ = false;
+  bool dangles_ = false;
   bool unnamed_samples_ = false;
   bool reading_pixels_ = false;
   std::string complaint_;

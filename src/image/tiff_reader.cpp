@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "base/limits.hpp"
+#include "image/cie_colors.hpp"
 #include "image/color_profile.hpp"
+#include "image/exif.hpp"
 #include "image/png_filter.hpp"
 #include "image/reading.hpp"
 #include "image/tiff_file.hpp"
@@ -37,6 +39,7 @@ struct TiffLayout {
 
   int channels() const { return colors + (has_alpha ? 1 : 0); }
   bool has_inks() const { return colors == 4; }
+  bool is_lab() const { return photometric == PHOTOMETRIC_CIELAB || photometric == PHOTOMETRIC_ICCLAB; }
   std::size_t row_bytes() const {
     return (static_cast<std::size_t>(block.width) * (planar ? 1 : samples) * depth + 7) / 8;
   }
@@ -48,12 +51,14 @@ Level share_as_level(unsigned part, unsigned whole) {
   return whole == 0 ? 0 : static_cast<Level>((std::min(part, whole) * top + whole / 2) / whole);
 }
 
-int tiff_color_samples(int photometric) {
+int tiff_color_samples(int photometric, int samples) {
   switch (photometric) {
     case PHOTOMETRIC_MINISWHITE:
     case PHOTOMETRIC_MINISBLACK:
     case PHOTOMETRIC_PALETTE: return 1;
     case PHOTOMETRIC_RGB: return 3;
+    case PHOTOMETRIC_CIELAB:
+    case PHOTOMETRIC_ICCLAB: return samples < 3 ? 1 : 3;
     case PHOTOMETRIC_SEPARATED: return 4;
     default: return 0;
   }
@@ -114,7 +119,7 @@ TiffLayout read_tiff_layout(const TiffFile& file) {
     throw bad_input("a strip or tile of the TIFF file has {} bytes, over the limit of {}",
                     tiff.row_bytes() * tiff.block.height, limits::tiff_block_bytes);
   }
-  tiff.colors = tiff_color_samples(tiff.photometric);
+  tiff.colors = tiff_color_samples(tiff.photometric, tiff.samples);
   if (tiff.colors > 0) read_tiff_samples(file, tiff);
   return tiff;
 }
@@ -145,7 +150,7 @@ class TiffBlock {
   void expand_row(int y, std::span<Rgba8> pixels, std::uint8_t* ink_alphas) const {
     const TiffLayout& tiff = *tiff_;
     const std::uint8_t* row = &bytes_[y * row_bytes_];
-    if (tiff.colors == 3 && tiff.samples == 3 && tiff.depth == 8 && !tiff.planar) {
+    if (tiff.photometric == PHOTOMETRIC_RGB && tiff.samples == 3 && tiff.depth == 8 && !tiff.planar) {
       add_alpha(row, pixels, best_simd());
       return;
     }
@@ -154,6 +159,9 @@ class TiffBlock {
       const std::uint8_t alpha = level.back();
       if (!tiff.palette.empty()) {
         pixels[x] = tiff.palette[sample(row, x, 0)];
+        pixels[x].alpha = alpha;
+      } else if (tiff.is_lab()) {
+        pixels[x] = lab_pixel(row, x);
         pixels[x].alpha = alpha;
       } else if (tiff.colors == 1) {
         pixels[x] = {level[0], level[0], level[0], alpha};
@@ -181,6 +189,18 @@ class TiffBlock {
     std::uint16_t value = 0;
     std::memcpy(&value, at, sizeof value);
     return value;
+  }
+
+  /// TIFF's own Lab has signed a and b. ICC's has them offset by a half, and with 16 bits its white is 0xFF00.
+  Rgba8 lab_pixel(const std::uint8_t* row, std::size_t x) const {
+    const bool is_icc = tiff_->photometric == PHOTOMETRIC_ICCLAB;
+    const unsigned half = 1U << (tiff_->depth - 1);
+    const auto axis = [&](int channel) {
+      if (tiff_->colors == 1) return 0.0F;
+      return 128 * (static_cast<float>(sample(row, x, channel) ^ (is_icc ? 0 : half)) / static_cast<float>(half) - 1);
+    };
+    const unsigned white = is_icc && tiff_->depth == 16 ? 0xFF00 : 2 * half - 1;
+    return srgb_of_lab(100 * static_cast<float>(sample(row, x, 0)) / static_cast<float>(white), axis(1), axis(2));
   }
 
   /// Straight colours first, and alpha last.
@@ -228,12 +248,13 @@ void read_tiff_blocks(const TiffFile& file, const TiffLayout& tiff, StoredPictur
   read_tiff_rows(file, tiff, [&](const TiffBlock& block, int y, std::size_t first, int width) {
     block.expand_row(y, pixels.subspan(first, width), ink_alphas.empty() ? nullptr : &ink_alphas[first]);
   });
+  if (tiff.is_lab()) picture.colors = {};
   if (!tiff.has_inks()) return;
-  convert_inks_to_srgb(pixels, std::exchange(picture.profile, {}));
+  convert_inks_to_srgb(pixels, std::exchange(picture.colors, {}).profile, picture.warnings);
   for (std::size_t i = 0; i < ink_alphas.size(); ++i) pixels[i].alpha = ink_alphas[i];
 }
 
-/// For YCbCr, Lab and the like.
+/// For YCbCr and the like.
 void read_tiff_converted(const TiffFile& file, StraightBitmap& bitmap) {
   const auto words = std::make_unique_for_overwrite<std::uint32_t[]>(bitmap.pixels().size());
   // Asking for the file's own orientation leaves the rows as they are stored.
@@ -264,14 +285,17 @@ StoredPicture read_tiff(ByteView file) {
   TiffFile opened(file);
   const TiffLayout tiff = read_tiff_layout(opened);
   StoredPicture picture{StraightBitmap(tiff.size),
-                        Orientation::numbered(opened.field<std::uint16_t>(TIFFTAG_ORIENTATION)), tiff_profile(opened)};
+                        Orientation::numbered(opened.field<std::uint16_t>(TIFFTAG_ORIENTATION)),
+                        {tiff_profile(opened), exif_color_space(file)}};
   if (tiff.colors > 0) {
     read_tiff_blocks(opened, tiff, picture);
   } else {
     read_tiff_converted(opened, picture.bitmap);
   }
-  picture.is_rounded = tiff.depth == 16 && tiff.colors > 0 && !tiff.has_inks() && tiff.palette.empty();
+  picture.is_rounded =
+      tiff.depth == 16 && tiff.colors > 0 && !tiff.has_inks() && !tiff.is_lab() && tiff.palette.empty();
   picture.has_more_frames = opened.check_other_pages();
+  if (opened.dangles()) picture.warnings.emplace_back("a tag or a further page of the TIFF file lies past its end");
   return picture;
 }
 

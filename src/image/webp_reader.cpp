@@ -9,6 +9,7 @@
 #include <new>
 
 #include "base/shared_library.hpp"
+#include "image/exif.hpp"
 #include "image/reading.hpp"
 
 namespace offstage::image {
@@ -53,13 +54,16 @@ bool is_webp(ByteView file) {
 }
 
 StoredPicture read_webp(ByteView file) {
-  if (little_endian(file.subspan(4, 4)) > file.size() - 8) throw cut_off("WebP");
+  const bool is_short = little_endian(file.subspan(4, 4)) > file.size() - 8;
   static const WebpDemuxing demux;
   const WebPData data{file.data(), file.size()};
   const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> parts(
-      demux.WebPDemuxInternal(&data, 0, nullptr, WEBP_DEMUX_ABI_VERSION), demux.WebPDemuxDelete);
+      demux.WebPDemuxInternal(&data, is_short ? 1 : 0, nullptr, WEBP_DEMUX_ABI_VERSION), demux.WebPDemuxDelete);
   WebPIterator frame{};
-  if (!parts || demux.WebPDemuxGetFrame(parts.get(), 1, &frame) == 0) throw damaged("WebP", "its chunks do not add up");
+  if (!parts || demux.WebPDemuxGetFrame(parts.get(), 1, &frame) == 0 || frame.complete == 0) {
+    throw is_short ? cut_off("WebP") : damaged("WebP", "its chunks do not add up");
+  }
+  if (is_short && (demux.WebPDemuxGetI(parts.get(), WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG) != 0) throw cut_off("WebP");
   const auto chunk = [&](const char* name) -> ByteView {
     WebPChunkIterator found{};
     if (demux.WebPDemuxGetChunk(parts.get(), name, 1, &found) == 0) return {};
@@ -72,8 +76,9 @@ StoredPicture read_webp(ByteView file) {
   const ByteView profile = chunk("ICCP");
   return {.bitmap = std::move(canvas),
           .orientation = exif_orientation(chunk("EXIF")),
-          .profile = {profile.begin(), profile.end()},
-          .has_more_frames = frame.num_frames > 1};
+          .colors = {{profile.begin(), profile.end()}, exif_color_space(chunk("EXIF"))},
+          .has_more_frames = frame.num_frames > 1,
+          .warnings = is_short ? Warnings{ends_early("WebP")} : Warnings{}};
 }
 
 }  // namespace offstage::image

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "image/encode.hpp"
-#include "image/png_chunks.hpp"
 #include "support/program.hpp"
 
 namespace offstage::test {
@@ -68,20 +67,11 @@ TEST_F(Diff, TwoPicturesGiveAVerdictBoundsAndAPicture) {
   EXPECT_EQ(diff({"a.png", "tall.png", "--max-ratio=1"}).out, "failed: the sizes differ: 4x3 and 4x5\n");
 }
 
-TEST_F(Diff, StoredValuesAreNotPremultipliedOrTurned) {
+TEST_F(Diff, StoredValuesAreNotPremultiplied) {
   const std::string one_pixel_tga("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\x08", 18);
   write("a.tga", one_pixel_tga + "\x10\x10\x10\1");
   write("b.tga", one_pixel_tga + "\x10\x10\x11\1");
   EXPECT_EQ(diff({"a.tga", "b.tga"}).status, 1);
-
-  paint("a.png", red);
-  Bytes turned;
-  image::append_png_chunk(turned,
-                          {"eXIf", Bytes{'I', 'I', 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 1, 3, 0, 1, 0, 0, 0, 6, 0, 0, 0}});
-  write("turned.png", read("a.png").insert(33, as_text(turned)));
-  const Outcome outcome = diff({"a.png", "turned.png"});
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_TRUE(outcome.err.starts_with("turned.png: warning: its orientation is not that of a.png")) << outcome.err;
 }
 
 TEST_F(Diff, AChangeInALaterFrameIsNeverAPass) {

@@ -202,18 +202,21 @@ TEST(Decode, PremultipliesAPicture) {
   EXPECT_TRUE(decode_picture(plain_tga(), {}).opaque);
 }
 
-TEST(Decode, RefusesAFileCutAnywhere) {
-  std::vector<Bytes> files{tiny_gif(), plain_tga()};
-  for (const Format format : written_formats) {
-    Bytes& file = files.emplace_back(encoded(noisy({17, 9}, true), {format}));
-    if (as_text(file).ends_with(signature_word)) file.resize(file.size() - signature_word.size());
+TEST(Decode, RefusesAFileCutAnywhereInItsPixels) {
+  // Each with the bytes that follow its pixels.
+  const Bitmap noise = noisy({17, 9}, true);
+  std::vector<std::pair<Bytes, std::size_t>> files{{tiny_gif(), 2},
+                                                   {plain_tga(), 0},
+                                                   {encoded(noise), 12},
+                                                   {encoded(noise, {Format::jpeg}), 2},
+                                                   {encoded(noise, {Format::gif}), 2}};
+  for (const Format format : {Format::bmp, Format::tga}) {
+    Bytes& file = files.emplace_back(encoded(noise, {format}), 0).first;
+    file.resize(file.size() - signature_word.size());
   }
-  for (const Bytes& file : files) {
-    ASSERT_EQ(refusal_of(file), "no error");
-    for (std::size_t size = 0; size < file.size(); ++size) {
-      ASSERT_NE(refusal_of(ByteView(file).first(size)), "no error") << size << " of " << file.size() << " bytes";
-    }
-    EXPECT_TRUE(mentions(refusal_of(ByteView(file).first(file.size() - 5)), {"cut off"}));
+  for (const auto& [file, tail] : files) {
+    EXPECT_TRUE(no_cut_passes_in_silence(file, file.size() - tail));
+    EXPECT_TRUE(mentions(refusal_of(ByteView(file).first(file.size() - tail - 3)), {"cut off"}));
   }
   EXPECT_TRUE(mentions(refusal_of(as_bytes("<svg>this is not one of them</svg>")), {"known format", "PNG", "TGA"}));
 }
@@ -244,7 +247,10 @@ TEST(Decode, RefusesADamagedPng) {
   EXPECT_TRUE(mentions(refusal("PLTE", [](Bytes& data) { data.resize(6); }), {"palette"}));
   for (std::uint8_t& byte : file) {
     byte ^= 4;
-    ASSERT_NE(refusal_of(file), "no error") << &byte - file.data();
+    Warnings warnings;
+    const std::string refusal_now = test::failure_of([&] { decode(file, {}, &warnings); });
+    // Only the end chunk, the last 12 bytes, is needless.
+    ASSERT_TRUE(refusal_now != "no error" || (&byte >= &file.back() - 11 && !warnings.empty())) << &byte - file.data();
     byte ^= 4;
   }
 }
@@ -329,6 +335,17 @@ TEST(Encode, JpegIsCloseAndFollowsItsQuality) {
   EXPECT_LT(encoded(bitmap, {Format::jpeg, 30}).size(), file.size());
   const Bitmap speckle = noisy({33, 17}, true);
   EXPECT_LE(worst_gap(read_by_stb(encoded(speckle, {Format::jpeg, 100})).levels, levels_of(speckle)), 5);
+}
+
+TEST(Encode, JpegHasFullChromaFromQuality90) {
+  const auto luma_sampling = [](const EncodeOptions& options) {
+    const Bytes file = encoded(flat({9, 9}, {1, 2, 3, 255}), options);
+    return file.at(as_text(file).find("\xFF\xC0") + 11);
+  };
+  EXPECT_EQ(luma_sampling({Format::jpeg}), 0x11);
+  EXPECT_EQ(luma_sampling({Format::jpeg, 89}), 0x22);
+  EXPECT_EQ(luma_sampling({.format = Format::jpeg, .chroma = Chroma::quarter}), 0x22);
+  EXPECT_EQ(luma_sampling({.format = Format::jpeg, .quality = 50, .chroma = Chroma::full}), 0x11);
 }
 
 TEST(Encode, TheMatteLiesUnderEveryFormat) {

@@ -27,9 +27,10 @@ Bytes movie_of(const std::vector<Painting>& paintings, const EncodeOptions& opti
   Bytes file;
   for (std::int64_t i = 0; i < std::ssize(frames); ++i) {
     const FrameSlot slot{i, std::ssize(frames), 1.0 / 30};
-    const ByteView piece = encoder.encode_frame(
-        {slot.is_first() ? nullptr : &frames[i - 1], &frames[i], slot.is_last() ? nullptr : &frames[i + 1], slot},
-        options);
+    const ByteView piece =
+        encoder.encode_frame({slot.is_first() ? nullptr : &frames[i - 1], &frames[i],
+                              slot.is_last() ? nullptr : &frames[i + 1], slot, has_opaque_matte(options)},
+                             options);
     file.insert(file.end(), piece.begin(), piece.end());
   }
   return file;

@@ -114,7 +114,6 @@ inline Bytes tagged_png(const Bitmap& bitmap, const PhotoTags& tags) {
     append_png_chunk(file, chunk);
     if (chunk.type != "IHDR") continue;
     append_png_chunk(file, {"eXIf", exif_block(tags.orientation)});
-    append_png_chunk(file, {"gAMA", Bytes{0, 1, 0x86, 0xA0}});
     if (tags.profile.empty()) continue;
     Bytes packed{'p', 0, 0};
     extend(packed, deflated(tags.profile, Effort::moderate));

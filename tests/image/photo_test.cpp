@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "image/decode.hpp"
-#include "image/orientation.hpp"
+#include "image/exif.hpp"
 #include "image/photo_files.hpp"
 #include "image/thumbnail.hpp"
 #include "support/failure.hpp"
@@ -72,7 +72,6 @@ TEST(Photo, ProfilesBecomeSrgb) {
     for (const Bytes& idle : {saved_profile(cmsCreate_sRGBProfile()), linear_grey_profile(), grey_press_profile()}) {
       EXPECT_EQ(levels_of(decode(write(noise, {1, idle}))), levels_of(decode(write(noise, {}))));
     }
-    EXPECT_TRUE(mentions(photo_refusal(write(orange, {1, Bytes(300, 7)})), {"ICC profile", "damaged"}));
   }
   const Bytes faint = tagged_png(flat({40, 40}, {120, 60, 30, 153}), {1, display_p3_profile()});
   EXPECT_LE(gap_from({215, 93, 31, 153}, decode(faint)), 1);
@@ -90,13 +89,13 @@ TEST(Photo, InkGreyAndProgressiveJpegs) {
   EXPECT_EQ(gap_from({70, 70, 70, 255}, decode(grey)), 0);
 }
 
-TEST(Photo, EveryCutOfAFileIsRefusedInSilence) {
+TEST(Photo, ACutFileIsRefusedOrWholeAndTheLibrariesPrintNothing) {
   testing::internal::CaptureStderr();
   for (const auto write : tagged_writers) {
-    const Bytes file = write(noisy({5, 5}, true), {6, linear_grey_profile()});
-    for (std::size_t size = 12; size < file.size(); ++size) {
-      ASSERT_TRUE(mentions(photo_refusal(ByteView(file).first(size)), {"cut off"})) << size << " of " << file.size();
-    }
+    const Bytes file = write(noisy({5, 5}, true), {6, display_p3_profile()});
+    // Each ends with an end marker, an EXIF block or a profile.
+    EXPECT_TRUE(no_cut_passes_in_silence(file, file.size() - 2));
+    EXPECT_TRUE(mentions(photo_refusal(ByteView(file).first(60)), {"cut off"}));
   }
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <span>
 
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "image/bitmap.hpp"
+#include "image/stored_picture.hpp"
 
 namespace offstage::image {
 
@@ -63,6 +67,23 @@ inline int worst_gap(const Bytes& a, const Bytes& b) {
   int worst = 0;
   for (std::size_t i = 0; i < a.size(); ++i) worst = std::max(worst, std::abs(a[i] - b[i]));
   return worst;
+}
+
+/// Whether each start of a file is refused, or gives all its pixels and a warning. `whole_from` is the least size that
+/// has them all.
+inline testing::AssertionResult no_cut_passes_in_silence(ByteView file, std::size_t whole_from) {
+  const Bytes whole = levels_of(read_stored(file, {}).bitmap);
+  for (std::size_t size = 0; size < file.size(); ++size) {
+    try {
+      const StoredPicture picture = read_stored(file.first(size), {});
+      if (levels_of(picture.bitmap) != whole || picture.warnings.empty())
+        return testing::AssertionFailure() << "it passes at " << size << " of " << file.size();
+    } catch (const Error& error) {
+      if (size >= whole_from)
+        return testing::AssertionFailure() << error.what() << " at " << size << " of " << file.size();
+    }
+  }
+  return testing::AssertionSuccess();
 }
 
 }  // namespace offstage::image
