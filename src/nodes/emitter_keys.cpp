@@ -170,7 +170,7 @@ void EmitterKeys::finish(spec::Reader& reader, const spec::Value& value, bool ne
       check.take_from(*emitter.content);
       if (lacks_picture) {
         const assets::Loaded<image::Picture> picture = assets::load_emitter_picture(loader.library(), emitter);
-        loader.note_file(picture.file);
+        loader.note_picture(picture);
         image = picture.content;
       }
     } catch (const Error& error) {

@@ -51,6 +51,7 @@ Scene read_scene(const spec::Document& document, const spec::Value& written, con
   if (loader.failures() == 0) audit(scene, loader);
   try {
     scene.warnings = loader.finish();
+    scene.warnings.insert(scene.warnings.end(), loader.picture_warnings().begin(), loader.picture_warnings().end());
   } catch (const Error& error) {
     throw LoadError(error, loader.shaders());
   }

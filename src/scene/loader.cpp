@@ -84,7 +84,19 @@ void Loader::note_file(const assets::File& file) {
   if (const auto alpha = assets::load_alpha_file(library_, file.path); alpha.content) note_file(alpha.file);
 }
 
+void Loader::warn_of_picture(const assets::File& file, const image::Picture& picture) {
+  for (Diagnostic& warning : assets::picture_warnings(file.path, picture.warnings)) {
+    if (std::ranges::count(picture_warnings_, warning) == 0) picture_warnings_.push_back(std::move(warning));
+  }
+}
+
+void Loader::note_picture(const assets::Loaded<image::Picture>& picture) {
+  note_file(picture.file);
+  warn_of_picture(picture.file, *picture.content);
+}
+
 void Loader::note_atlas(const assets::LoadedAtlas& atlas) {
+  warn_of_picture(atlas.files[1], *atlas.sheet);
   const std::ptrdiff_t earlier = tracer() != nullptr ? std::ssize(tracer_->current().files) : 0;
   for (const assets::File& file : atlas.files) note_file(file);
   if (tracer() == nullptr) return;
@@ -107,7 +119,7 @@ std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
   assets::Loaded<image::Picture>& picture = pictures_[name.string()];
   try {
     if (!picture.content) picture = library_.picture(path_of(name));
-    note_file(picture.file);
+    note_picture(picture);
   } catch (const Error& error) {
     fail(name, error);
   }

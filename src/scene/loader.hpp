@@ -36,6 +36,8 @@ class Loader final : public spec::Reader {
   FontBook& fonts() { return fonts_; }
   TextureGraph& textures() { return textures_; }
   const std::vector<assets::File>& files() const { return files_; }
+  /// Those that lie in the scene's pictures, each once.
+  const std::vector<Diagnostic>& picture_warnings() const { return picture_warnings_; }
   const draw::ShaderCodes& shaders() const { return shaders_; }
 
   /// Null unless what is being read is traced.
@@ -45,6 +47,7 @@ class Loader final : public spec::Reader {
   std::filesystem::path path_of(const spec::Value& name) const { return folder_ / name.string(); }
   /// Counts a file among those that the scene was made from.
   void note_file(const assets::File& file);
+  void note_picture(const assets::Loaded<image::Picture>& picture);
   void note_atlas(const assets::LoadedAtlas& atlas);
   void note_shader(const assets::File& file, const std::shared_ptr<const draw::ShaderCode>& code);
 
@@ -64,6 +67,7 @@ class Loader final : public spec::Reader {
   /// A node's object, or a `use` and each definition that it leads to. An earlier one's keys replace a later one's.
   using Layers = std::vector<const spec::Value*>;
 
+  void warn_of_picture(const assets::File& file, const image::Picture& picture);
   Layers follow_uses(const spec::Value& value);
   /// Gives the node its id, and what lies inside it their prefix.
   void name_node(const Layers& layers, Node& node);
@@ -84,6 +88,7 @@ class Loader final : public spec::Reader {
   std::unordered_map<std::string, assets::Loaded<image::Picture>> pictures_;
   std::vector<assets::File> files_;
   std::unordered_set<std::string> noted_;
+  std::vector<Diagnostic> picture_warnings_;
   draw::ShaderCodes shaders_;
   FontBook fonts_;
 };
