@@ -17,6 +17,7 @@ struct SaveOptions {
   int quality = 90;     ///< Of a JPEG or a WebP, from 1 to 100.
   std::string matte{};  ///< A CSS colour that lies under the picture. Empty is white for a JPEG, else nothing.
   bool small = false;   ///< As `--compression small`.
+  int chroma = 0;       ///< Of a JPEG: 444 or 420. With 0 it is 444 from a quality of 90.
 };
 
 /// Pixels in memory. They never change, so threads share them.
@@ -27,6 +28,9 @@ class Picture {
   static Picture decode(std::span<const std::uint8_t> file);
   /// A copy of `pixels`, which are laid out as pixels() gives them.
   static Picture from_pixels(int width, int height, std::span<const std::uint8_t> pixels);
+
+  /// What was wrong with the file that it was read from, such as an unusable colour profile.
+  const std::vector<Diagnostic>& warnings() const;
 
   int width() const;
   int height() const;

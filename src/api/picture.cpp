@@ -7,6 +7,7 @@
 
 #include "api/access.hpp"
 #include "api/guard.hpp"
+#include "assets/picture.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "image/alpha.hpp"
@@ -26,10 +27,15 @@ image::BasicBitmap<alpha> copy_of(const image::BasicBitmap<alpha>& bitmap) {
 
 image::EncodeOptions encoding_of(std::string_view name, const SaveOptions& options) {
   api::check_range("quality", options.quality, 1, 100);
+  std::optional<image::Chroma> chroma;
+  if (options.chroma == 444) chroma = image::Chroma::full;
+  if (options.chroma == 420) chroma = image::Chroma::quarter;
+  if (!chroma && options.chroma != 0) throw bad_input("chroma is {}; expected 444 or 420", options.chroma);
   return {.format = jobs::format_of(name),
           .quality = options.quality,
           .matte = options.matte.empty() ? std::nullopt : std::optional(parse_color(options.matte)),
-          .compression = options.small ? image::Compression::small : image::Compression::fast};
+          .compression = options.small ? image::Compression::small : image::Compression::fast,
+          .chroma = chroma};
 }
 
 }  // namespace
@@ -58,6 +64,7 @@ struct Picture::State {
   PixelSize size;
   image::Bitmap drawn;
   image::FrameSlot slot;
+  std::vector<Diagnostic> warnings;
 
  private:
   std::mutex mutex_;  ///< Guards what follows, until it is set.
@@ -76,14 +83,21 @@ const image::StraightBitmap& api::Access::inside(const Picture& picture) { retur
 
 Picture Picture::load(const std::filesystem::path& file) {
   try {
-    return decode(read_file(file));
+    Picture picture = decode(read_file(file));
+    for (Diagnostic& warning : picture.state_->warnings) warning.place.file = file.string();
+    return picture;
   } catch (...) {
     throw jobs::current_error().at({.file = file.string()});
   }
 }
 
 Picture Picture::decode(std::span<const std::uint8_t> file) {
-  return api::guarded([&] { return api::Access::handle(image::decode(file)); });
+  return api::guarded([&] {
+    image::Warnings warnings;
+    Picture picture = api::Access::handle(image::decode(file, {}, &warnings));
+    picture.state_->warnings = assets::picture_warnings({}, warnings);
+    return picture;
+  });
 }
 
 Picture Picture::from_pixels(int width, int height, std::span<const std::uint8_t> pixels) {
@@ -99,6 +113,8 @@ Picture Picture::from_pixels(int width, int height, std::span<const std::uint8_t
     return api::Access::handle(std::move(bitmap));
   });
 }
+
+const std::vector<Diagnostic>& Picture::warnings() const { return state_->warnings; }
 
 int Picture::width() const { return state_->size.width; }
 int Picture::height() const { return state_->size.height; }

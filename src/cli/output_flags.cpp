@@ -32,6 +32,19 @@ Flag format_flag() {
           .choices = {"png", "jpg", "jpeg", "webp", "bmp", "tga", "apng", "gif", "rgba"}};
 }
 
+Flag chroma_flag() {
+  return {.name = "--chroma",
+          .value = "SAMPLING",
+          .help = "A JPEG's colour: 444 for each pixel, or 420 for each four. Default: 444 from --quality 90",
+          .choices = {"444", "420"}};
+}
+
+std::optional<image::Chroma> read_chroma(const Arguments& arguments) {
+  const std::optional<std::string> sampling = arguments.text("--chroma");
+  if (!sampling) return std::nullopt;
+  return sampling == "444" ? image::Chroma::full : image::Chroma::quarter;
+}
+
 jobs::OutputPattern read_output(const Arguments& arguments) {
   const std::string name = arguments.all("--output").front();
   const std::optional<std::string> format = arguments.text("--format");

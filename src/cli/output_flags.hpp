@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cli/arguments.hpp"
@@ -12,7 +13,11 @@ namespace offstage::cli {
 Flag output_flag();
 Flag format_flag();
 
-/// Reads both, and refuses what cannot go with standard output.
+/// Goes with `--quality`.
+Flag chroma_flag();
+std::optional<image::Chroma> read_chroma(const Arguments& arguments);
+
+/// Reads `--output` and `--format`, and refuses what cannot go with standard output.
 jobs::OutputPattern read_output(const Arguments& arguments);
 
 }  // namespace offstage::cli

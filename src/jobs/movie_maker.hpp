@@ -27,8 +27,9 @@ class MovieMaker {
   /// The schedule must outlive it.
   MovieMaker(const Schedule& schedule, const image::EncodeOptions& options, int workers, Written written);
 
-  /// Does one task of the schedule, on any thread. Tasks must be started in order.
-  void add(std::int64_t index, Painter& painter, const Draw& draw);
+  /// Does one task of the schedule, on any thread. Tasks must be started in order. `is_opaque` is true of all
+  /// the frames of a file or of none.
+  void add(std::int64_t index, bool is_opaque, Painter& painter, const Draw& draw);
 
  private:
   using SharedFrame = std::shared_ptr<const image::MovieFrame>;

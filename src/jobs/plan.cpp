@@ -1,17 +1,39 @@
 #include "jobs/plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
 
 namespace offstage::jobs {
+namespace {
+
+double seconds_apart(const Outline& outline) { return static_cast<double>(outline.frames.step) / outline.fps; }
+
+bool holds_all_frames(const OutputPattern& pattern) {
+  return image::is_animated(pattern.format()) && !pattern.has_frame();
+}
+
+/// How many of the outline's frames pass while one picture is shown.
+double frames_per_picture(const OutputPattern& pattern, const Outline& outline) {
+  if (pattern.format() != image::Format::gif || !holds_all_frames(pattern)) return 1;
+  return std::max(image::shortest_gif_delay / 100.0 / seconds_apart(outline), 1.0);
+}
+
+std::int64_t picture_count(const OutputPattern& pattern, const Outline& outline) {
+  const double pictures = static_cast<double>(outline.frames.count()) / frames_per_picture(pattern, outline);
+  return std::max<std::int64_t>(std::llround(pictures), 1);
+}
+
+}  // namespace
 
 image::FrameSlot slot_of(const OutputPattern& pattern, const Outline& outline, std::int64_t index) {
-  const double seconds = static_cast<double>(outline.frames.step) / outline.fps;
-  const bool one_file = image::is_animated(pattern.format()) && !pattern.has_frame();
-  return one_file ? image::FrameSlot{index, outline.frames.count(), seconds} : image::FrameSlot{.seconds = seconds};
+  if (!holds_all_frames(pattern)) return {.seconds = seconds_apart(outline)};
+  const bool is_thinned = frames_per_picture(pattern, outline) > 1;
+  return {index, picture_count(pattern, outline),
+          is_thinned ? image::shortest_gif_delay / 100.0 : seconds_apart(outline)};
 }
 
 std::filesystem::path output_of(const OutputPattern& pattern, const Subject& subject, const Outline& outline,
@@ -26,7 +48,7 @@ std::filesystem::path output_of(const OutputPattern& pattern, const Subject& sub
 }
 
 void Plan::add(std::int64_t subject, Outline outline) {
-  const std::int64_t pictures = outline.frames.count();
+  const std::int64_t pictures = picture_count(*pattern_, outline);
   if (pictures_ + pictures > limits::results) {
     throw bad_input("{} pictures in one run is over the limit of {}; take them in parts with --frames",
                     pictures_ + pictures, limits::results);
@@ -48,7 +70,8 @@ std::int64_t Plan::pictures_in(std::int64_t file) const {
 Task Plan::task(std::int64_t file, std::int64_t place) const {
   const auto& [first_file, subject, outline] = stretch_of(file);
   const std::int64_t index = file - first_file + place;
-  const std::int64_t frame = outline.frames[index];
+  const std::int64_t nearest = std::llround(static_cast<double>(index) * frames_per_picture(*pattern_, outline));
+  const std::int64_t frame = outline.frames[std::min(nearest, outline.frames.count() - 1)];
   return {subject, frame, output_of(*pattern_, (*batch_)[subject], outline, frame), slot_of(*pattern_, outline, index)};
 }
 

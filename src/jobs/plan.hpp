@@ -26,7 +26,8 @@ struct Task {
   image::FrameSlot slot;  ///< Its place in that file.
 };
 
-/// The place in its file of the picture at `index` among an outline's frames.
+/// The place in its file of an outline's picture at `index`. A GIF has fewer pictures than frames if those come faster
+/// than players show them.
 image::FrameSlot slot_of(const OutputPattern& pattern, const Outline& outline, std::int64_t index);
 
 /// The path of one frame of a subject.
@@ -47,6 +48,8 @@ class Plan {
   Task task(std::int64_t file, std::int64_t place = 0) const;
   std::int64_t subject_of(std::int64_t file) const { return stretch_of(file).subject; }
   std::int64_t pictures_in(std::int64_t file) const;
+  /// Those that were asked of its subject.
+  const FrameRange& frames_of(std::int64_t file) const { return stretch_of(file).outline.frames; }
 
   const Batch& batch() const { return *batch_; }
   const OutputPattern& pattern() const { return *pattern_; }

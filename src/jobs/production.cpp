@@ -1,11 +1,13 @@
 #include "jobs/production.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/standard_streams.hpp"
+#include "image/alpha.hpp"
 #include "image/resize.hpp"
 #include "jobs/cores.hpp"
 #include "jobs/failure.hpp"
@@ -28,6 +30,12 @@ image::Bitmap resized(const image::Bitmap& bitmap, PixelSize size, image::Fit fi
 bool can_be_read_back(const std::filesystem::path& path) {
   std::error_code not_a_file;
   return std::filesystem::file_size(path, not_a_file) <= limits::file_bytes && !not_a_file;
+}
+
+/// Whether what is written there cannot be taken back.
+bool is_pipe(const std::filesystem::path& output) {
+  std::error_code absent;
+  return is_standard_stream(output) || std::filesystem::is_other(output, absent);
 }
 
 }  // namespace
@@ -58,15 +66,25 @@ const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
   const Batch& batch = plan_.batch();
   const Subject subject = batch[task.subject];
   const Input& input = *subject.input;
+  const auto warn = [&](const image::Warnings& own) {
+    std::vector<Diagnostic> warnings = still_warnings(subject, own);
+    if (request_.is_strict && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
+    findings_.warn(task.subject, warnings);
+  };
   if (input.kind == InputKind::picture && request_.thumbnail) {
     const Stats::Timer loading(painter.stats(), Stats::Stage::load);
     const Bytes file = read_file(input.path);
     if (ledger_) expect(Digest::of(file));
-    return keep(image::thumbnail(file, request_.thumbnail->size, request_.thumbnail->fit, batch.decoding()));
+    image::Warnings warnings;
+    image::Bitmap small =
+        image::thumbnail(file, request_.thumbnail->size, request_.thumbnail->fit, batch.decoding(), &warnings);
+    warn(warnings);
+    return keep(std::move(small));
   }
   if (request_.copies(input)) {
     const Stats::Timer loading(painter.stats(), Stats::Stage::load);
     still = batch.still(subject);
+    warn(still->warnings);
     const ThumbnailBox box = request_.thumbnail.value_or(ThumbnailBox{still->bitmap.size()});
     const PixelSize size = image::thumbnail_size(still->bitmap.size(), box.size, box.fit);
     return size == still->bitmap.size() ? still->bitmap : keep(resized(still->bitmap, size, box.fit));
@@ -81,6 +99,7 @@ Digest Production::recipe_of(std::int64_t file) const {
   Hasher recipe;
   recipe.add(sources_[static_cast<std::size_t>(task.subject)]).add(task.frame).add(task.slot.count);
   if (image::is_animated(encoding_.format)) recipe.add(task.slot.seconds);
+  if (task.slot.count > 1) recipe.add(plan_.frames_of(file).step).add(plan_.frames_of(file).count());
   return recipe.add(request_.digest_of_options()).digest();
 }
 
@@ -185,8 +204,42 @@ void Production::stream_stills(const Schedule& schedule) {
   fail(schedule.file_of(failed), schedule[failed], failure->error);
 }
 
+/// An APNG's header says whether it has alpha before any frame is written. A file whose first frame is opaque is begun
+/// without, and begun again if a later one is not. A pipe has no second try, so all its frames are looked at first.
+std::set<std::int64_t> Production::likely_opaque(const std::vector<std::int64_t>& files) {
+  if (encoding_.format != image::Format::apng) return {};
+  if (image::has_opaque_matte(encoding_)) return {files.begin(), files.end()};
+  std::vector<std::int64_t> movies;
+  std::ranges::copy_if(files, std::back_inserter(movies),
+                       [&](std::int64_t file) { return plan_.pictures_in(file) > 1; });
+  std::set<std::int64_t> opaque(movies.begin(), movies.end());
+  const auto look_at = [&](Painter& painter, std::int64_t file, const Task& task) {
+    if (const std::lock_guard lock(mutex_); !opaque.contains(file)) return;
+    try {
+      std::shared_ptr<const image::Picture> still;
+      if (image::is_opaque(picture_of(task, painter, still).pixels())) return;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it comes again, and is told, when the file is made.
+    }
+    const std::lock_guard lock(mutex_);
+    opaque.erase(file);
+  };
+  const auto look = [&](std::int64_t count, const Workers::Work& work) {
+    if (const auto failure = workers_.run(count, work)) throw Error(failure->error);
+  };
+  look(std::ssize(movies), [&](Painter& painter, std::int64_t index) {
+    const std::int64_t file = movies[static_cast<std::size_t>(index)];
+    look_at(painter, file, plan_.task(file));
+  });
+  std::erase_if(movies, [&](std::int64_t file) { return !opaque.contains(file) || !is_pipe(plan_.task(file).output); });
+  const Schedule piped(plan_, std::move(movies));
+  look(piped.size(),
+       [&](Painter& painter, std::int64_t index) { look_at(painter, piped.file_of(index), piped[index]); });
+  return opaque;
+}
+
 /// A failure ends the stream of frames, so a new one is begun for the files after it.
 void Production::make_movies(std::vector<std::int64_t> files) {
+  std::set<std::int64_t> opaque = likely_opaque(files);
   while (!files.empty()) {
     const Schedule schedule(plan_, files);
     MovieMaker movies(schedule, encoding_, workers_.most(), [&](std::int64_t index) {
@@ -198,14 +251,28 @@ void Production::make_movies(std::vector<std::int64_t> files) {
         ledger_->record(task.output, recipe_of(file), read_file(task.output));
       outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
     });
+    std::set<std::int64_t> found_translucent;
     const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+      const std::int64_t file = schedule.file_of(index);
+      const bool is_opaque = opaque.contains(file);
       std::shared_ptr<const image::Picture> still;
-      movies.add(index, painter, [&]() -> const image::Bitmap& { return picture_of(schedule[index], painter, still); });
+      movies.add(index, is_opaque, painter, [&]() -> const image::Bitmap& {
+        const image::Bitmap& picture = picture_of(schedule[index], painter, still);
+        if (!is_opaque || image::has_opaque_matte(encoding_) || image::is_opaque(picture.pixels())) return picture;
+        const std::lock_guard lock(mutex_);
+        found_translucent.insert(file);
+        throw bad_input("the file needs alpha after all");
+      });
     });
     if (!failure) return;
 
-    // Any worker may be the one that writes a frame, so a failed write is the first unfinished file's.
     std::erase_if(files, [&](std::int64_t file) { return outcome_of(file) == Outcome::written; });
+    if (const std::int64_t file = schedule.file_of(failure->index); found_translucent.contains(file)) {
+      opaque.erase(file);
+      done_ = total_ - Schedule(plan_, files).size();
+      continue;
+    }
+    // Any worker may be the one that writes a frame, so a failed write is the first unfinished file's.
     const bool is_own = failure->error.fault() == Fault::input || files.empty();
     const std::int64_t failed = is_own ? schedule.file_of(failure->index) : files.front();
     fail(failed, is_own ? schedule[failure->index] : plan_.task(failed), failure->error);

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "jobs/ledger.hpp"
@@ -35,6 +36,7 @@ class Production {
   void skip_what_is_up_to_date(std::vector<std::int64_t>& files);
   void make_stills(const Schedule& schedule);
   void stream_stills(const Schedule& schedule);
+  std::set<std::int64_t> likely_opaque(const std::vector<std::int64_t>& files);
   void make_movies(std::vector<std::int64_t> files);
   void count_picture();
   bool goes_on_after(const Error& error) const;

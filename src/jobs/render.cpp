@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "assets/picture.hpp"
 #include "base/spelling.hpp"
 #include "jobs/output_check.hpp"
 #include "jobs/production.hpp"
@@ -90,7 +91,7 @@ bool RenderRequest::copies(const Input& input) const { return is_copied(input, v
 
 Digest RenderRequest::digest_of_options() const {
   Hasher options;
-  options.add(maker).add(output.format()).add(encoding.quality).add(encoding.compression);
+  options.add(maker).add(output.format()).add(encoding.quality).add(encoding.jpeg_chroma()).add(encoding.compression);
   options.add(encoding.matte.has_value());
   if (const auto matte = encoding.matte) options.add(matte->red).add(matte->green).add(matte->blue).add(matte->alpha);
   const ThumbnailBox box = thumbnail.value_or(ThumbnailBox{});
@@ -101,6 +102,10 @@ Digest RenderRequest::digest_of_options() const {
 
 bool is_copied(const Input& input, const scene::View& view) {
   return input.is_still() && view.scale == 1 && view.only.empty() && view.excluded.empty() && !view.texture;
+}
+
+std::vector<Diagnostic> still_warnings(const Subject& subject, const image::Warnings& own) {
+  return subject.frame != nullptr ? subject.input->atlas.warnings : assets::picture_warnings(subject.input->path, own);
 }
 
 RenderFailure failure_of(const Batch& batch, std::int64_t index) {

@@ -68,6 +68,9 @@ struct RenderRequest {
 /// Whether `view` shows the input's stored pixels as they are.
 bool is_copied(const Input& input, const scene::View& view);
 
+/// Those of a picture whose decoder gave `own`, or of the sheet of an atlas's frame.
+std::vector<Diagnostic> still_warnings(const Subject& subject, const image::Warnings& own);
+
 /// An input or a row that could not be loaded or named, or one of its pictures that could not be made.
 struct RenderFailure {
   std::filesystem::path input;

@@ -83,9 +83,6 @@ TEST_F(Cli, EachInputMakesOneAnimatedFile) {
 TEST_F(Cli, WhatAFormatCannotHoldIsReported) {
   write("wide.json", R"({"size": [16384, 1]})");
   expect_failure(2, {"render", "wide.json", "-o", "a.webp"}, {"wide.json", "16384", "limit"});
-  write("fast.json", R"({"size": [1, 1], "duration": 0.1})");
-  EXPECT_TRUE(mentions(run({"render", "fast.json", "-o", "a.gif"}).err, {"fast.json", "60", "50"}));
-  EXPECT_EQ(run({"render", "fast.json", "-o", "a.gif", "--frames", "0:6:2"}).err, "");
 }
 
 TEST_F(Cli, AFailedAnimationLeavesTheEarlierFile) {
