@@ -42,11 +42,11 @@ def headers_of(side: int) -> dict[str, bytes]:
     directory = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in sorted(tags))
     png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", side, side)
     return {"png": png, "png.gz": gzip.compress(png),
-            "jpg": b"\xff\xd8\xff\xe1\0\4ab\xff\xc2\0\x11\x08" + big,
+            "jpg": b"\xff\xd8\xff\xe1\0\4ab\xff\xc2\0\x0b\x08" + big + b"\1\1\x11\0\xff\xda\0\x08\1\1\0\0\0\0",
             "lossy.webp": webp + b"VP8 " + bytes(10) + little,
             "lossless.webp": webp + b"VP8L" + bytes(5) + struct.pack("<I", last | last << 14),
             "extended.webp": webp + b"VP8X" + bytes(8) + last.to_bytes(3, "little") * 2,
-            "gif": b"GIF89a" + little,
+            "gif": b"GIF89a" + little + b"\0\0\0,\0\0\0\0" + little + b"\0\2",
             "tif": b"II*\0\x08\0\0\0" + struct.pack("<H", len(tags)) + directory + bytes(4),
             "bmp": b"BM" + bytes(12) + struct.pack("<Iii", 40, side, -side),
             "2.pvr": b"4\0\0\0" + words + bytes(32) + b"PVR!", "3.pvr": b"PVR\3" + bytes(20) + words,
