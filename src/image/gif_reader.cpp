@@ -23,6 +23,7 @@ struct GifDecoding {
   OFFSTAGE_IMPORT(DGifGetRecordType);
   OFFSTAGE_IMPORT(DGifGetImageHeader);
   OFFSTAGE_IMPORT(DGifGetLine);
+  OFFSTAGE_IMPORT(DGifGetLZCodes);
   OFFSTAGE_IMPORT(DGifGetCodeNext);
   OFFSTAGE_IMPORT(DGifGetExtension);
   OFFSTAGE_IMPORT(DGifGetExtensionNext);
@@ -73,6 +74,23 @@ class GifFile {
     read_rows(0, frame.Interlace ? 8 : 1);
     for (int step = 8; frame.Interlace && step > 1; step /= 2) read_rows(step / 2, step);
     return bitmap;
+  }
+
+  /// In place of first_frame(), in which giflib would make up pixels for a code that its table does not have yet.
+  void check_codes() {
+    const std::size_t clear = std::size_t{1} << *(rest_.data() - 1);  // The frame's header ends with this.
+    std::vector<int> lengths(clear + 2, 1);                           // In pixels, of each code.
+    int previous = 0;
+    for (std::int64_t left = PixelSize{gif_->Image.Width, gif_->Image.Height}.area(); left > 0; left -= previous) {
+      int code = 0;
+      check(library_.DGifGetLZCodes(gif_.get(), &code));
+      if (code < 0) fail(D_GIF_ERR_EOF_TOO_SOON);
+      constexpr std::size_t most_codes = 4096;
+      if (previous != 0 && lengths.size() < most_codes) lengths.push_back(previous + 1);
+      if (code >= std::ssize(lengths)) fail(D_GIF_ERR_IMAGE_DEFECT);
+      previous = std::cmp_equal(code, clear) ? 0 : lengths[code];
+      if (previous == 0) lengths.resize(clear + 2);
+    }
   }
 
   /// Goes to the end without decoding, to see that no later frame is cut off.
@@ -175,6 +193,7 @@ PixelSize gif_size(ByteView file) { return GifFile(file).size(); }
 StoredPicture read_gif(ByteView file) {
   GifFile gif(file);
   StoredPicture picture{gif.first_frame()};
+  GifFile(file).check_codes();
   gif.check_other_frames(picture);
   return picture;
 }

@@ -118,10 +118,10 @@ class JpegFile {
     }
   }
 
-  /// Whether the bytes that a scan has left unread are one value repeated, up to a real marker. Others show that the
+  /// Whether the bytes that a scan has left unread are one value repeated, up to the end marker. Others show that the
   /// decoder lost its place, or that zeros stand for the rest of a download.
   bool is_padding(std::size_t count) const {
-    if (ran_out_) return false;
+    if (ran_out_ || errors_.msg_parm.i[1] != JPEG_EOI) return false;  // NOLINT(*-union-access)
     const ByteView read(file_.data(), jpeg_.src->next_input_byte);
     return count <= read.size() && std::ranges::count(read.last(count), read.back()) == std::ssize(read.last(count));
   }

@@ -86,6 +86,7 @@ void read_tiff_samples(const TiffFile& file, TiffLayout& tiff) {
     throw bad_input(
         "this kind of TIFF file cannot be read: samples must be unsigned integers of 1, 2, 4, 8 or 16 bits");
   }
+  if (tiff.is_lab() && tiff.depth < 8) throw damaged("TIFF", "its Lab samples have too few bits");
   if (tiff.samples < tiff.colors) throw damaged("TIFF", "its pixels have too few samples");
   std::uint16_t count = 0;
   std::uint16_t* extras = nullptr;

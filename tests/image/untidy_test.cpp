@@ -162,6 +162,13 @@ TEST(Gif, MayPutOffClearingItsTable) {
   EXPECT_TRUE(levels_of(decode(column_gif(indices, false))) == grey_levels(indices));
 }
 
+TEST(Gif, ACodeThatIsNotYetInTheTableIsDamage) {
+  Bytes file = column_gif({1, 2, 3, 4, 5, 6, 7, 8}, false);
+  // This makes the third pixel's code 323.
+  file.at(13 + 768 + 11 + 2 * 4 + 1) |= 0x0A;
+  EXPECT_TRUE(test::mentions(untidy_refusal(file), {"corrupt"}));
+}
+
 TEST(Gif, IsInterlacedAndGrowsToHoldItsFrame) {
   Bytes file = column_gif({0, 8, 4, 2, 6, 1, 3, 5, 7, 9}, true);
   file[8] = 0;
