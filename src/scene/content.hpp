@@ -11,6 +11,7 @@ namespace offstage::scene {
 
 class Painter;
 struct Layout;
+struct Placement;
 
 /// A node's extent in its local space.
 struct Box {
@@ -57,6 +58,8 @@ class Content {
 
   /// A warning about the node in the room that it gets.
   virtual std::optional<std::string> audit(const Room& /*room*/) const { return std::nullopt; }
+  /// Round the text that it has from a variable, in frame space. It may be empty if all of that is inside `picture`.
+  virtual Rect variable_text_bounds(const Placement& /*placement*/, const Rect& /*picture*/) const { return {}; }
 
   /// How it places its children, or null.
   virtual const Layout* layout() const { return nullptr; }
