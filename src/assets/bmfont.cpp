@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "assets/bmfont_charset.hpp"
 #include "assets/bmfont_records.hpp"
 #include "assets/picture.hpp"
 #include "base/error.hpp"
@@ -19,9 +20,13 @@ using BmChannel = std::uint8_t image::Rgba8::*;
 struct BmSheet {
   int page = 0;
   int channel = 0;  ///< As `chnl` numbers it, or 0 for all.
+  struct Reach {
+    char32_t id = 0;  ///< As the file numbers it.
+    PixelRect region;
+  };
   /// The letters that reach furthest right and down: if they lie inside the page, all do.
-  char32_t rightmost = 0;
-  char32_t lowest = 0;
+  Reach rightmost;
+  Reach lowest;
 };
 
 struct BmFont {
@@ -30,7 +35,7 @@ struct BmFont {
   std::vector<BmSheet> sheets;
   bool is_packed = false;
   bool promises_alpha = false;  ///< Then a page that is opaque and grey holds nothing but that alpha.
-  std::string doubt;
+  std::vector<std::string> warnings;
 };
 
 /// Tools miscount, so a count matters only if the file ends among the records that it counts.
@@ -78,9 +83,9 @@ class BmFontBuilder {
   void add(const BmRecord& record) {
     tally_.add(record);
     if (record.tag == "info") {
-      // A negative size is one that was matched to the letters' height.
-      metrics().size = std::abs(record.number("size", 0));
-      if (record.has("face")) metrics().family = record.text("face");
+      add_info(record);
+    } else if (record.tag == "distanceField") {
+      font_.warnings.emplace_back("its pages hold a distance field, which is drawn as it is stored and not as letters");
     } else if (record.tag == "common") {
       add_common(record);
     } else if (record.tag == "page") {
@@ -96,7 +101,7 @@ class BmFontBuilder {
     if (metrics().line_height == 0) throw bad_input(R"(not a BMFont file: it has no "common" with a "lineHeight")");
     if (metrics().letters.empty()) throw bad_input("the font has no characters; the file may be cut off");
     if (metrics().size == 0) metrics().size = metrics().line_height;
-    font_.doubt = tally_.doubt();
+    if (std::string doubt = tally_.doubt(); !doubt.empty()) font_.warnings.push_back(std::move(doubt));
     for (const auto& [character, source] : sources_) {
       text::BitmapMetrics::Letter& letter = metrics().letters.at(character);
       if (letter.region.size().empty()) continue;
@@ -105,13 +110,31 @@ class BmFontBuilder {
     }
     for (const BmSheet& sheet : font_.sheets) {
       if (font_.pages.contains(sheet.page)) continue;
-      throw bad_input("U+{:04X} is on page {}, which the font does not list", std::uint32_t{sheet.lowest}, sheet.page);
+      throw bad_input("U+{:04X} is on page {}, which the font does not list", std::uint32_t{sheet.lowest.id},
+                      sheet.page);
     }
+    if (!renumber_as_unicode(metrics(), charset_)) {
+      font_.warnings.push_back(
+          fmt::format(R"(its "charset", {}, is unknown, so its numbers are taken for Unicode's)", in_quotes(charset_)));
+    }
+    text::add_composed_names(metrics());
     return std::move(font_);
   }
 
  private:
   text::BitmapMetrics& metrics() { return font_.metrics; }
+
+  void add_info(const BmRecord& record) {
+    const auto is_set = [&](std::string_view key) {
+      return record.has(key) && (record.text(key) == "1" || lower_case(record.text(key)) == "true");
+    };
+    // A negative size is one that was matched to the letters' height.
+    metrics().size = std::abs(record.number("size", 0));
+    if (record.has("face")) metrics().family = record.text("face");
+    const int weight = is_set("bold") ? 700 : 400;
+    metrics().design = {weight, weight, is_set("italic")};
+    if (record.has("charset") && !is_set("unicode")) charset_ = record.text("charset");
+  }
 
   void add_common(const BmRecord& record) {
     const int height = metrics().line_height = record.number("lineHeight");
@@ -141,11 +164,11 @@ class BmFontBuilder {
 
   std::size_t put_on_sheet(char32_t character, int page, int channel) {
     const auto [place, is_new] = sheet_numbers_.try_emplace({page, channel}, font_.sheets.size());
-    if (is_new) font_.sheets.push_back({page, channel, character, character});
-    const auto reach_of = [&](char32_t each) { return metrics().letters.at(each).region.rect(); };
+    const BmSheet::Reach reach{character, metrics().letters.at(character).region};
+    if (is_new) font_.sheets.push_back({page, channel, reach, reach});
     BmSheet& sheet = font_.sheets[place->second];
-    if (reach_of(character).right > reach_of(sheet.rightmost).right) sheet.rightmost = character;
-    if (reach_of(character).bottom > reach_of(sheet.lowest).bottom) sheet.lowest = character;
+    if (reach.region.right() > sheet.rightmost.region.right()) sheet.rightmost = reach;
+    if (reach.region.bottom() > sheet.lowest.region.bottom()) sheet.lowest = reach;
     return place->second;
   }
 
@@ -156,6 +179,7 @@ class BmFontBuilder {
 
   BmFont font_;
   BmTally tally_;
+  std::string charset_;
   std::map<char32_t, Source> sources_;
   std::map<std::pair<int, int>, std::size_t> sheet_numbers_;
 };
@@ -198,8 +222,8 @@ Loaded<image::Picture> load_bm_sheet(Library& library, const std::filesystem::pa
 }
 
 void check_bm_sheet(const BmFont& font, const BmSheet& sheet, PixelSize size) {
-  for (const char32_t character : {sheet.rightmost, sheet.lowest}) {
-    const auto [x, y, width, height] = font.metrics.letters.at(character).region;
+  for (const auto& [character, region] : {sheet.rightmost, sheet.lowest}) {
+    const auto [x, y, width, height] = region;
     if (x + width <= size.width && y + height <= size.height) continue;
     throw bad_input("U+{:04X}, {} x {} at {}, {}, lies outside its page {}, which is {} x {}", std::uint32_t{character},
                     width, height, x, y, in_quotes(font.pages.at(sheet.page)), size.width, size.height);
@@ -238,7 +262,7 @@ LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path) {
     throw error.at({.file = path.string()});
   }
   return {text::bitmap_font({loaded.content, &font.metrics}, std::move(sheets), hasher.digest()), std::move(files),
-          font.doubt};
+          font.warnings};
 }
 
 }  // namespace offstage::assets

@@ -13,7 +13,7 @@ namespace offstage::assets {
 struct LoadedBmFont {
   std::shared_ptr<const text::Font> font;
   std::vector<File> files;  ///< The font's own, and its pages.
-  std::string warning;      ///< Empty if there is none.
+  std::vector<std::string> warnings;
 };
 
 bool is_bmfont_name(const std::filesystem::path& path);

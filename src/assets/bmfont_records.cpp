@@ -106,7 +106,16 @@ void read_bm_block(std::int64_t type, std::string_view data, const BmVisitor& vi
   const auto take_name = [&] { return take_before(data, data.find('\0'), 1); };
   if (type == 1) {
     BmRecord info = take_bm_record(data, "info", {{"size", 2, true}});
-    take_bm_bytes(data, 12);
+    // The flags are smooth, unicode, italic and bold from the top bit. Some tools count from the bottom.
+    const auto flags = static_cast<unsigned>(take_bm_number(data, 1));
+    const auto add_flag = [&](std::string_view key, unsigned bits) {
+      info.fields.emplace_back(key, (flags & bits) != 0 ? "1" : "0");
+    };
+    add_flag("unicode", 0x42);
+    add_flag("italic", 0x24);
+    add_flag("bold", 0x10);
+    info.fields.emplace_back("charset", std::to_string(take_bm_number(data, 1)));
+    take_bm_bytes(data, 10);
     info.fields.emplace_back("face", take_name());
     visit(info);
   } else if (type == 2) {

@@ -6,7 +6,6 @@
 #include "base/error.hpp"
 #include "base/spelling.hpp"
 #include "text/font_file.hpp"
-#include "text/typesetter.hpp"
 
 namespace offstage::assets {
 
@@ -24,10 +23,10 @@ Loaded<text::Fonts> load_fonts(Library& library, const std::filesystem::path& pa
   return library.load<text::Fonts>(path, "fonts", decode, owner);
 }
 
-std::vector<Loaded<text::Font>> load_installed_family(Library& library, std::string_view family,
-                                                      std::span<const text::Look> looks) {
+std::vector<Loaded<text::Font>> load_installed_family(Library& library, const text::InstalledFonts& installed,
+                                                      std::string_view family, std::span<const text::Look> looks) {
   std::vector<const text::InstalledFont*> members;
-  for (const text::InstalledFont& font : library.typesetter()->installed_fonts()) {
+  for (const text::InstalledFont& font : installed.fonts()) {
     if (text::is_same_family(font.family, family)) members.push_back(&font);
   }
   if (members.empty()) return {};

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "assets/library.hpp"
-#include "text/font.hpp"
+#include "text/installed_fonts.hpp"
 
 namespace offstage::assets {
 
@@ -15,7 +15,7 @@ bool is_font_file(std::string_view name);
 Loaded<text::Fonts> load_fonts(Library& library, const std::filesystem::path& path, Owner owner = Owner::user);
 
 /// The members of an installed family that are nearest to each of `looks`. None if there is no such family.
-std::vector<Loaded<text::Font>> load_installed_family(Library& library, std::string_view family,
-                                                      std::span<const text::Look> looks);
+std::vector<Loaded<text::Font>> load_installed_family(Library& library, const text::InstalledFonts& installed,
+                                                      std::string_view family, std::span<const text::Look> looks);
 
 }  // namespace offstage::assets

@@ -6,6 +6,8 @@
 #include "nodes/text_pictures.hpp"
 #include "nodes/text_style.hpp"
 #include "scene/loader.hpp"
+#include "scene/tracer.hpp"
+#include "text/font_use.hpp"
 #include "text/typesetter.hpp"
 
 namespace offstage::nodes {
@@ -50,6 +52,12 @@ std::string list_characters(std::u32string_view characters) {
   return list;
 }
 
+/// The object that holds a span's `text`: the node itself, if it has no `spans`.
+const spec::Value& place_of_span(const spec::Value& node, std::size_t span) {
+  const std::span<const spec::Value> written = node.place_of("spans").items();
+  return span < written.size() ? written[span] : node;
+}
+
 struct TextNode final : scene::Content {
   std::string wording;
   std::vector<WrittenSpan> written_spans;
@@ -66,6 +74,7 @@ struct TextNode final : scene::Content {
   std::vector<StyledSpan> spans;
   std::shared_ptr<text::Typesetter> typesetter;
   std::string name;  ///< For messages.
+  bool is_from_variable = false;
 
   static const spec::Table<TextNode>& table() {
     using spec::field;
@@ -98,7 +107,9 @@ struct TextNode final : scene::Content {
     for (WrittenSpan& span : written_spans) {
       bytes += span.text.size();
       const StyledSpan::Given given{has_size || span.font_size, value.find("color") != nullptr || span.color};
-      spans.emplace_back(reader, std::move(span.text), span.over(style), given);
+      const spec::Value& place = place_of_span(value, spans.size());
+      is_from_variable = is_from_variable || place.place_of("text").is_data();
+      spans.emplace_back(reader, place, std::move(span.text), span.over(style), given);
     }
     if (!has_size) take_own_size();
     if (has_size || std::ranges::all_of(spans, &StyledSpan::has_fonts)) check_least_size(reader, value);
@@ -110,8 +121,9 @@ struct TextNode final : scene::Content {
     } else if (std::ranges::all_of(spans, &StyledSpan::has_fonts)) {
       try {
         check_characters(reader, value);
+        trace_fonts(scene::Loader::of(reader));
       } catch (const Error& error) {
-        reader.fail(value, error);
+        reader.fail(value, named(error));
       }
     }
   }
@@ -143,19 +155,32 @@ struct TextNode final : scene::Content {
   }
 
   void check_characters(spec::Reader& reader, const spec::Value& value) const {
-    std::vector<std::u32string> missing(spans.size());
-    for (const text::MissingCharacter each : text::find_missing(text_at({}))) missing[each.span] += each.character;
-    const std::span<const spec::Value> written = value.place_of("spans").items();
+    const std::vector<text::FontGaps> gaps = text::find_gaps(text_at({}));
     for (std::size_t i = 0; i < spans.size(); ++i) {
-      if (missing[i].empty()) continue;
-      const spec::Value& place = (i < written.size() ? written[i] : value).place_of("text");
-      const std::string message = fmt::format("no font has {} for {}", list_characters(missing[i]), name);
+      const auto& [missing, borrowed] = gaps[i];
+      const spec::Value& place = place_of_span(value, i).place_of("text");
+      if (!borrowed.empty()) {
+        reader.warn(place, fmt::format(R"({} takes {} from the built-in font; add a font that can draw that to the )"
+                                       R"(scene's "fonts", or "DejaVu Sans" to allow it)",
+                                       name, list_characters(borrowed)));
+      }
+      if (missing.empty()) continue;
+      const std::string message = fmt::format("no font has {} for {}", list_characters(missing), name);
       if (scene::Loader::of(reader).library().options().allows_missing_glyphs) {
         reader.warn(place, message + "; a box is drawn");
       } else {
         reader.fail(place, R"({}; add one to the scene's "fonts", or draw a box with --missing-glyphs warn)", message);
       }
     }
+  }
+
+  Error named(const Error& error) const {
+    return {error.fault(), fmt::format("cannot set {}: {}", name, error.what())};
+  }
+
+  void trace_fonts(scene::Loader& loader) const {
+    if (scene::Tracer* const tracer = loader.tracer())
+      tracer->current().fonts = loader.fonts().files_of(text::fonts_used(text_at({})));
   }
 
   bool is_picture() const override { return true; }
@@ -189,7 +214,7 @@ struct TextNode final : scene::Content {
     try {
       return typesetter->set(text_at(when), frame);
     } catch (const Error& error) {
-      throw Error(error.fault(), fmt::format("cannot set {}: {}", name, error.what()));
+      throw named(error);
     }
   }
 
@@ -200,12 +225,30 @@ struct TextNode final : scene::Content {
   }
 
   std::optional<std::string> audit(const scene::Room& room) const override {
-    if (!size) return std::nullopt;
+    const bool has_bitmap_font =
+        std::ranges::any_of(spans, [](const StyledSpan& span) { return span.own_size().has_value(); });
+    if (!size && !(max_lines && min_font_size) && !has_bitmap_font) return std::nullopt;
     const auto block = set(room.when, frame_in(room));
-    if (!block->overflows) return std::nullopt;
+    if (block->missing_ending != 0) {
+      return fmt::format("no font has {} to end a line of {}; a box is drawn",
+                         list_characters({&block->missing_ending, 1}), name);
+    }
+    if (block->has_ellipsis && min_font_size) {
+      return fmt::format(
+          R"({} is cut short with an ellipsis: even at its "min_font_size" it has more than its "max_lines")", name);
+    }
+    if (!size || !block->overflows) return std::nullopt;
     return fmt::format(R"({} overflows its "size": it needs {} x {} and has {:.6g} x {:.6g}; )"
                        R"(a lower "min_font_size" shrinks it, and "max_lines" cuts it)",
                        name, std::ceil(block->needed.x), std::ceil(block->needed.y), block->size.x, block->size.y);
+  }
+
+  Rect variable_text_bounds(const scene::Placement& placement, const Rect& picture) const override {
+    if (!is_from_variable) return {};
+    // A box that follows the lines holds them, and spares setting them again.
+    const Rect box = placement.world.bounds(placement.box.shape.rect);
+    if (!size && !placement.room.height && intersection(box, picture) == box) return {};
+    return set(placement.when, frame_in(placement.room))->ink_bounds(placement.upright_world());
   }
 
   void paint(scene::Painter& painter) const override {
@@ -215,7 +258,7 @@ struct TextNode final : scene::Content {
     const auto block = set(painter.when(), frame);
     for (const text::Block::Shape& shape : block->shapes) {
       if (const auto& stroke = spans[shape.span].style().stroke) {
-        stroke->paint(painter, std::make_shared<const Path>(shape.letters->joined()));
+        stroke->paint(painter, typesetter->silhouette_of(*shape.letters));
       }
     }
     for (const text::Block::Shape& shape : block->shapes) {

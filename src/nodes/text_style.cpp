@@ -1,7 +1,6 @@
 #include "nodes/text_style.hpp"
 
 #include "scene/loader.hpp"
-#include "scene/tracer.hpp"
 
 namespace offstage {
 namespace nodes {
@@ -61,20 +60,26 @@ TextStyle WrittenSpan::over(const TextStyle& node) const {
           lang.value_or(node.lang)};
 }
 
-StyledSpan::StyledSpan(spec::Reader& reader, std::string text, TextStyle style, Given given)
+StyledSpan::StyledSpan(spec::Reader& reader, const spec::Value& place, std::string text, TextStyle style, Given given)
     : text_(std::move(text)), style_(std::move(style)), has_color_(given.color) {
   const spec::Value* name = std::exchange(style_.font.value, nullptr);
-  scene::Loader& loader = scene::Loader::of(reader);
-  families_ = loader.fonts().families(name, has_one_look() ? std::vector{look_at({})} : every_look());
-  if (scene::Tracer* const tracer = loader.tracer()) {
-    for (assets::File& file : loader.fonts().files_for(text_, families_, look_at({})))
-      tracer->current().fonts.push_back(std::move(file));
-  }
-  if (!families_.empty()) faces_ = std::make_shared<const text::FaceList>(families_, look_at({}));
+  std::optional<text::FontStack> stack =
+      scene::Loader::of(reader).fonts().stack_for(name, has_one_look() ? std::vector{look_at({})} : every_look());
+  if (stack) faces_ = std::make_shared<const text::FaceList>(std::move(*stack), look_at({}));
   const std::optional<double> size = own_size();
   if (!size) return;
   if (!given.font_size) style_.font_size = *size;
-  if (name != nullptr && style_.stroke) reader.warn(*name, R"(a bitmap font has no outlines, so it takes no "stroke")");
+  warn_of_bitmap_limits(reader, name != nullptr ? *name : place);
+}
+
+void StyledSpan::warn_of_bitmap_limits(spec::Reader& reader, const spec::Value& place) const {
+  const auto warn = [&](std::string_view what) {
+    reader.warn(place, fmt::format("a bitmap font has no outlines, so it {}", what));
+  };
+  const text::Design& design = faces_->fonts[faces_->primary_index()]->traits().design;
+  if (style_.stroke) warn(R"(takes no "stroke")");
+  if (faces_->look.weight >= 600 && design.heaviest < 600) warn(R"(cannot be thickened for "weight")");
+  if (faces_->look.italic && !design.italic) warn(R"(cannot be slanted for "italic")");
 }
 
 text::Look StyledSpan::look_at(const Instant& when) const {
@@ -82,7 +87,7 @@ text::Look StyledSpan::look_at(const Instant& when) const {
 }
 
 text::Span StyledSpan::at(const Instant& when) const {
-  return {text_, has_one_look() ? faces_ : std::make_shared<const text::FaceList>(families_, look_at(when)),
+  return {text_, has_one_look() ? faces_ : std::make_shared<const text::FaceList>(faces_->stack, look_at(when)),
           style_.font_size.at(when), style_.letter_spacing.at(when), style_.lang};
 }
 

@@ -56,7 +56,8 @@ class StyledSpan {
     bool color = false;
   };
 
-  StyledSpan(spec::Reader& reader, std::string text, TextStyle style, Given given);
+  /// `place` is where the span is written.
+  StyledSpan(spec::Reader& reader, const spec::Value& place, std::string text, TextStyle style, Given given);
 
   /// False if a font has failed.
   bool has_fonts() const { return faces_ != nullptr; }
@@ -70,11 +71,11 @@ class StyledSpan {
  private:
   bool has_one_look() const { return style_.weight.number.is_constant() && style_.italic.is_constant(); }
   text::Look look_at(const Instant& when) const;
+  void warn_of_bitmap_limits(spec::Reader& reader, const spec::Value& place) const;
 
   std::string text_;
   TextStyle style_;
   bool has_color_;
-  std::vector<text::Fonts> families_;
   std::shared_ptr<const text::FaceList> faces_;  ///< At the start.
 };
 

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 #include <utility>
 
 #include "assets/bmfont.hpp"
 #include "assets/fonts.hpp"
 #include "base/spelling.hpp"
-#include "base/unicode.hpp"
 #include "text/typesetter.hpp"
 
 namespace offstage::scene {
@@ -33,19 +31,35 @@ FontBook::FontBook(spec::Reader& reader, const spec::Value& root, std::filesyste
   constexpr std::array<text::Look, 4> usual_looks{{{400, false}, {700, false}, {400, true}, {700, true}}};
   for (const spec::Value& name : names->items()) {
     // The scene's table of fields tells of what is not a string.
+    const bool is_installed =
+        name.is_string() && !assets::is_font_file(name.string()) && find_known(name.string()).empty();
     const text::Fonts fonts = name.is_string() ? find(name, usual_looks) : text::Fonts();
+    if (is_installed && !fonts.empty()) installed_fallbacks_.push_back(&name);
     lacks_a_fallback_ = lacks_a_fallback_ || fonts.empty();
     for (const auto& font : fonts) add_fallback(font);
   }
 }
 
-std::vector<text::Fonts> FontBook::families(const spec::Value* name, std::span<const text::Look> looks) {
-  std::vector<text::Fonts> families;
-  if (name != nullptr && families.emplace_back(find(*name, looks)).empty()) return {};
-  if (lacks_a_fallback_) return {};
-  families.insert(families.end(), fallbacks_.begin(), fallbacks_.end());
-  families.push_back(library_.typesetter()->built_in_fonts());
-  return families;
+std::optional<text::FontStack> FontBook::stack_for(const spec::Value* name, std::span<const text::Look> looks) {
+  complete_fallbacks(looks);
+  text::FontStack stack{.built_in = library_.typesetter()->built_in_fonts(), .has_own_font = name != nullptr};
+  if (name != nullptr && stack.named.emplace_back(find(*name, looks)).empty()) return std::nullopt;
+  if (lacks_a_fallback_) return std::nullopt;
+  stack.named.insert(stack.named.end(), fallbacks_.begin(), fallbacks_.end());
+  return stack;
+}
+
+void FontBook::complete_fallbacks(std::span<const text::Look> looks) {
+  for (const text::Look& look : looks) {
+    if (installed_fallbacks_.empty() || !completed_looks_.emplace(look.weight, look.italic).second) continue;
+    for (const spec::Value* name : installed_fallbacks_) {
+      try {
+        for (const auto& font : find_installed(name->string(), {&look, 1})) add_fallback(font);
+      } catch (const Error& error) {
+        reader_.fail(*name, error);
+      }
+    }
+  }
 }
 
 text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> looks) {
@@ -58,7 +72,7 @@ text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> 
     if (assets::is_bmfont_name(name.string())) {
       const assets::LoadedBmFont loaded = assets::load_bmfont(library_, folder_ / name.string());
       for (const assets::File& file : loaded.files) record(file, {loaded.font});
-      if (!loaded.warning.empty()) reader_.warn(name, name.string() + ": " + loaded.warning);
+      for (const std::string& warning : loaded.warnings) reader_.warn(name, name.string() + ": " + warning);
       return {loaded.font};
     }
     const assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, folder_ / name.string());
@@ -71,11 +85,21 @@ text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> 
 }
 
 text::Fonts FontBook::find_family(std::string_view name, std::span<const text::Look> looks) {
+  text::Fonts members = find_known(name);
+  return members.empty() ? find_installed(name, looks) : members;
+}
+
+text::Fonts FontBook::find_known(std::string_view name) const {
   text::Fonts members;
   for (const text::Fonts& family : fallbacks_) add_members(family, name, members);
   if (members.empty()) add_members(library_.typesetter()->built_in_fonts(), name, members);
-  if (!members.empty()) return members;
-  for (assets::Loaded<text::Font>& loaded : assets::load_installed_family(library_, name, looks)) {
+  return members;
+}
+
+text::Fonts FontBook::find_installed(std::string_view name, std::span<const text::Look> looks) {
+  if (!installed_) installed_ = library_.typesetter()->installed_fonts();
+  text::Fonts members;
+  for (assets::Loaded<text::Font>& loaded : assets::load_installed_family(library_, *installed_, name, looks)) {
     record(loaded.file, {loaded.content});
     members.push_back(std::move(loaded.content));
   }
@@ -87,7 +111,7 @@ void FontBook::refuse_family(std::string_view name) const {
   text::Typesetter& typesetter = *library_.typesetter();
   std::vector<std::string_view> known{family_of(*typesetter.built_in_fonts().front())};
   for (const text::Fonts& family : fallbacks_) known.emplace_back(family_of(*family.front()));
-  for (const text::InstalledFont& font : typesetter.installed_fonts()) known.emplace_back(font.family);
+  for (const text::InstalledFont& font : installed_->fonts()) known.emplace_back(font.family);
   std::ranges::sort(known);
   known.erase(std::unique(known.begin(), known.end()), known.end());
   const std::string hint = spelling_hint(name, known);
@@ -96,10 +120,14 @@ void FontBook::refuse_family(std::string_view name) const {
 }
 
 void FontBook::add_fallback(const std::shared_ptr<const text::Font>& font) {
-  auto family = std::ranges::find_if(
-      fallbacks_, [&](const text::Fonts& each) { return family_of(*each.front()) == family_of(*font); });
+  const auto is_related = [&](const auto& member) {
+    const auto& names = font->traits().names;
+    return std::ranges::find_first_of(names, member->traits().names, text::is_same_family) != names.end();
+  };
+  auto family =
+      std::ranges::find_if(fallbacks_, [&](const text::Fonts& each) { return std::ranges::any_of(each, is_related); });
   if (family == fallbacks_.end()) family = fallbacks_.emplace(family);
-  family->push_back(font);
+  if (std::ranges::count(*family, font) == 0) family->push_back(font);
 }
 
 void FontBook::record(const assets::File& file, const text::Fonts& fonts) {
@@ -110,27 +138,11 @@ void FontBook::record(const assets::File& file, const text::Fonts& fonts) {
   for (const auto& font : fonts) add_to(sources_[font]);
 }
 
-std::vector<assets::File> FontBook::files_for(std::string_view text, const std::vector<text::Fonts>& families,
-                                              text::Look look) const {
-  // The first font for letters sets the lines' height, whatever it has. Emoji may pass over those for letters.
-  std::set<char32_t> unset;
-  while (!text.empty()) unset.insert(take_code_point(text));
-  std::erase_if(unset, [](char32_t character) { return character < U' '; });
-  std::set<char32_t> unset_emoji(unset.upper_bound(U'~'), unset.end());
-  bool has_primary = false;
-
+std::vector<assets::File> FontBook::files_of(const text::Fonts& fonts) const {
   std::vector<assets::File> files;
-  for (text::Fonts family : families) {
-    std::ranges::stable_sort(family, {}, [&](const auto& font) { return font->traits().design.distance_to(look); });
-    for (const auto& font : family) {
-      const std::shared_ptr<const text::Face> face = font->face(look);
-      const bool is_emoji = face->traits().is_emoji;
-      const bool is_primary = !is_emoji && !std::exchange(has_primary, true);
-      const auto taken = std::erase_if(is_emoji ? unset_emoji : unset, [&](char32_t each) { return face->has(each); });
-      const auto source = sources_.find(font);
-      if (source == sources_.end() || (!is_primary && taken == 0)) continue;
+  for (const auto& font : fonts) {
+    if (const auto source = sources_.find(font); source != sources_.end())
       files.insert(files.end(), source->second.begin(), source->second.end());
-    }
   }
   return files;
 }

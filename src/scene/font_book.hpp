@@ -2,12 +2,19 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
+#include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "assets/library.hpp"
 #include "spec/reader.hpp"
 #include "text/font.hpp"
+
+namespace offstage::text {
+class InstalledFonts;
+}
 
 namespace offstage::scene {
 
@@ -19,18 +26,21 @@ class FontBook {
            std::vector<assets::File>& files);
 
   /// The families to try for a character: the one that `name` names, if it is given, then the scene's, then DejaVu
-  /// Sans. Of an installed family only what `looks` need is read. Empty if a font has failed.
-  std::vector<text::Fonts> families(const spec::Value* name, std::span<const text::Look> looks);
+  /// Sans. Of an installed family only what `looks` need is read. Nothing if a font has failed.
+  std::optional<text::FontStack> stack_for(const spec::Value* name, std::span<const text::Look> looks);
 
-  /// The files of the fonts among `families` that `text` is set in.
-  std::vector<assets::File> files_for(std::string_view text, const std::vector<text::Fonts>& families,
-                                      text::Look look) const;
+  std::vector<assets::File> files_of(const text::Fonts& fonts) const;
 
  private:
   /// Empty if it fails.
   text::Fonts find(const spec::Value& name, std::span<const text::Look> looks);
   text::Fonts find_family(std::string_view name, std::span<const text::Look> looks);
+  /// Among the scene's `fonts`, or else the built-in one.
+  text::Fonts find_known(std::string_view name) const;
+  text::Fonts find_installed(std::string_view name, std::span<const text::Look> looks);
   [[noreturn]] void refuse_family(std::string_view name) const;
+  /// Reads the members of the installed families in `fonts` that `looks` need.
+  void complete_fallbacks(std::span<const text::Look> looks);
   void add_fallback(const std::shared_ptr<const text::Font>& font);
   void record(const assets::File& file, const text::Fonts& fonts);
 
@@ -40,6 +50,9 @@ class FontBook {
   std::vector<assets::File>& files_;
   std::map<std::shared_ptr<const text::Font>, std::vector<assets::File>> sources_;
   std::vector<text::Fonts> fallbacks_;
+  std::shared_ptr<const text::InstalledFonts> installed_;  ///< Once a name has needed them.
+  std::vector<const spec::Value*> installed_fallbacks_;
+  std::set<std::pair<int, bool>> completed_looks_;
   bool lacks_a_fallback_ = false;
 };
 

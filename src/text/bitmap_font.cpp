@@ -27,7 +27,7 @@ class BitmapFace final : public Face {
     for (std::size_t i = run.begin; i < run.end; ++i) {
       const bool is_hidden = is_invisible(run.paragraph[i]);
       const std::u32string letters = is_hidden ? U"" : spelling_of(run.paragraph[i]);
-      if (letters.empty()) glyphs.push_back({is_hidden ? blank : Glyph::missing, i});
+      if (letters.empty()) glyphs.push_back(is_hidden ? Glyph{blank, i} : Glyph{Glyph::missing, i, box_advance});
       for (const char32_t letter : letters)
         glyphs.push_back({letter + 1, i, metrics_->letters.at(letter).advance / em_});
     }
@@ -38,6 +38,10 @@ class BitmapFace final : public Face {
 
   std::shared_ptr<const Artwork> artwork(std::uint32_t glyph) const override {
     auto artwork = std::make_shared<Artwork>();
+    if (glyph == Glyph::missing) {
+      artwork->outline = parse_path("M.05 0V-.7H.55V0Z M.1 -.05H.5V-.65H.1Z");
+      artwork->outline_bounds = artwork->outline.bounds();
+    }
     const auto found = metrics_->letters.find(glyph - 1);
     if (found == metrics_->letters.end() || found->second.region.size().empty()) return artwork;
     const auto& [sheet, region, offset, advance] = found->second;
@@ -50,13 +54,17 @@ class BitmapFace final : public Face {
 
  private:
   static constexpr std::uint32_t blank = UINT32_MAX;
+  static constexpr double box_advance = 0.6;
 
-  /// The font's letters that show a character. Few fonts have an ellipsis or a no-break space of their own.
+  /// The font's letters that show a character. Few fonts have an ellipsis, or more than one space or hyphen.
   std::u32string spelling_of(char32_t character) const {
     if (metrics_->letters.contains(character)) return {character};
     if (character == U'\u2026' && metrics_->letters.contains('.')) return U"...";
-    if (character == U'\u00A0' && metrics_->letters.contains(' ')) return U" ";
-    return {};
+    if (is_fixed_space(character)) return spelling_of(' ');
+    if (character == U'\u2010' || character == U'\u2011') return spelling_of('-');
+    const auto [base, mark] = decompose(character);
+    const std::u32string start = mark != 0 && metrics_->letters.contains(mark) ? spelling_of(base) : U"";
+    return start.empty() ? start : start + mark;
   }
 
   void kern(std::vector<Glyph>& glyphs) const {
@@ -79,8 +87,7 @@ class BitmapFace final : public Face {
 
 class BitmapFont final : public Font {
  public:
-  BitmapFont(const std::string& family, std::shared_ptr<const Face> face)
-      : traits_{{family}, {}}, face_(std::move(face)) {}
+  BitmapFont(Traits traits, std::shared_ptr<const Face> face) : traits_(std::move(traits)), face_(std::move(face)) {}
 
   const Traits& traits() const override { return traits_; }
   std::shared_ptr<const Face> face(Look /*look*/) const override { return face_; }
@@ -92,11 +99,19 @@ class BitmapFont final : public Font {
 
 }  // namespace
 
+void add_composed_names(BitmapMetrics& metrics) {
+  const std::map<char32_t, BitmapMetrics::Letter> in_order(metrics.letters.begin(), metrics.letters.end());
+  for (const auto& [character, letter] : in_order) {
+    if (stands_alone(character)) continue;
+    if (const auto [name, mark] = decompose(character); name != 0 && mark == 0) metrics.letters.emplace(name, letter);
+  }
+}
+
 std::shared_ptr<const Font> bitmap_font(std::shared_ptr<const BitmapMetrics> metrics, Sheets sheets,
                                         const Digest& digest) {
-  const std::string family = metrics->family;
+  Font::Traits traits{{metrics->family}, metrics->design};
   return std::make_shared<const BitmapFont>(
-      family, std::make_shared<const BitmapFace>(std::move(metrics), std::move(sheets), digest));
+      std::move(traits), std::make_shared<const BitmapFace>(std::move(metrics), std::move(sheets), digest));
 }
 
 }  // namespace offstage::text

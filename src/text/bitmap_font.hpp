@@ -21,12 +21,16 @@ struct BitmapMetrics {
   };
 
   std::string family;
+  Design design;
   int size = 0;  ///< Of the em. Above 0.
   int line_height = 0;
   int baseline = 0;  ///< From the top of the line.
   std::unordered_map<char32_t, Letter> letters;
   std::map<std::pair<char32_t, char32_t>, int> kerning;
 };
+
+/// Text is set in normal form C, which renames some characters, such as the ohm sign. This adds the new names.
+void add_composed_names(BitmapMetrics& metrics);
 
 using Sheets = std::vector<std::shared_ptr<const image::Picture>>;
 

@@ -2,20 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
-#include "base/unicode.hpp"
 #include "text/lines.hpp"
 
 namespace offstage::text {
 namespace {
 
-GlyphRow glyphs_of(const Line& line) {
+GlyphRow glyphs_of(const Line& line, Block& block) {
   GlyphRow left = line.paragraph->shape(line.begin, line.end);
   if (line.ending == 0) return left;
   GlyphRow right = line.paragraph->shape_ending(line.ending, line.end);
+  if (std::ranges::count(right.glyphs, Glyph::missing, &PlacedGlyph::id) > 0) block.missing_ending = line.ending;
   if (line.paragraph->right_to_left()) std::swap(left, right);
   for (PlacedGlyph glyph : right.glyphs) {
     glyph.at.x += left.width;
@@ -100,16 +101,39 @@ class Inker {
   std::size_t points_ = 0;
 };
 
-bool has_every_character(const Span& span) {
-  for (std::string_view rest = span.text; !rest.empty();) {
-    const char32_t character = take_code_point(rest);
-    const auto has_it = [&](const auto& face) { return face->has(character); };
-    if (character != '\n' && std::ranges::none_of(span.faces->faces, has_it)) return false;
+/// A text's paragraphs. A font with optical sizes has other glyphs at each scale that the text is tried at.
+class Shapings {
+ public:
+  Shapings(const Text& text, bool wraps) : text_(text), wraps_(wraps) {}
+
+  const std::vector<Paragraph>& at(double scale) {
+    const auto has_optical_sizes = [](const Span& span) { return span.faces->has_optical_sizes(); };
+    if (std::ranges::none_of(text_.spans, has_optical_sizes)) {
+      return paragraphs_.empty() ? paragraphs_.emplace_back(split_paragraphs(text_, wraps_)) : paragraphs_.front();
+    }
+    Text& sized = texts_.emplace_back(text_);
+    for (Span& span : sized.spans) {
+      const Look look{span.faces->look.weight, span.faces->look.italic, span.size * scale};
+      span.faces = std::make_shared<const FaceList>(span.faces->stack, look);
+    }
+    return paragraphs_.emplace_back(split_paragraphs(sized, wraps_));
   }
-  return true;
-}
+
+ private:
+  const Text& text_;
+  bool wraps_;
+  std::deque<Text> texts_;
+  std::deque<std::vector<Paragraph>> paragraphs_;
+};
 
 }  // namespace
+
+Rect Block::ink_bounds(const Affine& transform) const {
+  Rect ink;
+  for (const Shape& shape : shapes) ink = hull(ink, shape.letters->bounds(transform));
+  for (const Picture& each : pictures) ink = hull(ink, transform.bounds(each.box));
+  return ink;
+}
 
 std::size_t Block::bytes() const {
   std::size_t sum = 0;
@@ -120,16 +144,19 @@ std::size_t Block::bytes() const {
 }
 
 Block set_block(const Text& text, const Frame& frame) {
-  const std::vector<Paragraph> paragraphs = split_paragraphs(text, std::isfinite(frame.wrap_width()));
-  const Lines lines = fit_lines(paragraphs, frame);
+  Shapings shapings(text, std::isfinite(frame.wrap_width()));
+  const Lines lines = fit_lines(std::bind_front(&Shapings::at, &shapings), frame);
   const Vec2 needed = lines.size * lines.scale;
-  Block block{{frame.width.value_or(needed.x), frame.height.value_or(needed.y)}, needed, lines.overflows(frame)};
+  Block block{{frame.width.value_or(needed.x), frame.height.value_or(needed.y)},
+              needed,
+              lines.overflows(frame),
+              lines.has_ellipsis};
 
   const Affine upright = frame.y_is_up ? Affine{{1, 0}, {0, -1}, {0, block.size.y}} : Affine{};
   Inker inker(text, block);
   double top = (block.size.y - needed.y) * frame.share_above;
   for (const Line& line : lines.lines) {
-    const GlyphRow row = glyphs_of(line);
+    const GlyphRow row = glyphs_of(line, block);
     const double spare = block.size.x - row.width * lines.scale;
     const double baseline = top + line.extent.above * lines.scale;
     const Vec2 start{spare * share_at_left(frame.align, line.paragraph->right_to_left()), baseline};
@@ -140,16 +167,6 @@ Block set_block(const Text& text, const Frame& frame) {
   std::ranges::stable_sort(block.pictures, {},
                            [](const Block::Picture& each) { return each.span ? each.picture->digest : Digest{}; });
   return block;
-}
-
-std::vector<MissingCharacter> find_missing(const Text& text) {
-  std::vector<MissingCharacter> missing;
-  if (std::ranges::all_of(text.spans, has_every_character)) return missing;
-  // Shaping may still make a character from others.
-  for (const Paragraph& paragraph : split_paragraphs(text, false)) {
-    missing.insert(missing.end(), paragraph.missing().begin(), paragraph.missing().end());
-  }
-  return missing;
 }
 
 }  // namespace offstage::text

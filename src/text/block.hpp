@@ -27,16 +27,17 @@ struct Block {
   Vec2 size;    ///< Of the box.
   Vec2 needed;  ///< By the lines.
   bool overflows = false;
+  bool has_ellipsis = false;
+  char32_t missing_ending = 0;  ///< A hyphen or an ellipsis that no font has.
   std::vector<Shape> shapes;
   std::vector<Picture> pictures;
 
+  /// Round all its glyphs, once they are transformed.
+  Rect ink_bounds(const Affine& transform) const;
   /// About how much memory it holds.
   std::size_t bytes() const;
 };
 
 Block set_block(const Text& text, const Frame& frame);
-
-/// The characters that no face of their span has, in order.
-std::vector<MissingCharacter> find_missing(const Text& text);
 
 }  // namespace offstage::text

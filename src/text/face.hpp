@@ -50,7 +50,7 @@ struct Artwork {
   Rect picture_box;
 };
 
-/// A font at one weight and slant. Any number of threads may use it at once.
+/// A font at one weight, slant and optical size. Any number of threads may use it at once.
 class Face {
  public:
   struct Traits {
@@ -58,6 +58,7 @@ class Face {
     double ascent = 0;   ///< From the top of a line to its baseline.
     double descent = 0;  ///< From there to its bottom.
     bool is_emoji = false;
+    bool may_shape_blanks = false;     ///< Only shaping tells whether it can draw the characters that it has.
     std::optional<double> own_size{};  ///< Of a bitmap font: its pixels to the em.
   };
 
@@ -67,6 +68,7 @@ class Face {
   virtual ~Face() = default;
 
   virtual const Traits& traits() const = 0;
+  /// A glyph that cannot be drawn does not count, and a character that can be made from others does.
   virtual bool has(char32_t character) const = 0;
   /// From left to right.
   virtual std::vector<Glyph> shape(const Run& run) const = 0;

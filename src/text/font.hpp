@@ -11,14 +11,16 @@ namespace offstage::text {
 struct Look {
   int weight = 400;
   bool italic = false;
+  double size = 16;  ///< Pixels to the em, for a font with optical sizes.
 };
 
-/// The looks that a font was drawn in. A variable font has a range of weights.
+/// The looks that a font was drawn in. A variable font has ranges.
 struct Design {
   int lightest = 400;
   int heaviest = 400;
   bool italic = false;
-  double width = 100;  ///< Per cent of normal.
+  double narrowest = 100;  ///< Per cent of normal.
+  double widest = 100;
 
   /// Less is nearer, in the order of CSS: width, then slant, then weight.
   double distance_to(Look look) const;
@@ -30,6 +32,7 @@ class Font {
   struct Traits {
     std::vector<std::string> names;  ///< Of its family, the widest sense first. Never empty.
     Design design;
+    bool has_optical_sizes = false;
   };
 
   Font() = default;
@@ -44,15 +47,29 @@ class Font {
 
 using Fonts = std::vector<std::shared_ptr<const Font>>;
 
+/// The families that a span is set in.
+struct FontStack {
+  std::vector<Fonts> named;
+  Fonts built_in{};           ///< Tried last, but never for a bitmap font, which it could not pass for.
+  bool has_own_font = false;  ///< The first family is the span's own, not one of the scene's.
+};
+
 /// Faces in the order in which they are tried for a character.
 struct FaceList {
-  /// Families keep their order, and within each the nearest to `look` comes first. There is at least one font.
-  FaceList(const std::vector<Fonts>& families, Look look);
+  /// Families keep their order, and within each the nearest to the look comes first. There is at least one font.
+  FaceList(FontStack families, Look wanted);
 
   /// The first that is for letters.
-  const Face& primary() const;
+  const Face& primary() const { return *faces[primary_index()]; }
+  std::size_t primary_index() const;
+  bool is_named(const Face& face) const;
+  bool has_optical_sizes() const;
 
+  FontStack stack;
+  Look look;
+  Fonts fonts;  ///< One for each face.
   std::vector<std::shared_ptr<const Face>> faces;
+  std::size_t named_faces = 0;
   Digest digest;
 };
 

@@ -1,7 +1,6 @@
 #include "text/font_file.hpp"
 
 #include <algorithm>
-#include <array>
 #include <mutex>
 #include <new>
 #include <unordered_map>
@@ -10,6 +9,7 @@
 #include "base/limits.hpp"
 #include "base/memory.hpp"
 #include "text/dejavu.hpp"
+#include "text/font_style.hpp"
 #include "text/open_type_face.hpp"
 
 namespace offstage::text {
@@ -55,48 +55,24 @@ void check_file(ByteView file) {
   for (std::size_t i = 0; i < count; ++i) check_tables(file, big_endian(file, 12 + 4 * i, 4));
 }
 
-std::vector<std::string> family_names(hb_face_t* face) {
-  std::vector<std::string> names;
-  for (const hb_ot_name_id_t id : {HB_OT_NAME_ID_TYPOGRAPHIC_FAMILY, HB_OT_NAME_ID_FONT_FAMILY}) {
-    std::array<char, 256> name{};
-    unsigned length = name.size();
-    harfbuzz().hb_ot_name_get_utf8(face, id, HB_LANGUAGE_INVALID, &length, name.data());
-    if (length > 0) names.emplace_back(name.data(), length);
-  }
-  if (names.empty()) names.emplace_back();
-  return names;
-}
-
-Design design_of(hb_face_t* face) {
-  const HarfBuzz& hb = harfbuzz();
-  const Owned<hb_font_t> font(hb.hb_font_create(face), hb.hb_font_destroy);
-  const auto style = [&](hb_style_tag_t tag) { return hb.hb_style_get_value(font.get(), tag); };
-  const auto weight = static_cast<int>(style(HB_STYLE_TAG_WEIGHT));
-  Design design{weight, weight, style(HB_STYLE_TAG_ITALIC) != 0 || style(HB_STYLE_TAG_SLANT_ANGLE) != 0,
-                style(HB_STYLE_TAG_WIDTH)};
-  if (hb_ot_var_axis_info_t axis{}; hb.hb_ot_var_find_axis_info(face, HB_OT_TAG_VAR_AXIS_WEIGHT, &axis) != 0) {
-    design.lightest = static_cast<int>(axis.min_value);
-    design.heaviest = static_cast<int>(axis.max_value);
-  }
-  return design;
-}
-
 class OpenTypeFont final : public Font {
  public:
   OpenTypeFont(Owned<hb_face_t> tables, const Digest& digest)
-      : tables_(std::move(tables)), digest_(digest), traits_{family_names(tables_.get()), design_of(tables_.get())} {}
+      : tables_(std::move(tables)), digest_(digest), traits_(read_font_traits(tables_.get())) {}
 
   const Traits& traits() const override { return traits_; }
 
   std::shared_ptr<const Face> face(Look look) const override {
-    // An animated weight would otherwise keep hundreds.
+    // An animated weight or size would otherwise keep hundreds.
     constexpr std::size_t most_faces = 16;
     const Design& design = traits_.design;
     const Variation variation{.weight = std::clamp(look.weight, design.lightest, design.heaviest),
+                              .optical_size = optical_size_for(look.size),
                               .thickened = look.weight >= 600 && design.heaviest < 600,
                               .slanted = look.italic && !design.italic};
-    const Digest key =
-        Hasher().add(digest_).add(variation.weight).add(variation.thickened).add(variation.slanted).digest();
+    Hasher hasher;
+    hasher.add(digest_).add(variation.weight).add(variation.optical_size);
+    const Digest key = hasher.add(variation.thickened).add(variation.slanted).digest();
     const std::lock_guard lock(mutex_);
     if (const auto found = faces_.find(key); found != faces_.end()) return found->second;
     if (faces_.size() == most_faces) faces_.clear();
@@ -104,6 +80,11 @@ class OpenTypeFont final : public Font {
   }
 
  private:
+  double optical_size_for(double size) const {
+    const auto axis = find_axis(tables_.get(), HB_OT_TAG_VAR_AXIS_OPTICAL_SIZE);
+    return axis ? std::clamp<double>(size, axis->min_value, axis->max_value) : 0;
+  }
+
   Owned<hb_face_t> tables_;
   Digest digest_;
   Traits traits_;

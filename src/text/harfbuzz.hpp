@@ -32,7 +32,9 @@ struct HarfBuzz {
   OFFSTAGE_IMPORT(hb_face_count);
   OFFSTAGE_IMPORT(hb_face_create);
   OFFSTAGE_IMPORT(hb_face_destroy);
+  OFFSTAGE_IMPORT(hb_face_get_glyph_count);
   OFFSTAGE_IMPORT(hb_face_get_upem);
+  OFFSTAGE_IMPORT(hb_face_reference_table);
   OFFSTAGE_IMPORT(hb_font_create);
   OFFSTAGE_IMPORT(hb_font_destroy);
   OFFSTAGE_IMPORT(hb_font_get_glyph_extents);
@@ -43,14 +45,15 @@ struct HarfBuzz {
   OFFSTAGE_IMPORT(hb_language_from_string);
   OFFSTAGE_IMPORT(hb_ot_color_glyph_get_layers);
   OFFSTAGE_IMPORT(hb_ot_color_glyph_reference_png);
-  OFFSTAGE_IMPORT(hb_ot_color_has_layers);
-  OFFSTAGE_IMPORT(hb_ot_color_has_png);
   OFFSTAGE_IMPORT(hb_ot_color_palette_get_colors);
+  OFFSTAGE_IMPORT(hb_ot_layout_has_substitution);
   OFFSTAGE_IMPORT(hb_ot_name_get_utf8);
   OFFSTAGE_IMPORT(hb_ot_var_find_axis_info);
   OFFSTAGE_IMPORT(hb_shape);
-  OFFSTAGE_IMPORT(hb_style_get_value);
+  OFFSTAGE_IMPORT(hb_unicode_combining_class);
+  OFFSTAGE_IMPORT(hb_unicode_decompose);
   OFFSTAGE_IMPORT(hb_unicode_funcs_get_default);
+  OFFSTAGE_IMPORT(hb_unicode_general_category);
   OFFSTAGE_IMPORT(hb_unicode_script);
   // Later releases keep this function, but their headers warn of its name.
   using DrawGlyph = void(hb_font_t*, hb_codepoint_t, hb_draw_funcs_t*, void*);

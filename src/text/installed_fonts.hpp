@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,20 @@ struct InstalledFont {
   Design design;
 };
 
-/// What Fontconfig knows of, once for each name of a font's family, in the order of the files' paths.
-std::vector<InstalledFont> list_installed_fonts();
+/// What Fontconfig knows of at one time.
+class InstalledFonts {
+ public:
+  InstalledFonts();
+
+  /// Once for each name of a font's family, in the order of the files' paths.
+  const std::vector<InstalledFont>& fonts() const { return fonts_; }
+  /// Whether no font can have been installed or removed since.
+  bool is_current() const;
+
+ private:
+  std::vector<InstalledFont> fonts_;
+  std::vector<std::filesystem::path> folders_;  ///< Where fonts are looked for, whether or not they exist.
+  std::optional<Digest> version_;               ///< Of the folders, unless one changed while they were listed.
+};
 
 }  // namespace offstage::text

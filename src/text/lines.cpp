@@ -33,6 +33,7 @@ class Wrapper {
         const bool is_cut = is_last && (end < paragraph.size() || &paragraph < last_with_ink);
         add(is_cut ? ellipsised(paragraph, begin) : line(paragraph, begin, end));
         result_.is_cut = result_.is_cut || is_cut || paragraph.boundary(end) != Boundary::line;
+        result_.has_ellipsis = is_cut;
         if (is_last) return std::move(result_);
         begin = end;
       } while (begin < paragraph.size());
@@ -108,10 +109,10 @@ bool Lines::overflows(const Frame& frame) const {
   return size.x > frame.wrap_width() / scale + slack || size.y > frame.height.value_or(HUGE_VAL) / scale + slack;
 }
 
-Lines fit_lines(const std::vector<Paragraph>& paragraphs, const Frame& frame) {
+Lines fit_lines(const ParagraphsAtScale& paragraphs_at, const Frame& frame) {
   const auto shrunk = [&](std::int64_t steps) {
-    return Wrapper(frame, std::max(frame.least_scale, 1 - static_cast<double>(steps) * frame.scale_step))
-        .wrap(paragraphs);
+    const double scale = std::max(frame.least_scale, 1 - static_cast<double>(steps) * frame.scale_step);
+    return Wrapper(frame, scale).wrap(paragraphs_at(scale));
   };
   const auto fits = [&](const Lines& lines) { return !lines.is_cut && !lines.overflows(frame); };
   Lines best = shrunk(0);

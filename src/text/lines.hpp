@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "text/paragraph.hpp"
@@ -21,11 +22,15 @@ struct Lines {
   Vec2 size;
   double scale = 1;
   bool is_cut = false;  ///< Short of its end, or inside a word.
+  bool has_ellipsis = false;
 
   bool overflows(const Frame& frame) const;
 };
 
+/// A text's paragraphs as they are when it shrinks by a scale. They outlive the lines.
+using ParagraphsAtScale = std::function<const std::vector<Paragraph>&(double)>;
+
 /// Wraps the paragraphs at the largest scale at which they fit the frame, or else at the least.
-Lines fit_lines(const std::vector<Paragraph>& paragraphs, const Frame& frame);
+Lines fit_lines(const ParagraphsAtScale& paragraphs_at, const Frame& frame);
 
 }  // namespace offstage::text

@@ -1,11 +1,16 @@
 #include "text/open_type_face.hpp"
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <new>
 
 #include "base/error.hpp"
 #include "base/memory.hpp"
 #include "image/decode.hpp"
 #include "text/embolden.hpp"
+#include "text/font_style.hpp"
+#include "text/segments.hpp"
 #include "text/shared_cache.hpp"
 
 namespace offstage::text {
@@ -14,7 +19,7 @@ namespace {
 constexpr std::size_t artwork_budget = std::size_t{8} << 20U;
 /// HarfBuzz counts in whole numbers, so its unit is this much finer than the font's.
 constexpr int fineness = 16;
-/// A made-up bold adds this much of an em to each side of a stem.
+/// A made-up bold adds this much of an em to each side of a stem. As in Chromium, glyphs keep their advances.
 constexpr double thickening = 1.0 / 48;
 constexpr double slant = 0.2;
 constexpr unsigned text_color_index = 0xFFFF;
@@ -48,15 +53,35 @@ std::vector<hb_feature_t> features_of(const Run& run) {
       features.push_back({tag, 0, static_cast<unsigned>(begin), static_cast<unsigned>(end)});
     }
   };
-  if (!run.has_ligatures) forbid_ligatures(HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END);
+  if (!run.has_ligatures) {
+    forbid_ligatures(HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END);
+    // Fonts for code build their ligatures from contextual alternates.
+    features.push_back({HB_TAG('c', 'a', 'l', 't'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END});
+  }
   for (const std::size_t seam : run.seams) forbid_ligatures(seam - 1, seam);
   return features;
+}
+
+bool has_table(hb_face_t* face, hb_tag_t tag) {
+  const Owned<hb_blob_t> table(harfbuzz().hb_face_reference_table(face, tag), harfbuzz().hb_blob_destroy);
+  unsigned length = 0;
+  harfbuzz().hb_blob_get_data(table.get(), &length);
+  return length > 0;
+}
+
+/// The sign that is canonically equal to a character, where fonts often hold only the sign. Otherwise 0.
+char32_t equal_sign_of(char32_t character) {
+  if (character == U'\u03A9') return U'\u2126';
+  return character == U'\u3008' || character == U'\u3009' ? character - U'\u3008' + U'\u2329' : 0;
 }
 
 class OpenTypeFace final : public Face {
  public:
   OpenTypeFace(hb_face_t* tables, const Variation& variation, const Digest& digest)
-      : tables_(tables), font_(hb_.hb_font_create(tables), hb_.hb_font_destroy), variation_(variation) {
+      : tables_(tables),
+        font_(hb_.hb_font_create(tables), hb_.hb_font_destroy),
+        variation_(variation),
+        inks_(hb_.hb_face_get_glyph_count(tables)) {
     const int units = static_cast<int>(hb_.hb_face_get_upem(tables)) * fineness;
     to_ems_ = Affine::scaling({1.0 / units, -1.0 / units});
     hb_.hb_font_set_scale(font_.get(), units, units);
@@ -65,17 +90,29 @@ class OpenTypeFace final : public Face {
     hb_font_extents_t extents{};
     hb_.hb_font_get_h_extents(font_.get(), &extents);
     const double half_gap = extents.line_gap / 2.0;
-    const bool has_color = hb_.hb_ot_color_has_png(tables) != 0 || hb_.hb_ot_color_has_layers(tables) != 0;
+    const bool has_svg = has_table(tables, HB_TAG('S', 'V', 'G', ' '));
+    const bool has_color = has_svg || has_table(tables, HB_TAG('C', 'O', 'L', 'R')) ||
+                           has_table(tables, HB_TAG('C', 'B', 'D', 'T')) ||
+                           has_table(tables, HB_TAG('s', 'b', 'i', 'x'));
+    spells_icons_ = !has_svg && glyph_for('a') != Glyph::missing && !has_ink(glyph_for('a')) &&
+                    hb_.hb_ot_layout_has_substitution(tables) != 0;
     traits_ = {digest, (extents.ascender + half_gap) / units, (half_gap - extents.descender) / units,
-               has_color && (!has('A') || has(U'\U0001F600'))};
+               has_color && (glyph_for('A') == Glyph::missing || glyph_for(U'\U0001F600') != Glyph::missing),
+               has_color || spells_icons_};
     if (traits_.is_emoji) variation_.thickened = variation_.slanted = false;
   }
 
   const Traits& traits() const override { return traits_; }
 
   bool has(char32_t character) const override {
-    hb_codepoint_t glyph = 0;
-    return hb_.hb_font_get_nominal_glyph(font_.get(), character, &glyph) != 0;
+    if (const hb_codepoint_t glyph = glyph_for(character); glyph != Glyph::missing) {
+      return has_ink(glyph) || is_blank(character) || spells_icons_;
+    }
+    // HarfBuzz makes these from other glyphs.
+    if (is_fixed_space(character)) return has(' ');
+    if (character == U'\u2011') return has(U'\u2010');
+    const auto [base, mark] = decompose(character);
+    return base != 0 && has(base) && (mark == 0 || has(mark));
   }
 
   std::vector<Glyph> shape(const Run& run) const override {
@@ -97,7 +134,9 @@ class OpenTypeFace final : public Face {
       glyph = {infos[i].codepoint, infos[i].cluster, in_ems(position.x_advance, 0).x,
                in_ems(position.x_offset, position.y_offset)};
       if (variation_.slanted) glyph.offset.x -= glyph.offset.y * slant;
-      if (variation_.thickened && glyph.advance > 0) glyph.advance += 2 * thickening;
+      const bool needs_ink =
+          traits_.may_shape_blanks && glyph.advance != 0 && !is_blank(run.paragraph[glyph.character]);
+      if (needs_ink && !has_ink(glyph.id)) glyph.id = Glyph::missing;
     }
     return glyphs;
   }
@@ -107,6 +146,8 @@ class OpenTypeFace final : public Face {
   }
 
  private:
+  enum class Ink : std::uint8_t { unknown, none, some };
+
   static std::size_t bytes_in(const Artwork& artwork) {
     std::size_t bytes = artwork.outline.points().size_bytes();
     for (const Artwork::Layer& layer : artwork.layers) bytes += layer.outline.points().size_bytes();
@@ -117,17 +158,47 @@ class OpenTypeFace final : public Face {
     return to_ems_.point({static_cast<double>(x), static_cast<double>(y)});
   }
 
-  /// A variable font's own italic or slant is better than a made-up one.
-  void vary() {
-    std::vector<hb_variation_t> axes{{HB_OT_TAG_VAR_AXIS_WEIGHT, static_cast<float>(variation_.weight)}};
-    for (const hb_variation_t italic :
-         {hb_variation_t{HB_OT_TAG_VAR_AXIS_ITALIC, 1}, {HB_OT_TAG_VAR_AXIS_SLANT, -12}}) {
-      hb_ot_var_axis_info_t axis{};
-      if (!variation_.slanted || hb_.hb_ot_var_find_axis_info(tables_, italic.tag, &axis) == 0) continue;
-      axes.push_back(italic);
-      variation_.slanted = false;
+  hb_codepoint_t nominal_glyph(char32_t character) const {
+    hb_codepoint_t glyph = Glyph::missing;
+    return hb_.hb_font_get_nominal_glyph(font_.get(), character, &glyph) != 0 ? glyph : Glyph::missing;
+  }
+
+  char32_t spelling_of(char32_t character) const {
+    const char32_t sign = equal_sign_of(character);
+    return sign != 0 && nominal_glyph(character) == Glyph::missing ? sign : character;
+  }
+
+  hb_codepoint_t glyph_for(char32_t character) const { return nominal_glyph(spelling_of(character)); }
+
+  /// A glyph that is only in SVG or COLR version 1 has none, as those are not drawn.
+  bool has_ink(hb_codepoint_t glyph) const {
+    if (glyph >= inks_.size()) return false;
+    if (inks_[glyph] == Ink::unknown) {
+      const Owned<hb_blob_t> png(hb_.hb_ot_color_glyph_reference_png(font_.get(), glyph), hb_.hb_blob_destroy);
+      unsigned length = 0;
+      hb_.hb_blob_get_data(png.get(), &length);
+      const bool has_layers = hb_.hb_ot_color_glyph_get_layers(tables_, glyph, 0, nullptr, nullptr) > 0;
+      inks_[glyph] = length > 0 || has_layers || !outline_of(glyph).bounds().empty() ? Ink::some : Ink::none;
     }
-    hb_.hb_font_set_variations(font_.get(), axes.data(), static_cast<unsigned>(axes.size()));
+    return inks_[glyph] == Ink::some;
+  }
+
+  /// Sets the axes as CSS does. HarfBuzz keeps each within its range, and passes over those that the font lacks.
+  void vary() {
+    constexpr float oblique_degrees = -14;
+    // A variable font's own italic or slant is better than a made-up one.
+    const auto italic = find_axis(tables_, HB_OT_TAG_VAR_AXIS_ITALIC);
+    const auto lean = find_axis(tables_, HB_OT_TAG_VAR_AXIS_SLANT);
+    const bool is_italic = variation_.slanted && italic && italic->max_value > 0;
+    const bool leans = variation_.slanted && !is_italic && lean && lean->min_value < 0;
+    if (is_italic || leans) variation_.slanted = false;
+    const std::array<hb_variation_t, 5> axes{
+        {{HB_OT_TAG_VAR_AXIS_WEIGHT, static_cast<float>(variation_.weight)},
+         {HB_OT_TAG_VAR_AXIS_WIDTH, 100},
+         {HB_OT_TAG_VAR_AXIS_OPTICAL_SIZE, static_cast<float>(variation_.optical_size)},
+         {HB_OT_TAG_VAR_AXIS_ITALIC, is_italic ? 1.0F : 0.0F},
+         {HB_OT_TAG_VAR_AXIS_SLANT, leans ? oblique_degrees : 0.0F}}};
+    hb_.hb_font_set_variations(font_.get(), axes.data(), axes.size());
   }
 
   /// Nothing is left for HarfBuzz to guess, as it would ask the locale.
@@ -137,6 +208,9 @@ class OpenTypeFace final : public Face {
                                  static_cast<int>(run.paragraph.size()), static_cast<unsigned>(run.begin),
                                  static_cast<int>(run.end - run.begin));
     if (hb_.hb_buffer_allocation_successful(buffer.get()) == 0) throw std::bad_alloc();
+    unsigned count = 0;
+    hb_glyph_info_t* characters = hb_.hb_buffer_get_glyph_infos(buffer.get(), &count);
+    for (hb_glyph_info_t& each : std::span(characters, count)) each.codepoint = spelling_of(each.codepoint);
     hb_.hb_buffer_set_direction(buffer.get(), run.right_to_left ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
     hb_.hb_buffer_set_script(buffer.get(), static_cast<hb_script_t>(run.script));
     hb_.hb_buffer_set_language(buffer.get(),
@@ -177,7 +251,6 @@ class OpenTypeFace final : public Face {
     hb_.draw_glyph(font_.get(), glyph, pen_.get(), &drawn);
     Affine change = to_ems_;
     if (variation_.slanted) change = Affine{{1, 0}, {-slant, 1}, {}} * change;
-    if (variation_.thickened) change.origin.x += thickening;
     Path outline;
     outline.append(drawn, change);
     return variation_.thickened ? emboldened(outline, thickening) : outline;
@@ -199,6 +272,8 @@ class OpenTypeFace final : public Face {
   Variation variation_;
   Affine to_ems_;
   Traits traits_;
+  bool spells_icons_ = false;                   ///< Its letters are blank, and are there for ligatures to replace.
+  mutable std::vector<std::atomic<Ink>> inks_;  ///< By glyph.
   mutable SharedCache<Artwork> artworks_{artwork_budget};
 };
 

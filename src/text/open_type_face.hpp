@@ -7,7 +7,8 @@ namespace offstage::text {
 
 /// How a face differs from what its font holds.
 struct Variation {
-  int weight = 400;  ///< On a variable font's axis.
+  int weight = 400;  ///< On a variable font's axis, like `optical_size`.
+  double optical_size = 0;
   bool thickened = false;
   bool slanted = false;
 };

@@ -22,20 +22,32 @@ bool is_space(char32_t character) {
   return character == ' ' || character == 0x3000 || (character >= 0x2000 && character <= 0x200A && character != 0x2007);
 }
 
-/// The first face that has all of a grapheme, or null. Emoji fonts hold digits and spaces too, and text fonts hold
+bool draws(const Face& face, std::u32string_view grapheme) {
+  if (face.traits().is_emoji && grapheme.size() > 1) {
+    // The parts of a sequence may be blank while its ligature is not, or the other way round.
+    const std::vector<Glyph> glyphs = face.shape({grapheme, 0, grapheme.size()});
+    return std::ranges::count(glyphs, Glyph::missing, &Glyph::id) == 0;
+  }
+  return std::ranges::all_of(grapheme, [&](char32_t each) { return is_invisible(each) || face.has(each); });
+}
+
+/// The first face that draws all of a grapheme, or null. Emoji fonts hold digits and spaces too, and text fonts hold
 /// some emoji, so a face of the right kind goes first.
 const Face* face_for(std::u32string_view grapheme, const FaceList& list) {
-  const Presentation presentation = presentation_of(grapheme);
+  const bool wants_emoji = is_emoji(grapheme);
   const Face* second_best = nullptr;
   for (const auto& face : list.faces) {
-    const bool suits =
-        presentation == Presentation::either || face->traits().is_emoji == (presentation == Presentation::emoji);
-    if (!suits && second_best != nullptr) continue;
-    if (!std::ranges::all_of(grapheme, [&](char32_t each) { return is_invisible(each) || face->has(each); })) continue;
+    const bool suits = face->traits().is_emoji == wants_emoji;
+    if ((!suits && second_best != nullptr) || !draws(*face, grapheme)) continue;
     if (suits) return face.get();
     second_best = face.get();
   }
   return second_best;
+}
+
+/// The face whose box shows a missing glyph. That of a named font may be blank.
+const Face* face_for_box(const FaceList& list) {
+  return list.primary().traits().own_size ? &list.primary() : list.faces.back().get();
 }
 
 }  // namespace
@@ -44,28 +56,46 @@ Paragraph::Paragraph(const Text& text, Source source, bool usually_right_to_left
     : text_(&text),
       characters_(std::move(source.characters)),
       spans_(std::move(source.spans)),
-      boundaries_(find_boundaries(characters_, wraps)),
-      levels_(find_levels(characters_, text.direction, usually_right_to_left)),
-      scripts_(find_scripts(characters_)) {
+      boundaries_(find_boundaries(characters_, wraps)) {
+  compose(wraps);
+  levels_ = find_levels(characters_, text.direction, usually_right_to_left);
+  scripts_ = find_scripts(characters_);
   choose_faces();
   measure();
 }
 
+std::size_t Paragraph::end_of_grapheme(std::size_t begin) const {
+  std::size_t end = begin + 1;
+  while (boundary(end) == Boundary::none) ++end;
+  if (end - begin <= limits::letter_characters) return end;
+  throw bad_input("a letter made of {} characters is over the limit of {}", end - begin, limits::letter_characters);
+}
+
+void Paragraph::compose(bool wraps) {
+  Source normal;
+  for (std::size_t begin = 0, end = 0; begin < size(); begin = end) {
+    end = end_of_grapheme(begin);
+    normal.characters += composed(characters().substr(begin, end - begin));
+    // A grapheme is shaped in one piece, even if a span ends inside it.
+    normal.spans.resize(normal.characters.size(), spans_[begin]);
+  }
+  normal.spans.push_back(spans_.back());
+  spans_ = std::move(normal.spans);
+  if (normal.characters == characters_) return;
+  characters_ = std::move(normal.characters);
+  boundaries_ = find_boundaries(characters_, wraps);
+}
+
 void Paragraph::choose_faces() {
   const std::u32string_view all = characters_;
-  for (std::size_t begin = 0, end = 1; begin < size(); begin = end++) {
-    while (boundary(end) == Boundary::none) ++end;
-    if (end - begin > limits::letter_characters) {
-      throw bad_input("a letter made of {} characters is over the limit of {}", end - begin, limits::letter_characters);
-    }
+  for (std::size_t begin = 0, end = 0; begin < size(); begin = end) {
+    end = end_of_grapheme(begin);
     const FaceList& list = *span_at(begin).faces;
     const Face* whole = face_for(all.substr(begin, end - begin), list);
     for (std::size_t i = begin; i < end; ++i) {
       const Face* face = whole != nullptr ? whole : face_for(all.substr(i, 1), list);
       if (i > 0 && is_invisible(all[i])) face = faces_.back();
-      faces_.push_back(face != nullptr ? face : list.faces.back().get());
-      // A grapheme is shaped in one piece, even if a span ends inside it.
-      spans_[i] = spans_[begin];
+      faces_.push_back(face != nullptr ? face : face_for_box(list));
     }
   }
 }
@@ -85,15 +115,23 @@ void Paragraph::measure() {
       }
       // The letters of a ligature share its width, as a line may end between them.
       const std::size_t end = glyph != glyphs.end() ? glyph->character : run.end;
-      for (std::size_t i = begin; i < end; ++i) {
-        offsets_[i + 1] = advance / static_cast<double>(end - begin);
-        const char32_t character = characters_[i];
-        if (is_missing && !is_invisible(character) && !faces_[i]->has(character))
-          missing_.push_back({character, spans_[i]});
-      }
+      for (std::size_t i = begin; i < end; ++i) offsets_[i + 1] = advance / static_cast<double>(end - begin);
+      if (is_missing) note_missing({begin, end});
     }
   }
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
+}
+
+/// Those of a cluster's characters that its face lacks, or all if it is their ligature that cannot be drawn.
+void Paragraph::note_missing(Range cluster) {
+  const Face& face = *faces_[cluster.begin];
+  const auto lacks = [&](char32_t each) { return !is_invisible(each) && !face.has(each); };
+  const std::u32string_view all = characters().substr(cluster.begin, cluster.end - cluster.begin);
+  const bool lacks_some = std::ranges::any_of(all, lacks);
+  for (const char32_t character : all) {
+    if (lacks_some ? lacks(character) : !is_invisible(character))
+      missing_.push_back({character, spans_[cluster.begin]});
+  }
 }
 
 double Paragraph::spacing_at(std::size_t place) const {
@@ -141,17 +179,23 @@ std::vector<Glyph> Paragraph::shape_run(Range run) const {
     if (spans_[i] != spans_[i - 1]) seams.push_back(i);
   }
   const Face& face = *faces_[run.begin];
-  const bool is_spaced = span.letter_spacing != 0 && !is_cursive(scripts_[run.begin]) && !face.traits().is_emoji;
+  const bool is_spaced =
+      span.letter_spacing != 0 && has_optional_ligatures(scripts_[run.begin]) && !face.traits().may_shape_blanks;
+  const bool right_to_left = levels_.of_characters[run.begin] % 2 == 1;
   const bool has_ligatures = !is_spaced && seams.size() <= most_seams;
   if (!has_ligatures) seams.clear();
-  std::vector<Glyph> glyphs = face.shape({characters_, run.begin, run.end, levels_.of_characters[run.begin] % 2 == 1,
-                                          scripts_[run.begin], span.language, has_ligatures, seams});
+  std::vector<Glyph> glyphs = face.shape(
+      {characters_, run.begin, run.end, right_to_left, scripts_[run.begin], span.language, has_ligatures, seams});
   for (std::size_t i = 0; i < glyphs.size(); ++i) {
     Glyph& glyph = glyphs[i];
     glyph.advance *= span.size;
     glyph.offset = glyph.offset * span.size;
-    const bool ends_cluster = i + 1 == glyphs.size() || glyphs[i + 1].character != glyph.character;
-    if (ends_cluster && !is_invisible(characters_[glyph.character])) glyph.advance += spacing_at(glyph.character);
+    const bool is_last = i + 1 == glyphs.size();
+    if (!is_last && glyphs[i + 1].character == glyph.character) continue;
+    // A conjunct or a syllable may be several clusters, which must stay together.
+    const std::size_t gap = right_to_left ? glyph.character : is_last ? run.end : glyphs[i + 1].character;
+    const bool is_hidden = is_invisible(characters_[glyph.character]) && boundary(glyph.character) != Boundary::none;
+    if (boundary(gap) != Boundary::none && !is_hidden) glyph.advance += spacing_at(glyph.character);
   }
   return glyphs;
 }
@@ -200,7 +244,12 @@ GlyphRow Paragraph::shape(std::size_t begin, std::size_t end) const {
 
 GlyphRow Paragraph::shape_ending(char32_t ending, std::size_t end) const {
   const std::size_t span = span_before(end);
-  return Paragraph(*text_, {{ending}, {span, span}}, false, false).shape(0, 1);
+  // Three of a font's own dots match it better than another's ellipsis.
+  const Face& primary = text_->spans[span].faces->primary();
+  const bool takes_dots = ending == U'\u2026' && !primary.has(ending) && primary.has('.');
+  const std::u32string characters = takes_dots ? U"..." : std::u32string{ending};
+  return Paragraph(*text_, {characters, std::vector(characters.size() + 1, span)}, false, false)
+      .shape(0, characters.size());
 }
 
 std::vector<Paragraph> split_paragraphs(const Text& text, bool wraps) {

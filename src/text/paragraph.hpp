@@ -31,7 +31,8 @@ struct MissingCharacter {
   std::size_t span;
 };
 
-/// The characters between two line ends, each with its face and width. It points to its Text. Places count characters.
+/// The characters between two line ends, in normal form C, each with its face and width. It points to its Text. Places
+/// count characters.
 class Paragraph {
  public:
   struct Source {
@@ -43,6 +44,8 @@ class Paragraph {
 
   std::size_t size() const { return characters_.size(); }
   char32_t character(std::size_t place) const { return characters_[place]; }
+  std::u32string_view characters() const { return characters_; }
+  const Face& face(std::size_t place) const { return *faces_[place]; }
   bool right_to_left() const { return levels_.right_to_left; }
   Boundary boundary(std::size_t place) const { return place < size() ? boundaries_[place] : Boundary::line; }
   std::size_t span_before(std::size_t place) const { return spans_[place > 0 ? place - 1 : 0]; }
@@ -64,8 +67,11 @@ class Paragraph {
 
   const Span& span_at(std::size_t place) const { return text_->spans[spans_[place]]; }
   double spacing_at(std::size_t place) const;
+  std::size_t end_of_grapheme(std::size_t begin) const;
+  void compose(bool wraps);
   void choose_faces();
   void measure();
+  void note_missing(Range cluster);
   bool continues_run(std::size_t place) const;
   std::vector<Range> runs(std::size_t begin, std::size_t end) const;
   void put_in_visual_order(std::vector<Range>& runs) const;

@@ -22,6 +22,9 @@ constexpr char32_t first_right_to_left = 0x590;
 struct Pango {
   SharedLibrary library{"libpango-1.0.so.0", "libpango-1.0-0"};
   OFFSTAGE_IMPORT(g_unichar_iswide);
+  OFFSTAGE_IMPORT(g_utf8_normalize);
+  // GLib has a macro of this name.
+  void (*release)(void*) = library.function<void(void*)>("g_free");
   OFFSTAGE_IMPORT(pango_get_log_attrs);
   OFFSTAGE_IMPORT(pango_language_from_string);
 };
@@ -40,6 +43,31 @@ struct FriBidi {
 
 bool is_all_below(std::u32string_view text, char32_t bound) {
   return std::ranges::all_of(text, [&](char32_t character) { return character < bound; });
+}
+
+hb_unicode_funcs_t* unicode_tables() { return harfbuzz().hb_unicode_funcs_get_default(); }
+
+hb_unicode_combining_class_t combining_class_of(char32_t character) {
+  return harfbuzz().hb_unicode_combining_class(unicode_tables(), character);
+}
+
+hb_unicode_general_category_t category_of(char32_t character) {
+  return harfbuzz().hb_unicode_general_category(unicode_tables(), character);
+}
+
+/// Whether a virama links the consonant at `place` to the one before: rule GB9c of Unicode 15.1, which Pango 1.50
+/// lacks.
+bool continues_conjunct(std::u32string_view paragraph, std::size_t place) {
+  constexpr char32_t joiner = 0x200D;
+  // Those of Tamil, Sinhala, Thai, Lao, Tibetan and Burmese that stay visible, and end a syllable.
+  constexpr std::array<char32_t, 6> visible{0xBCD, 0xDCA, 0xE3A, 0xEBA, 0xF84, 0x103A};
+  const bool is_joined = paragraph[place - 1] == joiner && place > 1;
+  const char32_t link = paragraph[place - (is_joined ? 2 : 1)];
+  return combining_class_of(link) == HB_UNICODE_COMBINING_CLASS_VIRAMA &&
+         (is_joined || std::ranges::count(visible, link) == 0) &&
+         category_of(paragraph[place]) == HB_UNICODE_GENERAL_CATEGORY_OTHER_LETTER &&
+         harfbuzz().hb_unicode_script(unicode_tables(), link) ==
+             harfbuzz().hb_unicode_script(unicode_tables(), paragraph[place]);
 }
 
 bool opens_isolate(FriBidiCharType type) { return FRIBIDI_IS_ISOLATE(type) != 0 && type != FRIBIDI_TYPE_PDI; }
@@ -84,8 +112,36 @@ std::vector<Boundary> find_boundaries(std::u32string_view paragraph, bool wraps)
   for (std::size_t i = 1; i < boundaries.size(); ++i) {
     if (attributes[i].is_line_break != 0) boundaries[i] = Boundary::line;
     if (attributes[i].is_cursor_position == 0) boundaries[i] = Boundary::none;
+    if (boundaries[i] == Boundary::grapheme && continues_conjunct(paragraph, i)) boundaries[i] = Boundary::none;
   }
   return boundaries;
+}
+
+std::u32string composed(std::u32string_view grapheme) {
+  const auto is_settled = [](char32_t each) { return each < first_combining_mark || decompose(each).first == 0; };
+  // GLib stops at a zero.
+  if (grapheme.front() == 0 || (grapheme.size() == 1 && is_settled(grapheme.front()))) return std::u32string(grapheme);
+  std::string utf8;
+  for (const char32_t character : grapheme) append_utf8(utf8, character);
+  const std::unique_ptr<char, void (*)(void*)> normal(pango().g_utf8_normalize(utf8.c_str(), -1, G_NORMALIZE_NFC),
+                                                      pango().release);
+  std::u32string characters;
+  for (std::string_view rest = normal ? normal.get() : utf8.c_str(); !rest.empty();)
+    characters += take_code_point(rest);
+  return characters;
+}
+
+std::pair<char32_t, char32_t> decompose(char32_t character) {
+  hb_codepoint_t first = 0;
+  hb_codepoint_t second = 0;
+  if (harfbuzz().hb_unicode_decompose(unicode_tables(), character, &first, &second) == 0) return {};
+  return {first, second};
+}
+
+bool stands_alone(char32_t character) {
+  if (character < first_combining_mark) return true;
+  const auto [base, mark] = decompose(character);
+  return (base == 0 || mark != 0) && combining_class_of(character) == HB_UNICODE_COMBINING_CLASS_NOT_REORDERED;
 }
 
 Levels find_levels(std::u32string_view paragraph, Direction direction, bool usually_right_to_left) {
@@ -121,7 +177,7 @@ Levels find_levels(std::u32string_view paragraph, Direction direction, bool usua
 
 std::vector<std::uint32_t> find_scripts(std::u32string_view paragraph) {
   const HarfBuzz& hb = harfbuzz();
-  hb_unicode_funcs_t* unicode = hb.hb_unicode_funcs_get_default();
+  hb_unicode_funcs_t* unicode = unicode_tables();
   std::vector<std::uint32_t> scripts;
   hb_script_t current = HB_SCRIPT_COMMON;
   for (const char32_t character : paragraph) {
@@ -136,9 +192,17 @@ std::vector<std::uint32_t> find_scripts(std::u32string_view paragraph) {
 }
 
 bool is_cursive(std::uint32_t script) {
-  constexpr std::array<std::uint32_t, 6> cursive{HB_SCRIPT_ARABIC,    HB_SCRIPT_SYRIAC,  HB_SCRIPT_NKO,
-                                                 HB_SCRIPT_MONGOLIAN, HB_SCRIPT_MANDAIC, HB_SCRIPT_ADLAM};
+  constexpr std::array<std::uint32_t, 8> cursive{HB_SCRIPT_ARABIC,    HB_SCRIPT_SYRIAC,         HB_SCRIPT_NKO,
+                                                 HB_SCRIPT_MONGOLIAN, HB_SCRIPT_MANDAIC,        HB_SCRIPT_ADLAM,
+                                                 HB_SCRIPT_PHAGS_PA,  HB_SCRIPT_HANIFI_ROHINGYA};
   return std::ranges::count(cursive, script) > 0;
+}
+
+bool has_optional_ligatures(std::uint32_t script) {
+  constexpr std::array<std::uint32_t, 11> simple{
+      HB_SCRIPT_COMMON, HB_SCRIPT_LATIN, HB_SCRIPT_GREEK,    HB_SCRIPT_CYRILLIC, HB_SCRIPT_ARMENIAN, HB_SCRIPT_GEORGIAN,
+      HB_SCRIPT_HEBREW, HB_SCRIPT_HAN,   HB_SCRIPT_HIRAGANA, HB_SCRIPT_KATAKANA, HB_SCRIPT_HANGUL};
+  return std::ranges::count(simple, script) > 0;
 }
 
 bool is_invisible(char32_t character) {
@@ -157,22 +221,31 @@ bool is_invisible(char32_t character) {
          std::ranges::any_of(ranges, [&](const auto& range) { return character >= range[0] && character <= range[1]; });
 }
 
-Presentation presentation_of(std::u32string_view grapheme) {
+bool is_blank(char32_t character) {
+  constexpr std::array kinds{HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR, HB_UNICODE_GENERAL_CATEGORY_CONTROL,
+                             HB_UNICODE_GENERAL_CATEGORY_FORMAT, HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK};
+  // Hangul's fillers, the empty Braille cell, and the place of an object.
+  constexpr std::array<char32_t, 6> others{0x115F, 0x1160, 0x3164, 0xFFA0, 0x2800, 0xFFFC};
+  return std::ranges::count(kinds, category_of(character)) > 0 || std::ranges::count(others, character) > 0;
+}
+
+bool is_fixed_space(char32_t character) {
+  return character == 0xA0 || (character >= 0x2000 && character <= 0x200A) || character == 0x202F ||
+         character == 0x205F || character == 0x3000;
+}
+
+bool is_emoji(std::u32string_view grapheme) {
   constexpr char32_t as_text = 0xFE0E;
   constexpr char32_t as_emoji = 0xFE0F;
   constexpr char32_t keycap = 0x20E3;
-  for (const char32_t character : grapheme) {
-    if (character == as_text) return Presentation::text;
-  }
-  for (const char32_t character : grapheme) {
-    const bool is_pictograph = character >= 0x1F000 && character <= 0x1FAFF;
-    if (character == as_emoji || character == keycap || is_pictograph) return Presentation::emoji;
-  }
-  // Among the older symbols, those that are emoji unless told otherwise are the wide ones.
-  const char32_t first = grapheme.front();
-  if (first < 0x231A || first > 0x2B55) return Presentation::text;
-  if (pango().g_unichar_iswide(first) != 0) return Presentation::emoji;
-  return first >= 0x2600 ? Presentation::either : Presentation::text;
+  if (grapheme.find(as_text) != std::u32string_view::npos) return false;
+  return std::ranges::any_of(grapheme, [](char32_t each) {
+    const bool is_half_a_flag = each >= 0x1F1E6 && each <= 0x1F1FF;
+    if (each == as_emoji || each == keycap || is_half_a_flag) return true;
+    // Of the symbols, those that are emoji unless told otherwise are the wide ones, but for two squared kana and kanji.
+    const bool is_symbol = (each >= 0x231A && each <= 0x2B55) || (each >= 0x1F000 && each <= 0x1FAFF);
+    return is_symbol && each != 0x1F202 && each != 0x1F237 && pango().g_unichar_iswide(each) != 0;
+  });
 }
 
 }  // namespace offstage::text

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 // What Unicode says of a paragraph's characters. Each list has an item for each character. No library is opened for
@@ -13,8 +15,17 @@ enum class Direction : std::uint8_t { automatic, ltr, rtl };
 /// What may happen before a character. Each allows all that the one before it does.
 enum class Boundary : std::uint8_t { none, grapheme, line };
 
-/// Without `wraps`, places for a line to end may be left out.
+/// A conjunct counts as one grapheme. Without `wraps`, places for a line to end may be left out.
 std::vector<Boundary> find_boundaries(std::u32string_view paragraph, bool wraps);
+
+/// Normal form C, which all canonically equal graphemes share.
+std::u32string composed(std::u32string_view grapheme);
+
+/// One step of canonical decomposition. The second is 0 if there is one part, and both are if there is none.
+std::pair<char32_t, char32_t> decompose(char32_t character);
+
+/// Whether a character is neither an accent for the one before it nor another's second name.
+bool stands_alone(char32_t character);
 
 struct Levels {
   std::vector<std::int8_t> of_characters;  ///< Odd ones run from right to left.
@@ -30,11 +41,19 @@ std::vector<std::uint32_t> find_scripts(std::u32string_view paragraph);
 /// Whether the letters of a script touch, so that they cannot be spaced out.
 bool is_cursive(std::uint32_t script);
 
+/// Whether a script's ligatures are only for looks, so that spaced text does without them.
+bool has_optional_ligatures(std::uint32_t script);
+
 /// Whether a character only steers others, so that a font need not have it.
 bool is_invisible(char32_t character);
 
-enum class Presentation : std::uint8_t { text, emoji, either };
+/// Whether a character's glyph may rightly have no ink.
+bool is_blank(char32_t character);
 
-Presentation presentation_of(std::u32string_view grapheme);
+/// Whether it is a space of a certain width, such as a thin or a no-break one.
+bool is_fixed_space(char32_t character);
+
+/// Whether it is shown as an emoji, by default or on request, and not as text.
+bool is_emoji(std::u32string_view grapheme);
 
 }  // namespace offstage::text

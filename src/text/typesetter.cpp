@@ -1,6 +1,9 @@
 #include "text/typesetter.hpp"
 
+#include <utility>
+
 #include "text/font_file.hpp"
+#include "text/silhouette.hpp"
 
 namespace offstage::text {
 namespace {
@@ -25,16 +28,35 @@ std::shared_ptr<const Block> Typesetter::set(const Text& text, const Frame& fram
       key_of(text, frame), [&] { return set_block(text, frame); }, [](const Block& block) { return block.bytes(); });
 }
 
+std::shared_ptr<const Path> Typesetter::silhouette_of(const Lettering& lettering) {
+  return silhouettes_.get(
+      lettering.digest(), [&] { return silhouette(lettering); },
+      [](const Path& path) { return path.points().size_bytes(); });
+}
+
 const Fonts& Typesetter::built_in_fonts() {
   const std::lock_guard lock(mutex_);
   if (!built_in_) built_in_ = read_built_in_fonts();
   return *built_in_;
 }
 
-const std::vector<InstalledFont>& Typesetter::installed_fonts() {
-  const std::lock_guard lock(mutex_);
-  if (!installed_) installed_ = list_installed_fonts();
-  return *installed_;
+std::shared_ptr<const InstalledFonts> Typesetter::installed_fonts() {
+  const std::lock_guard lock(listing_);
+  list_again_if_changed();
+  if (!installed_) installed_ = std::make_shared<const InstalledFonts>();
+  return installed_;
+}
+
+bool Typesetter::look_for_font_changes() {
+  const std::lock_guard lock(listing_);
+  list_again_if_changed();
+  return std::exchange(has_listed_again_, false);
+}
+
+void Typesetter::list_again_if_changed() {
+  if (!installed_ || installed_->is_current()) return;
+  installed_ = std::make_shared<const InstalledFonts>();
+  has_listed_again_ = true;
 }
 
 }  // namespace offstage::text

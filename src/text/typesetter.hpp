@@ -17,18 +17,28 @@ class Typesetter {
   /// A thousand labels fit. A batch, whose texts are seldom seen again, fills whatever it is given.
   static constexpr std::size_t default_budget = std::size_t{4} << 20U;
 
-  explicit Typesetter(std::size_t budget_bytes = default_budget) : blocks_(budget_bytes) {}
+  explicit Typesetter(std::size_t budget_bytes = default_budget) : blocks_(budget_bytes), silhouettes_(budget_bytes) {}
 
   std::shared_ptr<const Block> set(const Text& text, const Frame& frame);
+  /// What a stroke of the lettering follows.
+  std::shared_ptr<const Path> silhouette_of(const Lettering& lettering);
 
   const Fonts& built_in_fonts();
-  const std::vector<InstalledFont>& installed_fonts();
+  /// Listed again once their folders have changed.
+  std::shared_ptr<const InstalledFonts> installed_fonts();
+  /// Whether the installed fonts, if they were ever asked for, may have changed since this was last called.
+  bool look_for_font_changes();
 
  private:
+  void list_again_if_changed();
+
   SharedCache<Block> blocks_;
+  SharedCache<Path> silhouettes_;
   std::mutex mutex_;
   std::optional<Fonts> built_in_;
-  std::optional<std::vector<InstalledFont>> installed_;
+  std::mutex listing_;
+  std::shared_ptr<const InstalledFonts> installed_;
+  bool has_listed_again_ = false;
 };
 
 }  // namespace offstage::text

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -135,13 +136,56 @@ TEST_F(BitmapFonts, TakeAlphaFromOneChannelOrFromGrey) {
   EXPECT_EQ(shown(R"("text": "A")", "[2, 2]"), "W. .W");
 }
 
-TEST_F(BitmapFonts, KeepTheLastOfARepeatedLetterAndFallBackForAMissingOne) {
+TEST_F(BitmapFonts, KeepTheLastOfARepeatedLetter) {
   write("fonts/f.fnt", std::string(text_form) + "char id=65 x=0 y=0 width=1 height=2 xadvance=1 page=1");
   EXPECT_EQ(shown(R"("text": "A")", "[2, 2]"), "G. M.");
+}
+
+TEST_F(BitmapFonts, FallBackOnlyOnTheScenesFonts) {
+  EXPECT_TRUE(mentions(failure(scene(R"("text": "A-")")), {"U+002D"}));
+  const auto allowed = load(scene(R"("text": "AH")", "[9, 3]", R"("fonts": ["DejaVu Sans"],)"));
   // DejaVu Sans's H is 1,540 of 2,048 units wide.
-  EXPECT_NEAR(box(R"("text": "AH")").x, 1 + 4 * 1540.0 / 2048, 1e-6);
-  EXPECT_EQ(box(R"("text": "AH")").y, 3);
-  EXPECT_TRUE(mentions(failure(scene(R"("text": "A漢")")), {"U+6F22"}));
+  EXPECT_EQ(scene::inspect(allowed, 0, {}).front().bounds.size(), (Vec2{3 + 4 * 1540.0 / 2048, 3}));
+  EXPECT_TRUE(allowed.warnings.empty());
+
+  const Program program;
+  const auto file = write("s.json", scene(R"("text": "-", "font_size": 100)", "[60, 75]", R"("background": "white",)"));
+  EXPECT_EQ(program.run({"render", file.string(), "-o", "a.png", "--missing-glyphs", "warn"}).status, 0);
+  EXPECT_TRUE(std::ranges::any_of(program.picture("a.png").pixels(), [](auto pixel) { return pixel.red == 0; }));
+}
+
+TEST_F(BitmapFonts, AreNumberedByTheirCharset) {
+  const auto shown_with = [&](std::string_view info, std::string_view text) {
+    write("fonts/f.fnt", fmt::format(R"(info size=4 {}
+common lineHeight=3 base=2
+page id=0 file="first page.png"
+char id=49 x=0 y=0 width=1 height=1 xadvance=1
+char id=198 x=1 y=0 width=1 height=1 xadvance=1
+kerning first=49 second=198 amount=1
+)",
+                                     info));
+    return shown(fmt::format(R"("text": "{}")", text), "[3, 1]");
+  };
+  EXPECT_EQ(shown_with(R"(charset="RUSSIAN" unicode=0)", "1Ж"), "R.G");
+  EXPECT_TRUE(mentions(failure(scene(R"("text": "Æ")")), {"U+00C6"}));
+  EXPECT_EQ(shown_with(R"(charset="EASTEUROPE" unicode=0)", "1C\u0301"), "R.G");
+  EXPECT_EQ(shown_with(R"(charset="iso-8859-7")", "1Ζ"), "R.G");
+  for (const std::string_view info :
+       {R"(charset="RUSSIAN" unicode=1)", R"(charset="" unicode=0)", R"(charset="UTF-8")"})
+    EXPECT_EQ(shown_with(info, "1Æ"), "R.G");
+
+  std::string binary = replaced(binary_form(), numbers(4, {128512}), numbers(4, {198}));
+  binary[12] = static_cast<char>(204);
+  write("fonts/f.fnt", binary);
+  EXPECT_EQ(shown(R"("text": "ABBЖ")"), "RG....... BWC...C.. ..Y...YG.");
+}
+
+TEST_F(BitmapFonts, OfOneFamilyAreChosenByWeight) {
+  write("fonts/bold.fnt", replaced(replaced(text_form, "size=-4", "size=4 bold=1"), "xadvance=2", "xadvance=7"));
+  const auto bold = load(R"({"size": [9, 3], "fonts": ["fonts/f.fnt", "fonts/bold.fnt"],
+      "nodes": [{"type": "text", "text": " ", "weight": 700}]})");
+  EXPECT_EQ(scene::inspect(bold, 0, {}).front().bounds.width(), 7);
+  EXPECT_TRUE(bold.warnings.empty());
 }
 
 TEST_F(BitmapFonts, NameTheFileAndTheCauseOfAFault) {
@@ -166,7 +210,7 @@ TEST_F(BitmapFonts, NameTheFileAndTheCauseOfAFault) {
   EXPECT_EQ(with("chars count=5", "chars count=9"), "no error");
 }
 
-TEST_F(BitmapFonts, WarnOfAFileThatEndsEarlyAndOfAStroke) {
+TEST_F(BitmapFonts, WarnOfWhatTheyCannotDraw) {
   const auto warnings = [&](std::string_view keys) {
     const Outcome outcome = Program().run({"check", write("s.json", scene(keys)).string()});
     EXPECT_EQ(outcome.status, 0);
@@ -174,6 +218,12 @@ TEST_F(BitmapFonts, WarnOfAFileThatEndsEarlyAndOfAStroke) {
   };
   EXPECT_EQ(warnings(R"("text": "A")"), "");
   EXPECT_TRUE(mentions(warnings(R"("text": "A", "stroke": {"color": "red"})"), {"takes no \"stroke\""}));
+  EXPECT_TRUE(mentions(warnings(R"("text": "A", "weight": 700, "italic": true)"), {"thickened", "slanted"}));
+  EXPECT_TRUE(mentions(warnings(R"("text": "AA\u00adAA", "width": 9)"), {"U+002D", "end a line"}));
+  write("fonts/f.fnt", std::string(text_form) + "distanceField fieldType=msdf distanceRange=4\n");
+  EXPECT_TRUE(mentions(warnings(R"("text": "A")"), {"f.fnt", "distance field"}));
+  write("fonts/f.fnt", replaced(replaced(text_form, R"(charset="")", "charset=Martian"), "128512", "200"));
+  EXPECT_TRUE(mentions(warnings(R"("text": "A")"), {"f.fnt", "Martian"}));
   write("fonts/f.fnt", text_form.substr(0, text_form.find("char id=66")));
   EXPECT_TRUE(mentions(warnings(R"("text": "A")"), {"f.fnt", "may be cut off", "3 of 5"}));
 }

@@ -240,6 +240,7 @@ TEST_F(TextTest, FontsAreFoundByFileOrFamilyAndRecorded) {
   constexpr double perimeter = 4 * 1493 + 4 * 202 + 2 * 734 - 2 * 170;
   constexpr double by = em / 48;
   constexpr std::string_view own = R"("text": "H", "font": "fonts/own.ttf", "font_size": 128)";
+  EXPECT_EQ(box(fmt::format(R"({}, "weight": 700)", own)).x, h_advance / 16);
   EXPECT_NEAR(draw(fmt::format(R"({}, "weight": 700)", own)).area(), (h_area + perimeter * by + 4 * by * by) / 256, 3);
   const Drawing slanted = draw(fmt::format(R"({}, "italic": true)", own));
   EXPECT_NEAR(slanted.area(), h_area / 256, 3);
@@ -303,7 +304,8 @@ TEST(Levels, IsolatesStayWithinWhatFriBidiCanResolve) {
 
 TEST(Typesetter, KeepsWhatIsInUseWithinItsBudgetOnAnyThread) {
   text::Typesetter typesetter(100'000);
-  const auto faces = std::make_shared<const text::FaceList>(std::vector(1, typesetter.built_in_fonts()), text::Look{});
+  const auto faces =
+      std::make_shared<const text::FaceList>(text::FontStack{{typesetter.built_in_fonts()}}, text::Look{});
   const auto set = [&](const std::string& string) { return typesetter.set({{{string, faces, em}}}, {}); };
   const auto kept = set("kept");
   const std::weak_ptr<const text::Block> dropped = set("dropped");
