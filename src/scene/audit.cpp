@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/spelling.hpp"
 #include "scene/canvas.hpp"
 
 namespace offstage::scene {
@@ -35,6 +36,36 @@ bool holds_text(const Node& node) {
   return node.type == "text" || std::ranges::any_of(node.children, holds_text) || (node.mask && holds_text(*node.mask));
 }
 
+/// The part of `bounds`, in frame space, that the scene means to show. What clips or is masked hides on purpose.
+Rect meant_to_show(Rect bounds, const Placement& placement) {
+  const Node* child = nullptr;
+  for (const Placement* each = &placement; each->node != nullptr; child = each->node, each = each->parent) {
+    const Node& node = *each->node;
+    const bool is_seen = node.visible.at(each->when) && node.opacity.at(each->when) > 0;
+    const bool is_masked = node.mask && node.mask.get() != child;
+    if (!is_seen || is_masked || !node.position.is_constant()) return {};
+    if (node.clip.at(each->when)) bounds = intersection(bounds, each->world.bounds(each->box.shape.rect));
+  }
+  return bounds;
+}
+
+std::optional<std::string> audit_variable_text(const Placement& placement, const Rect& picture) {
+  const Rect text = placement.node->content->variable_text_bounds(placement, picture);
+  const Rect shown = text.empty() ? text : meant_to_show(text, placement);
+  if (shown.empty()) return std::nullopt;
+  const auto [pixels, side] =
+      std::max<std::pair<double, std::string_view>>({{picture.left - shown.left, "left"},
+                                                     {picture.top - shown.top, "top"},
+                                                     {shown.right - picture.right, "right"},
+                                                     {shown.bottom - picture.bottom, "bottom"}});
+  // The tail of a glyph may pass its box a little.
+  if (pixels < 1) return std::nullopt;
+  const std::string& id = placement.node->id;
+  return fmt::format(R"(the text{} runs off the {} of the picture by {:.6g} px; a "size" and a "min_font_size" )"
+                     R"(make it fit, and "clip" on a parent allows it)",
+                     id.empty() ? "" : " " + in_quotes(id), side, std::ceil(pixels));
+}
+
 class Auditor {
  public:
   Auditor(const Scene& scene, spec::Reader& reader) : scene_(scene), reader_(reader) {}
@@ -47,6 +78,7 @@ class Auditor {
 
  private:
   void visit_canvas(std::span<const Node> nodes, PixelSize size) {
+    canvas_ = PixelRect::of(size).rect();
     visit(nodes, place_canvas(scene_, size, size.vec(), scene_.instant(frame_)));
   }
 
@@ -65,7 +97,8 @@ class Auditor {
   void audit_content(const Placement& placement) {
     const Node& node = *placement.node;
     if (warned_.contains(&node)) return;
-    const std::optional<std::string> warning = node.content->audit(placement.room);
+    std::optional<std::string> warning = node.content->audit(placement.room);
+    if (!warning && scene_.frame_count() == 1) warning = audit_variable_text(placement, canvas_);
     if (!warning) return;
     warned_.insert(&node);
     reader_.warn_at(node.offset, frame_ == 0 ? *warning : fmt::format("in frame {}: {}", frame_, *warning));
@@ -74,6 +107,7 @@ class Auditor {
   const Scene& scene_;
   spec::Reader& reader_;
   std::int64_t frame_ = 0;
+  Rect canvas_;
   std::unordered_set<const Node*> warned_;
 };
 
