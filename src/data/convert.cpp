@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <optional>
 
 #include "base/spelling.hpp"
 #include "base/unicode.hpp"
@@ -114,6 +115,15 @@ Datum parts_from_json(std::string_view text) {
   }
 }
 
+/// Nothing for text that only looks so, such as `[new]|[sale]`.
+std::optional<Datum> list_if_json(std::string_view text) {
+  try {
+    return parts_from_json(text);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 /// What a list's item must be. Null where the default does not say, or mixes types.
 const Datum* item_model(const Datum& list, std::size_t index) {
   const auto is_like_first = [&](const Datum& item) { return item.kind == list.items.front().kind; };
@@ -125,11 +135,16 @@ Datum list_from(std::string_view text, const Datum& model, DecimalMarks marks) {
   const Datum* first = item_model(model, 0);
   const bool takes_json = first != nullptr ? first->has_parts() : text.starts_with("[{");
   if (takes_json && text.starts_with('[')) return parts_from_json(text);
+  if (text.starts_with('[') && text.ends_with(']')) {
+    if (std::optional<Datum> parsed = list_if_json(text)) return convert(std::move(*parsed), model, marks);
+  }
   Datum list{.kind = Kind::array};
   while (!text.empty()) {
     const std::size_t end = std::min(text.find('|'), text.size());
-    if (const std::string_view part = trimmed(text.substr(0, end)); !part.empty()) {
-      const Datum* item = item_model(model, list.items.size());
+    const Datum* item = item_model(model, list.items.size());
+    // To pass over a gap among numbers would put the later ones in the wrong places.
+    const bool is_number = item != nullptr && item->kind == Kind::number;
+    if (const std::string_view part = trimmed(text.substr(0, end)); !part.empty() || is_number) {
       list.items.push_back(item != nullptr ? convert(Datum::of_text(part), *item, marks) : Datum::of_text(part));
     }
     text.remove_prefix(std::min(end + 1, text.size()));
@@ -166,8 +181,11 @@ Datum convert(Datum given, const Datum& model, DecimalMarks marks) {
 void note_decimal_mark(std::string_view text, DecimalMarks& shown) {
   const std::string_view digits = unsigned_part(text);
   const std::size_t last = digits.find_first_not_of("0123456789.,") == nowhere ? digits.find_last_of(".,") : nowhere;
-  if (last == nowhere || is_grouped_by(digits, digits[last])) return;
-  (digits[last] == '.' ? shown.point : shown.comma) = true;
+  if (last == nowhere) return;
+  const bool is_alone = digits.find(digits[last]) == last;
+  // `1.234` could be either, and `31.12.2024` is no number.
+  if (is_alone == is_grouped_by(digits, digits[last])) return;
+  ((digits[last] == '.') == is_alone ? shown.point : shown.comma) = true;
 }
 
 }  // namespace offstage::data

@@ -8,7 +8,7 @@ namespace offstage::data {
 /// `given` as the type of `model`, a variable's default. What cannot be is bad input, with no place.
 Datum convert(Datum given, const Datum& model, DecimalMarks marks);
 
-/// If `text` is a number whose mark can only be decimal, sets that mark in `shown`.
+/// If `text` is a number that shows which mark is decimal, as `2,5` and `1.234.567` do, sets that in `shown`.
 void note_decimal_mark(std::string_view text, DecimalMarks& shown);
 
 }  // namespace offstage::data

@@ -1,6 +1,7 @@
 #include "data/delimited.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
@@ -21,7 +22,7 @@ std::size_t used_width(const Record& record) {
 
 bool fits_under(const Record& header, const Record& row) {
   const std::size_t named = used_width(header);
-  return row.fields.size() >= named && (used_width(row) <= named || row.fields.size() == header.fields.size());
+  return row.fields.size() >= named && used_width(row) <= named;
 }
 
 /// One way to read the text, and what speaks for it.
@@ -106,14 +107,22 @@ class DelimitedReader {
     add_columns(expected);
     for (Record row; next(row);) add_row(row);
     if (!errors_.empty()) throw Error(Fault::input, std::move(errors_));
-    for (std::size_t column = 0; column < shown_.size(); ++column) {
-      const auto [point, comma] = shown_[column];
-      const bool semicolons = separator_ == ';';
-      table_.set_decimal_marks(column, {!comma && (point || !semicolons), !point && (comma || semicolons)});
-    }
+    choose_decimal_marks();
   }
 
  private:
+  /// A column whose numbers show no mark takes the separator's usual one, unless other columns speak against it.
+  void choose_decimal_marks() {
+    const bool any_point = std::ranges::any_of(shown_, &DecimalMarks::point);
+    const bool any_comma = std::ranges::any_of(shown_, &DecimalMarks::comma);
+    const DecimalMarks usual{separator_ != ';' && (any_point || !any_comma),
+                             separator_ == ';' && (any_comma || !any_point)};
+    for (std::size_t column = 0; column < shown_.size(); ++column) {
+      const auto [point, comma] = shown_[column];
+      table_.set_decimal_marks(column, point || comma ? DecimalMarks{!comma, !point} : usual);
+    }
+  }
+
   /// After a bad quote, nothing tells where the later rows begin.
   bool next(Record& record) {
     if (!records_.read(record)) return false;
@@ -142,6 +151,7 @@ class DelimitedReader {
   void add_row(const Record& row) {
     const std::size_t start = row.fields.front().offset;
     table_.add_row(locator_.place_of(start).line);
+    if (const std::optional<std::size_t> stray = find_headless(row)) return refuse_headless(row, *stray);
     if (!fits_under(header_, row)) return refuse_ragged(row);
     const auto repeats = [&](std::size_t i) { return row.fields[i].text == header_.fields[i].text; };
     if (named_fields_.size() > 1 && std::ranges::all_of(named_fields_, repeats)) {
@@ -150,16 +160,34 @@ class DelimitedReader {
     for (std::size_t column = 0; column < named_fields_.size(); ++column) {
       const auto& [text, offset] = row.fields[named_fields_[column]];
       const Place& place = locator_.place_of(offset);
+      if (text.empty()) continue;
       table_.add_cell(column, {.text = text, .line = place.line, .column = place.column});
       note_decimal_mark(text, shown_[column]);
     }
+  }
+
+  std::string separator_name() const { return separator_ == '\t' ? "a tab" : in_quotes({&separator_, 1}); }
+
+  /// The first field that has a value under an empty header.
+  std::optional<std::size_t> find_headless(const Record& row) const {
+    for (std::size_t i = 0; i < std::min(row.fields.size(), header_.fields.size()); ++i) {
+      if (header_.fields[i].text.empty() && !row.fields[i].text.empty()) return i;
+    }
+    return std::nullopt;
+  }
+
+  void refuse_headless(const Record& row, std::size_t field) {
+    table_.add_flaw({locator_.place_of(row.fields[field].offset),
+                     fmt::format("{} is in column {}, which has no header; name the column, or put quotes round a cell "
+                                 "that holds {}",
+                                 in_quotes(row.fields[field].text), field + 1, separator_name())});
   }
 
   void refuse_ragged(const Record& row) {
     const std::size_t named = used_width(header_);
     const bool is_long = row.fields.size() > named;
     const std::size_t cells = is_long ? used_width(row) : row.fields.size();
-    const std::string separator = separator_ == '\t' ? "a tab" : in_quotes({&separator_, 1});
+    const std::string separator = separator_name();
     table_.add_flaw({locator_.place_of(row.fields[is_long ? named : 0].offset),
                      fmt::format("this row has {}, and the header has {} columns; {}", counted(cells, "cell"), named,
                                  is_long ? fmt::format("a cell that holds {} needs quotes", separator)
@@ -176,7 +204,7 @@ class DelimitedReader {
   char separator_;
   Table& table_;
   Record header_;
-  std::vector<std::size_t> named_fields_;  ///< For each column. A field with no header is passed over.
+  std::vector<std::size_t> named_fields_;  ///< For each column.
   std::vector<DecimalMarks> shown_;        ///< For each column, the marks that its numbers show to be decimal.
   std::vector<Diagnostic> errors_;
 };

@@ -87,12 +87,11 @@ class JsonRowReader {
       if (std::exchange(known->second.latest_row, table_.row_count()) == table_.row_count()) {
         fail(start + member.offset, fmt::format("the key {} is repeated", in_quotes(member.key)));
       }
-      if (member.value.is_null()) continue;
       std::string json;
-      if (!member.value.is_string()) append_json(json, Datum::of(member.value, document));
+      if (!member.value.is_string() && !member.value.is_null()) append_json(json, Datum::of(member.value, document));
       const Place& place = locator_.place_of(start + member.value.offset());
-      table_.add_cell(known->second.column,
-                      {json.empty() ? member.value.string() : json, !json.empty(), place.line, place.column});
+      const std::string& text = member.value.is_string() ? member.value.string() : json;
+      table_.add_cell(known->second.column, {text, !json.empty(), place.line, place.column});
     }
     table_.sort_row();
   }

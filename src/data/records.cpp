@@ -80,6 +80,12 @@ bool RecordReader::read_quoted(Record& record) {
     if (separator_ == '\t' && field_end(at_) == end) return false;
     return flawed("this quote is not closed at the end of its cell; inside quotes, write a quote as \"\"");
   }
+  // Where nothing is quoted, a quote that starts one cell and another that ends a later one would swallow rows.
+  if (separator_ == '\t' && text.find('\t') != std::string::npos && text.find('\n') != std::string::npos) {
+    return flawed(
+        "this quote takes in a tab and a line break, so it may have swallowed rows; if the quote is part of "
+        "the text, write the cell in quotes, with \"\" for each of its own");
+  }
   if (!trimmed(text).empty()) record.fields.back().text = std::move(text);
   at_ = end;
   return true;

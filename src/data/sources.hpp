@@ -1,13 +1,28 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "data/table.hpp"
 #include "spec/document.hpp"
 
 namespace offstage::data {
+
+/// Matches the keys of a `--vars` file to names, which outlive it, as Table::find_column matches headers.
+class KeyMatcher {
+ public:
+  explicit KeyMatcher(std::span<const std::string_view> names);
+
+  std::optional<std::string_view> name_for(std::string_view key) const;
+
+ private:
+  std::unordered_set<std::string_view> exact_;
+  std::unordered_map<std::string, std::string_view> folded_;
+};
 
 struct Setting {
   std::string name;
@@ -36,9 +51,11 @@ struct Sources {
   /// Whether it gives that name a value. Columns match as in Table::find_column.
   bool has(std::string_view name) const;
 
-  /// `used` is the variables of all the inputs and the names in the output path. Any other name in a file or a setting
-  /// is bad input, and so is a used column that two tables have. Gives the warnings about columns.
-  std::vector<Diagnostic> check_names(std::span<const std::string_view> used) const;
+  /// Holds the names that it gives to the `variables` of all the inputs and the `placeholders` of the output path, and
+  /// returns the warnings about unused names. A setting for any other name is bad input. So are a table that sets no
+  /// variable, if there are some, and a used column that two tables have.
+  std::vector<Diagnostic> check_names(std::span<const std::string_view> variables,
+                                      std::span<const std::string> placeholders = {}) const;
 };
 
 }  // namespace offstage::data

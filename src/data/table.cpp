@@ -42,9 +42,23 @@ std::optional<std::size_t> Table::find_column(std::string_view name) const {
   return found->second;
 }
 
-Cell Table::cell(std::size_t row, std::size_t column) const {
+bool Table::has_any_column(std::span<const std::string_view> names) const {
+  return std::ranges::any_of(names, [&](std::string_view name) { return find_column(name).has_value(); });
+}
+
+std::span<const Table::Stored> Table::cells_of(std::size_t row) const {
   const std::size_t end = row + 1 < rows_.size() ? rows_[row + 1].first_cell : cells_.size();
-  const std::span<const Stored> cells = std::span(cells_).first(end).subspan(rows_[row].first_cell);
+  return std::span(cells_).first(end).subspan(rows_[row].first_cell);
+}
+
+std::vector<std::size_t> Table::columns_in(std::size_t row) const {
+  std::vector<std::size_t> columns;
+  for (const Stored& stored : cells_of(row)) columns.push_back(stored.column);
+  return columns;
+}
+
+Cell Table::cell(std::size_t row, std::size_t column) const {
+  const std::span<const Stored> cells = cells_of(row);
   const auto stored = std::ranges::lower_bound(cells, column, {}, &Stored::column);
   if (stored == cells.end() || stored->column != column) return {.line = rows_[row].line};
   return {std::string_view(text_).substr(stored->start, stored->size), stored->is_json, stored->line,
@@ -84,7 +98,6 @@ void Table::add_row(int line) {
 }
 
 void Table::add_cell(std::size_t column, const Cell& cell) {
-  if (cell.text.empty()) return;
   cells_.push_back({static_cast<std::uint32_t>(text_.size()), static_cast<std::uint32_t>(cell.text.size()),
                     static_cast<std::uint32_t>(column), cell.line, cell.column, cell.is_json});
   text_ += cell.text;
@@ -95,8 +108,9 @@ void Table::sort_row() { std::ranges::sort(std::span(cells_).subspan(rows_.back(
 Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected,
                  const std::string& encoding) {
   const std::string text = decode_table(bytes, name, encoding);
-  Table table(std::move(name));
-  if (holds_json(text, table.name())) {
+  const bool is_json = holds_json(text, name);
+  Table table(std::move(name), is_json ? Table::Naming::keys : Table::Naming::header);
+  if (is_json) {
     read_json_rows(text, table);
   } else {
     read_delimited(text, expected, table);

@@ -33,21 +33,28 @@ struct Cell {
   int column = 0;  ///< In characters, from 1.
 };
 
-/// Rows of cells under named columns. Empty cells take no room.
+/// Rows of cells under named columns. Only the cells that are added take room.
 class Table {
  public:
-  explicit Table(std::string name) : name_(std::move(name)) {}
+  /// Where the columns' names are: in one header, or as keys in each row.
+  enum class Naming : std::uint8_t { header, keys };
+
+  Table(std::string name, Naming naming) : name_(std::move(name)), naming_(naming) {}
 
   /// What messages call it.
   const std::string& name() const { return name_; }
+  Naming naming() const { return naming_; }
   std::span<const Column> columns() const { return columns_; }
   /// The column of that name, or else one that differs only in case, or in spaces and hyphens for underscores.
   std::optional<std::size_t> find_column(std::string_view name) const;
+  bool has_any_column(std::span<const std::string_view> names) const;
 
   std::size_t row_count() const { return rows_.size(); }
   /// `posts.csv:3`
   Place place_of(std::size_t row) const { return {.file = name_, .line = rows_[row].line}; }
   Cell cell(std::size_t row, std::size_t column) const;
+  /// The columns in which a row has a value, or in JSON a key, rising.
+  std::vector<std::size_t> columns_in(std::size_t row) const;
   /// A row that could not be read keeps its place, so that the others can be used. Using it is bad input.
   void check_row(std::size_t row) const;
   /// Bad input if no row can be used.
@@ -76,7 +83,10 @@ class Table {
     bool is_json;
   };
 
+  std::span<const Stored> cells_of(std::size_t row) const;
+
   std::string name_;
+  Naming naming_;
   std::vector<Column> columns_;
   std::unordered_map<std::string, std::size_t> by_folded_name_;
   std::vector<Row> rows_;

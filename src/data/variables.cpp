@@ -1,6 +1,7 @@
 #include "data/variables.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/spelling.hpp"
 #include "data/convert.hpp"
@@ -42,11 +43,17 @@ std::optional<Datum> from_table(std::string_view name, const Datum& model, const
 }
 
 /// A later file's value replaces an earlier one's.
-FileValues values_in_files(const Sources& sources) {
+FileValues values_in_files(const Sources& sources, std::span<const std::string_view> names) {
   FileValues values;
+  if (sources.files.empty()) return values;
+  const KeyMatcher matcher(names);
   for (const spec::Document& file : sources.files) {
     for (const spec::Member& member : file.root.members()) {
-      if (!member.value.is_null()) values[member.key] = {&member.value, &file};
+      const std::optional<std::string_view> name = matcher.name_for(member.key);
+      if (!name || member.value.is_null()) continue;
+      auto& [value, source] = values[*name];
+      // Within a file, the exact name beats one that is only alike.
+      if (source != &file || *name == member.key) std::tie(value, source) = std::pair(&member.value, &file);
     }
   }
   return values;
@@ -128,7 +135,7 @@ std::vector<std::string_view> Variables::names() const {
 
 Values Variables::values(const Sources& sources, std::size_t combination) const {
   const std::vector<std::size_t> rows = sound_rows(sources, combination);
-  const FileValues files = values_in_files(sources);
+  const FileValues files = values_in_files(sources, names());
   Values all;
   std::vector<Diagnostic> errors;
   for (const Variable& variable : variables_) {
@@ -145,7 +152,9 @@ Values Variables::values(const Sources& sources, std::size_t combination) const 
 std::optional<std::string> Variables::text_of(std::string_view name, const Sources& sources,
                                               std::size_t combination) const {
   const std::vector<std::size_t> rows = sound_rows(sources, combination);
-  const FileValues files = values_in_files(sources);
+  std::vector<std::string_view> wanted = names();
+  wanted.push_back(name);
+  const FileValues files = values_in_files(sources, wanted);
   const auto variable = std::ranges::find(variables_, name, &Variable::name);
   if (variable == variables_.end()) {
     if (std::optional<Datum> value = given_value(name, {}, sources, rows, files)) return std::move(value->text);

@@ -90,7 +90,8 @@ std::vector<Diagnostic> Batch::check_names() const {
     const std::string hint = spelling_hint(name, known);
     throw bad_input("unknown placeholder {} in the output's name{}", in_quotes(name), hint.empty() ? expected : hint);
   }
-  return sources_.check_names(used_names());
+  return sources_.check_names(std::vector<std::string_view>(variable_names_.begin(), variable_names_.end()),
+                              placeholders_);
 }
 
 Subject Batch::operator[](std::int64_t index) const {

@@ -61,7 +61,7 @@ TEST(Table, UntidyFilesGiveTheCleanResult) {
            "slug,note,width,Note\n\u00A0007 \u00A0,a,1.5,b\né€,,\u00A0,\n"s,
            "sep=|\nslug|width\n007|1.5\né€|\n"s,
            "Posts, \"May\n\n slug ; width ;;\n007; 1,5;;\né€;\n"s,
-           "Posts,,\nExported,today,\n,slug,width\n0,=\"007\",\"1,5\"\n1,é€,\n\n,,\n"s,
+           "Posts,,\nExported,today,\n,slug,width\n,=\"007\",\"1,5\"\n,é€,\n\n,,\n"s,
            "note,width,slug\n\"a,\n\"\"b\"\"\",1.5,007\n,,é€,,"s,
            R"([{"slug": "007", "width": 1.5}, {"Slug": "é€", "width": null},])"s,
            "{\"width\": \"1.5\", \"slug\": \"007\"}\r\n\r\n// note\n{\"slug\": \"é€\"}"s,
@@ -83,6 +83,10 @@ TEST(Table, WhatIsAmbiguousIsNamedWithItsLine) {
   EXPECT_TRUE(mentions(rows_of("slug,width\na,1\nslug,width\n"), {"t.csv:3", "repeats the header"}));
   EXPECT_TRUE(mentions(rows_of("slug,width\na,1\n\"b,2\nc,3\n"), {"t.csv:3:1", "never closed"}));
   EXPECT_TRUE(mentions(rows_of("slug,width\n\"b,2\n\"c\",3\n"), {"t.csv:2:1", "quote"}));
+  EXPECT_TRUE(mentions(rows_of("slug,width,\nHello, 1,2\n"), {"t.csv:2:10", "column 3", "no header"}));
+  EXPECT_TRUE(mentions(rows_of(",slug,width\n0,a,2\n"), {"t.csv:2:1", "column 1", "no header"}));
+  EXPECT_TRUE(mentions(rows_of("slug\twidth\n\"Big\t1\nplain\t2\n12 inch\"\t3\n"), {"t.csv:2:1", "a tab and a line"}));
+  EXPECT_EQ(rows_of("slug\twidth\n\"a\tb\"\t1\n\"c\nd\"\t2\n"), R"(["a\u0009b",1]["c\nd",2])");
   EXPECT_TRUE(mentions(rows_of("PK\3\4...", "t.xlsx"), {"t.xlsx", "workbook"}));
   EXPECT_TRUE(mentions(rows_of("```csv\nslug\na\n```"), {"Markdown"}));
   EXPECT_TRUE(mentions(rows_of("slug,width\n"), {"no rows"}));
@@ -120,6 +124,11 @@ TEST(Table, NumbersAreReadOnlyWhereTheirMarksAreClear) {
   for (const char* text : {"slug,width\na,\"1,234\"", "slug;width\na;1.234", "slug\twidth\na\t1.234\nb\t2,5"}) {
     EXPECT_TRUE(mentions(rows_of(text), {"t.csv:2:3", "\"width\"", "ambiguous", "1234 or 1.2340"})) << text;
   }
+  // What the other numbers of the column, or of the table, speak against.
+  for (const char* text : {"slug,width\na,1.234\nb,1.234.567", "slug\twidth\tprice\na\t1.234\t2,5"}) {
+    EXPECT_TRUE(mentions(rows_of(text), {"t.csv:2:3", "ambiguous"})) << text;
+  }
+  EXPECT_EQ(rows_of("slug;width;day\na;1,234;31.12.2024"), R"(["a",1.234])");
   for (const std::string cell : {"wide", "nan", "inf", "1e999", "0x10", "1.2.3", "--1", "5%", ".", "1 2"}) {
     EXPECT_TRUE(mentions(rows_of("slug,width\na," + cell), {"t.csv:2:3", "expected a number", cell}));
   }
@@ -132,6 +141,9 @@ TEST(Variables, TextBecomesTheTypeOfTheDefault) {
   EXPECT_EQ(rows_of(R"([{"on": 0, "tags": "x|y", "sizes": ["2"], "bars": [{"w": "\""}]}])", "t.json", declared),
             R"([false,["x","y"],[2],[{"w":"\""}]])");
   EXPECT_TRUE(mentions(rows_of("on,sizes\nmaybe,1|x", "t.csv", declared), {"2:1", "\"maybe\"", "2:7", "\"x\""}));
+  EXPECT_EQ(rows_of("tags;sizes\n[\"a\", \"b|c\"];[1, 2]\n[new]||[sale];3|", "t.csv", declared),
+            R"([true,["a","b|c"],[1,2],[{"w":1}]][true,["[new]","[sale]"],[3],[{"w":1}]])");
+  EXPECT_TRUE(mentions(rows_of("sizes,on\n1||3,", "t.csv", declared), {"2:1", "expected a number"}));
   EXPECT_TRUE(mentions(rows_of("slug,width\n,1"), {"t.csv:2", "\"slug\"", "required"}));
   EXPECT_TRUE(mentions(rows_of("width\n1"), {"s.json:1:16: /variables/slug", "required"}));
 }
@@ -165,11 +177,57 @@ TEST(Variables, MisspeltNamesAreTold) {
   EXPECT_EQ(warnings[0].text(), R"(t.csv:1: the column "colour" is not used; did you mean "color"?)");
 
   sources.settings = {{"titel", "x"}};
-  sources.files.push_back(parsed(R"({"colr": 1})", "v.json"));
   sources.tables.push_back(read_table(as_bytes("Title\nx"), "u.csv"));
-  EXPECT_TRUE(
-      mentions(failure_of([&] { sources.check_names(variables.names()); }),
-               {"v.json:1:2", "mean \"color\"", "\"titel\"; did you mean \"title\"", "u.csv:1", "in t.csv too"}));
+  EXPECT_TRUE(mentions(failure_of([&] { sources.check_names(variables.names()); }),
+                       {"\"titel\"; did you mean \"title\"", "u.csv:1", "in t.csv too"}));
+}
+
+/// The warnings, or the error.
+std::string findings_of(const Sources& sources, const Variables& variables, const std::vector<std::string>& more = {}) {
+  try {
+    std::string all;
+    for (const Diagnostic& warning : sources.check_names(variables.names(), more)) all += warning.text() + '\n';
+    return all;
+  } catch (const Error& error) {
+    return std::string("error: ") + error.what();
+  }
+}
+
+TEST(Variables, ATableThatSetsNoneIsRefused) {
+  const Variables variables = declaring(R"({"title": ""})");
+  const Sources sources = with_table("slug,headline\na,b", variables);
+  EXPECT_TRUE(mentions(findings_of(sources, variables, {"slug"}), {"error: t.csv:1", "\"headline\"", "\"title\""}));
+  EXPECT_TRUE(mentions(findings_of(with_table("titel\na", variables), variables), {"error: ", "mean \"title\""}));
+  EXPECT_EQ(findings_of(sources, Variables(), {"slug"}), "");
+}
+
+TEST(Variables, ATotalRowIsTold) {
+  const Variables variables = declaring(R"({"title": ""})");
+  const auto findings = [&](const std::string& last) {
+    return findings_of(with_table("title,n\na,1.5\nb,2\n" + last, variables), variables);
+  };
+  EXPECT_TRUE(mentions(findings("Total,3.5"), {"t.csv:4", "total"}));
+  EXPECT_EQ(findings("Total Recall,4") + findings("c,3.5") + findings("total,"), "");
+}
+
+TEST(Variables, AKeyThatOneRecordMisspellsIsTold) {
+  const Variables variables = declaring(R"({"title": ""})");
+  const Sources sources = with_table(R"({"title": "a", "subtitle": "b"}
+                                        {"title": null, "subtitle": "b"}
+                                        {"titel": "c"})",
+                                     variables, "t.jsonl");
+  EXPECT_EQ(findings_of(sources, variables), "t.jsonl:3: the key \"titel\" is not used; did you mean \"title\"?\n");
+}
+
+TEST(Variables, AFileOfValuesIsMatchedAsATableIs) {
+  const Variables variables = declaring(R"({"full_name": "", "color": "red", "x": 0, "X": 0})");
+  const auto with_values = [](const std::string& json) { return Sources{.files = {parsed(json, "v.json")}}; };
+  const Sources sources = with_values(R"({"colr": "blue", "Full Name": "Ann", "views": 7, "x": 1})");
+  EXPECT_EQ(row_of(variables, sources, 0), R"(["Ann","red",1,0])");
+  EXPECT_EQ(findings_of(sources, variables),
+            "v.json:1:2: /colr: the key \"colr\" is not used; did you mean \"color\"?\n");
+  EXPECT_EQ(row_of(variables, with_values(R"({"color": "a", "Color": "b"})"), 0), R"(["","a",0,0])");
+  EXPECT_TRUE(findings_of(with_values(R"({"views": 7})"), variables).starts_with("v.json:1:1: no key is used"));
 }
 
 }  // namespace

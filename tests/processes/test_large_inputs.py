@@ -18,19 +18,22 @@ class LargeInputs(Case):
         uses = {"defs": dict.fromkeys(NAMES, SQUARE), "nodes": [{"type": "use", "def": slip} for slip in slips]}
         variables = {"variables": dict.fromkeys(NAMES, "")}
         self.write("vars.json", dict.fromkeys(slips, ""))
-        cases: list[tuple[str, dict[str, Any], str]] = [
-            ("unknown definition", uses, ""),
+        cases: list[tuple[str, dict[str, Any]]] = [
+            ("unknown definition", uses),
             ("unknown texture", {"textures": dict.fromkeys(NAMES, {"size": [1, 1]}),
-                                 "nodes": [{"type": "sprite", "texture": slip} for slip in slips]}, ""),
-            ("has no frame", {"nodes": [{"type": "sprite", "atlas": "a.json", "frame": slip} for slip in slips]}, ""),
-            ("unknown variable", {**variables, "nodes": [{**SQUARE, "id": "{{" + slip + "}}"} for slip in slips]}, ""),
-            ("unknown variable", variables, "--vars vars.json")]
-        for words, keys, flags in cases:
-            status, _, messages = self.attempt(f"check - {flags}", {"size": [1, 1], **keys})
+                                 "nodes": [{"type": "sprite", "texture": slip} for slip in slips]}),
+            ("has no frame", {"nodes": [{"type": "sprite", "atlas": "a.json", "frame": slip} for slip in slips]}),
+            ("unknown variable", {**variables, "nodes": [{**SQUARE, "id": "{{" + slip + "}}"} for slip in slips]})]
+        for words, keys in cases:
+            status, _, messages = self.attempt("check -", {"size": [1, 1], **keys})
             self.assertEqual((status, messages.count(words)), (2, MANY), words)
             self.assertIn('"xname0"; did you mean "name0"?', messages)
             self.assertLess(messages.count("did you mean"), 100)
             self.assertLess(len(messages), 200 * MANY)
+        status, _, messages = self.attempt("check - --vars vars.json", {"size": [1, 1], **variables})
+        self.assertEqual(status, 0)
+        self.assertIn('"xname0" is not used; did you mean "name0"?', messages)
+        self.assertLess(messages.count("did you mean"), 100)
 
     def test_wide_tables_fill_as_many_variables(self) -> None:
         nodes = [{"type": "rect", "size": [1, 1], "fill": "{{" + name + "}}"} for name in NAMES]

@@ -44,6 +44,16 @@ class Serve(Case):
         for id in 2**63 + 1, -1.5, "a\né", [1, {"b": None}]:
             self.assertEqual(ask(server, {"id": id})["id"], id)
 
+    def test_unknown_names_in_set_are_passed_over(self) -> None:
+        self.write("s.json", plain("red"))
+        server = self.start("serve")
+        request = {"scene": "s.json", "output": "a.bmp"}
+        self.assertEqual(ask(server, {**request, "set": {"color": "blue", "views": 7}}),
+                         {"id": None, "ok": True, "written": ["a.bmp"]})
+        self.assertEqual(self.color("a.bmp"), BLUE)
+        reply = ask(server, {**request, "set": {"colr": "blue"}})
+        self.assertIn('did you mean "color"', reply["warnings"][0]["message"])
+
     def test_bad_requests_are_answered_and_outlived(self) -> None:
         self.write("s.json", plain("red"))
         good = {"id": 1, "scene": "s.json", "output": "a.bmp"}
@@ -52,7 +62,7 @@ class Serve(Case):
         cases: list[tuple[dict[str, Any], str]] = [
             ({"ouput": 1}, 'did you mean "output"'), ({"frame": 1.5}, "whole number"), ({"frame": 1e30}, "limit"),
             ({"frame": 1, "time": 1}, "not both"), ({"set": []}, "an object"), ({"scale": 0}, "above 0"),
-            ({"set": {"colr": "red"}}, 'did you mean "color"'), ({"scene": 3}, "/scene"), ({"output": "-"}, "ending"),
+            ({"scene": 3}, "/scene"), ({"output": "-"}, "ending"),
             ({"scene": "-"}, "must be a file"), ({"scene": "/dev/stdin"}, "must be a file"), ({"output": None}, "name"),
             ({"scene": "gone.json"}, "gone.json"), ({"scene": {"size": [1, 1], "nods": []}}, 'did you mean "nodes"'),
             ({"scene": showing("a.bmp")}, "would overwrite the input"), ({"output": "s.json/a.png"}, "not a folder")]

@@ -1,4 +1,5 @@
 """Files as Windows and editors save them, and names as people type them."""
+import json
 import plistlib
 from collections.abc import Iterator
 
@@ -71,6 +72,16 @@ class Untidy(Case):
         self.assertEqual(self.attempt(RENDER + " --encoding cp1252")[:2], (0, clean))
         (self.folder / "s.json").write_bytes(SCENE.encode("cp1252"))
         self.expect_refusal(RENDER + " --encoding cp1252", "save the file as UTF-8")
+
+    def test_the_command_that_accepts_a_failure_can_read_the_table(self) -> None:
+        self.write("t/fills.json", plain("red"))
+        self.write("t/other.json", {"size": [1, 1], "variables": {"unset": 0}})
+        (self.folder / "t.csv").write_bytes("color,né\nblue,\n".encode("cp1252"))
+        flags = "--data t.csv --encoding cp1252"
+        tests = json.loads(self.attempt(f"test t {flags} --json")[1])["tests"]
+        # Alone, the second scene would refuse a table that sets none of its variables.
+        self.assertEqual([test["accept"] for test in tests],
+                         [f"offstage test {inputs} {flags} --update" for inputs in ("t/fills.json", "t")])
 
     def test_a_shader_pasted_from_a_page_is_told_its_odd_character(self) -> None:
         for plain_text, pasted, words in [("  return", "\u00a0 return", "U+00A0"), ("(uv).", "(\u2212uv).", "U+2212")]:
