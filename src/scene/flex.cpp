@@ -19,6 +19,11 @@ struct Child {
   Vec2 size;
 };
 
+struct Line {
+  std::span<Child> children;
+  double thickness = 0;
+};
+
 /// One run of a layout. A side that `room` does not impose follows the content.
 class Arrangement {
  public:
@@ -68,24 +73,39 @@ class Arrangement {
   }
 
   void lay_lines() {
+    std::vector<Line> lines = break_lines();
+    across(content_) = lines.empty() ? 0 : -gap_;
+    for (const Line& line : lines) across(content_) += gap_ + line.thickness;
+    // As in flexbox, lines that wrap share what is left over, and a line that cannot is as thick as the box.
+    const double spare = across(room_) ? std::max(0.0, across(most_) - across(content_)) : 0;
     double offset = 0;
+    for (Line& line : lines) {
+      line.thickness += spare / static_cast<double>(lines.size());
+      if (across(room_) && !wraps()) line.thickness = across(most_);
+      align(line, offset);
+      justify(line.children);
+      offset += line.thickness + gap_;
+    }
+  }
+
+  /// Gives each child its length too.
+  std::vector<Line> break_lines() {
+    std::vector<Line> lines;
     for (std::span<Child> rest = children_; !rest.empty();) {
       std::size_t count = 1;
       for (double length = along(rest[0].size); count < rest.size(); ++count) {
         length += gap_ + along(rest[count].size);
         if (wraps() && length > along(most_) + fit_tolerance) break;
       }
-      const std::span<Child> line = rest.first(count);
+      Line& line = lines.emplace_back(rest.first(count));
       rest = rest.subspan(count);
 
-      const double spare = along(most_) - length_of(line);
-      if (spare > 0 && along(room_)) grow(line, spare);
-      if (spare < -fit_tolerance && is_row_) narrow(line, -spare);
-      offset += align(line, offset);
-      justify(line);
-      across(content_) = offset;
-      offset += gap_;
+      const double spare = along(most_) - length_of(line.children);
+      if (spare > 0 && along(room_)) grow(line.children, spare);
+      if (spare < -fit_tolerance && is_row_) narrow(line.children, -spare);
+      for (Child& child : line.children) line.thickness = std::max(line.thickness, across(child.size));
     }
+    return lines;
   }
 
   void grow(std::span<Child> line, double spare) {
@@ -138,19 +158,14 @@ class Arrangement {
     along(child.size) = length;
   }
 
-  /// Gives the line's thickness.
-  double align(std::span<Child> line, double offset) {
-    double thickness = 0;
-    for (Child& child : line) thickness = std::max(thickness, across(child.size));
-    if (across(room_) && !wraps()) thickness = across(most_);
-    for (Child& child : line) {
-      if (stretches(*child.node)) across(child.slot->room) = thickness;
-      const double spare = thickness - across(child.size);
+  void align(const Line& line, double offset) {
+    for (Child& child : line.children) {
+      if (stretches(*child.node)) across(child.slot->room) = line.thickness;
+      const double spare = line.thickness - across(child.size);
       across(child.slot->corner) = across(before_) + offset;
       if (layout_.align == Layout::Align::center) across(child.slot->corner) += spare / 2;
       if (layout_.align == Layout::Align::end) across(child.slot->corner) += spare;
     }
-    return thickness;
   }
 
   void justify(std::span<Child> line) {

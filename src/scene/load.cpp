@@ -9,6 +9,7 @@
 #include "scene/bind.hpp"
 #include "scene/load_error.hpp"
 #include "scene/loader.hpp"
+#include "scene/overflow.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/tracer.hpp"
 
@@ -48,7 +49,10 @@ Scene read_scene(const spec::Document& document, const spec::Value& written, con
   if (const double frames = scene.duration * scene.fps; frames > limits::frame) {
     loader.fail(document.root.place_of("duration"), "{:.0f} frames is over the limit of {}", frames, limits::frame);
   }
-  if (loader.failures() == 0) audit(scene, loader);
+  if (loader.failures() == 0) {
+    audit(scene, loader);
+    warn_of_overflow(scene, loader);
+  }
   try {
     scene.warnings = loader.finish();
     scene.warnings.insert(scene.warnings.end(), loader.picture_warnings().begin(), loader.picture_warnings().end());

@@ -56,7 +56,7 @@ TEST(Layout, SharesWhatIsLeftByGrow) {
 
 TEST(Layout, WrapsIntoLinesAGapApart) {
   const std::string three = tile("a", 45, 10) + tile("b", 45, 20) + tile("c", 45, 5);
-  EXPECT_EQ(boxes(flex(R"("wrap": true, "gap": 10, "justify": "center")", three, wide)),
+  EXPECT_EQ(boxes(flex(R"("wrap": true, "gap": 10, "justify": "center")", three, R"("size": [100, 35],)")),
             "0,0 45x10; 55,0 45x20; 27.5,30 45x5");
   // One that hugs wraps at the width that its parent leaves it.
   const std::string tags = flex(R"("wrap": true)", three, R"("id": "tags",)");
@@ -64,6 +64,52 @@ TEST(Layout, WrapsIntoLinesAGapApart) {
             "0,0 90x25; 0,0 45x10; 45,0 45x20; 0,20 45x5; 0,25 1x1");
   EXPECT_EQ(boxes(flex("", tile("d", 40, 1) + tags, wide)),
             "0,0 40x1; 40,0 60x35; 40,0 45x10; 40,10 45x20; 40,30 45x5");
+}
+
+// By CSS Flexbox 9.4: with `align-content: normal`, the lines share the spare thickness equally.
+TEST(Layout, AlignsWithinLinesThatShareTheBox) {
+  EXPECT_EQ(boxes(flex(R"("wrap": true, "align": "center")", tile("a", 30, 10), wide)), "0,15 30x10");
+  EXPECT_EQ(boxes(flex(R"("wrap": true, "align": "stretch")", tile("a", 30, 10), wide)), "0,0 30x40");
+  EXPECT_EQ(boxes(flex(R"("wrap": true, "align": "end", "direction": "column")", tile("a", 30, 10), wide)),
+            "70,0 30x10");
+  const std::string two = tile("a", 60, 10) + tile("b", 60, 6);
+  EXPECT_EQ(boxes(flex(R"("wrap": true, "gap": 4)", two, wide)), "0,0 60x10; 0,24 60x6");
+  EXPECT_EQ(boxes(flex(R"("wrap": true, "gap": 4, "align": "center")", two, wide)), "0,5 60x10; 0,29 60x6");
+  EXPECT_EQ(boxes(flex(R"("wrap": true, "align": "center")", tile("a", 30, 50), wide)), "0,0 30x50");
+}
+
+std::string warnings(std::string_view nodes, std::string_view more = "") {
+  std::string text;
+  const std::string json = fmt::format(R"({{"size": [200, 100], {} "nodes": [{}]}})", more, nodes);
+  for (const Diagnostic& warning : Studio().load(json).warnings) text += warning.text() + '\n';
+  return text;
+}
+
+TEST(Layout, WarnsOfChildrenThatDoNotFit) {
+  const std::string three = tile("a", 60, 30) + tile("b", 60, 30) + tile("c", 60, 30);
+  EXPECT_TRUE(mentions(warnings(flex("", three, wide)), {"/nodes/0/children/1", "\"b\" and 1 more", "by 80 px"}));
+  EXPECT_TRUE(mentions(warnings(flex(R"("wrap": true)", three, wide)), {"\"b\"", "by 50 px"}));
+  EXPECT_TRUE(mentions(warnings(flex(R"("justify": "end")", three, wide)), {"\"a\"", "by 80 px"}));
+  EXPECT_TRUE(mentions(warnings(flex(R"("align": "center")", tile("a", 9, 50), wide)), {"\"a\"", "by 5 px"}));
+  const std::string_view shrinking =
+      R"("size": {"keys": [{"time": 0, "value": [180, 30]}, {"time": 1, "value": [0, 30]}]},)";
+  EXPECT_TRUE(mentions(warnings(flex("", three, shrinking), R"("fps": 2, "duration": 1,)"), {"in frame 1", "\"b\""}));
+}
+
+TEST(Layout, SaysNothingOfWhatFitsOrIsMeantToStickOut) {
+  const std::string third = R"({"type": "rect", "size": ["33.34%", 9], "fill": "red"},)";
+  for (const std::string& nodes : {
+           flex("", tile("a", 150, 9), R"("size": [100, 40], "clip": true,)"),
+           flex("", third + third + third, wide),
+           flex(R"("gap": 0.1, "padding": 0.7)", tile("a", 150, 9) + tile("b", 150, 90)),
+           flex("", tile("a", 150, 9, R"("absolute": true,)"), wide),
+           flex("", tile("a", 150, 9, R"("visible": false,)"), wide),
+           flex("", tile("a", 90, 9, R"("position": [50, -20], "scale": 3,)"), wide),
+           flex(R"("align": "stretch")", tile("a", 9, 90), wide),
+           flex(R"("gap": 9)", tile("a", 100, 9) + R"({"type": "group", "grow": 1})", wide),
+       }) {
+    EXPECT_EQ(warnings(nodes), "") << nodes;
+  }
 }
 
 TEST(Layout, PlacesBoxesWhateverTheirAnchorsAndLeavesAbsoluteOnesOut) {
