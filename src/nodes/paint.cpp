@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "spec/table.hpp"
 
 namespace offstage {
@@ -60,7 +61,9 @@ struct Stops {
     return table;
   }
 
-  void check_order(spec::Reader& reader, const spec::Value& gradient) const {
+  void check(spec::Reader& reader, const spec::Value& gradient) const {
+    if (std::ssize(stops) > limits::side)
+      reader.fail(gradient.place_of("stops"), "{} stops is over the limit of {}", stops.size(), limits::side);
     for (std::size_t i = 1; i < stops.size(); ++i) {
       const spec::Value& written = gradient.place_of("stops").items()[i];
       const bool is_as_written = !written.items().empty() && written.items()[0].is_number() &&
@@ -100,7 +103,7 @@ struct LinearGradient final : Gradient {
   }
 
   void finish(spec::Reader& reader, const spec::Value& value) override {
-    stops.check_order(reader, value);
+    stops.check(reader, value);
     if (from.is_constant() && to.is_constant() && from.initial() == to.initial()) {
       reader.fail(value.place_of("to"), R"("from" and "to" are the same point)");
     }
@@ -125,7 +128,7 @@ struct RadialGradient final : Gradient {
     return table;
   }
 
-  void finish(spec::Reader& reader, const spec::Value& value) override { stops.check_order(reader, value); }
+  void finish(spec::Reader& reader, const spec::Value& value) override { stops.check(reader, value); }
 
   draw::Paint at(const Instant& when) const override {
     const Vec2 middle = center.at(when);
