@@ -46,6 +46,11 @@ struct Input {
   void finish(spec::Reader& reader, const Value& value) const {
     if ((value.find("image") == nullptr) == (value.find("texture") == nullptr))
       reader.fail(value, R"(an input needs either an "image" or a "texture")");
+    if (const PixelSize size = image ? image->bitmap.size() : PixelSize{};
+        std::max(size.width, size.height) > limits::side) {
+      reader.fail(value.place_of("image"), "a shader's input of {} x {} pixels is over the limit of {} a side",
+                  size.width, size.height, limits::side);
+    }
   }
 };
 

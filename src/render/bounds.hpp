@@ -9,6 +9,8 @@ namespace offstage::render {
 
 /// A Gaussian is less than half a level beyond this many sigmas.
 inline constexpr double blur_reach = 3;
+/// A blur that would need too many pixels is drawn coarser, at this sigma.
+inline constexpr double coarse_sigma = 48;
 
 Rect bounds_of(const draw::Items& items, const Affine& view);
 Rect bounds_of(const draw::Item& item, const Affine& view);

@@ -8,6 +8,8 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
+#include "draw/item_error.hpp"
+#include "draw/shader_code.hpp"
 #include "render/bounds.hpp"
 #include "render/pixels.hpp"
 
@@ -31,14 +33,28 @@ constexpr double float_pixel_bytes = 16;
 struct Cost {
   double pixels = 0;
   double bytes = 0;  ///< Of the layers that are open at one time.
+  Vec2 widest_box;   ///< Of the pixels that a pass reads from one texture.
+  draw::NodeIndex widest_owner = draw::NodeIndex::none;
+
+  double widest_side() const { return std::max(widest_box.x, widest_box.y); }
+
+  /// For one that is painted once, and held meanwhile.
+  void add_surface(double area, double pixel_bytes) {
+    pixels += area;
+    bytes += area * pixel_bytes;
+  }
 
   /// For what is drawn afterwards, in the same memory.
   void then(const Cost& next) {
     pixels += next.pixels;
     bytes = std::max(bytes, next.bytes);
+    if (next.widest_side() <= widest_side()) return;
+    widest_box = next.widest_box;
+    widest_owner = next.widest_owner;
   }
   bool is_within_limits() const {
-    return pixels <= static_cast<double>(limits::pixels_painted) && bytes <= static_cast<double>(limits::texture_bytes);
+    return pixels <= static_cast<double>(limits::pixels_painted) &&
+           bytes <= static_cast<double>(limits::texture_bytes) && widest_side() <= limits::side;
   }
 };
 
@@ -52,6 +68,13 @@ Rect read_by(const draw::Pass& pass, const Affine& to_frame, const Rect& wanted)
   return shadow != nullptr ? spread({shadow->sigma, shadow->sigma}).moved(-to_frame.offset(shadow->offset)) : wanted;
 }
 
+/// Whether it is an upright blur or shadow that is too fine to be drawn in larger pixels.
+bool is_never_coarser(const draw::Pass& pass, const Affine& to_frame) {
+  const Rect reach = read_by(pass, to_frame, {});
+  const double widest = std::max(reach.width(), reach.height());
+  return to_frame.keeps_axes() && widest > 0 && widest <= 2 * blur_reach * coarse_sigma;
+}
+
 /// Where the input of each pass lies in the frame.
 std::vector<Rect> inputs_of_passes(const draw::Layer& layer, const Affine& to_frame) {
   std::vector<Rect> inputs;
@@ -61,6 +84,28 @@ std::vector<Rect> inputs_of_passes(const draw::Layer& layer, const Affine& to_fr
     extent.content = extent.after({&pass, 1});
   }
   return inputs;
+}
+
+/// Whether it needs all of its owner's box in one texture, however little of that is in view.
+bool reads_whole_box(const draw::Pass& pass) {
+  const auto* shader = std::get_if<draw::Shader>(&pass);
+  if (shader == nullptr) return std::holds_alternative<draw::Lookup>(pass);
+  return shader->code->dialect == draw::ShaderCode::Dialect::shadertoy && shader->code->reads_source &&
+         std::ranges::count(shader->inputs, "iChannel0", &draw::Shader::Input::name) == 0;
+}
+
+/// No cost but the size of the box that the item's passes read whole, if they do.
+Cost whole_box_of(const draw::Item& item) {
+  const auto* layer = std::get_if<draw::Layer>(&item.what);
+  const auto* backdrop = std::get_if<draw::Backdrop>(&item.what);
+  Rect box;
+  if (layer != nullptr && std::ranges::any_of(layer->passes, reads_whole_box))
+    box = Extent::of(*layer, item.transform).box;
+  if (backdrop != nullptr && std::ranges::any_of(backdrop->passes, reads_whole_box)) box = backdrop->shape.rect;
+  if (box.empty()) return {};
+  return {.widest_box = {std::round(box.width() * length(item.transform.x_axis)),
+                         std::round(box.height() * length(item.transform.y_axis))},
+          .widest_owner = item.node};
 }
 
 /// Rows of `clip` that the ends of a stroke's dashes cross. A curve is taken for the lines between its control points.
@@ -130,7 +175,7 @@ class Estimator {
     const double pixels = area_of(area);
     if (pixels == 0 || (item.tint.alpha <= 0 && !std::holds_alternative<draw::Clip>(item.what))) return {};
     const double scale = std::abs(item.transform.determinant());
-    return std::visit(
+    Cost all = std::visit(
         Overloaded{
             [&](const draw::Letters&) { return Cost{pixels * outline_weight}; },
             [&](const draw::Outline& outline) {
@@ -138,17 +183,20 @@ class Estimator {
             },
             [&](const draw::Mesh& mesh) { return Cost{mesh_pixels(mesh, item.transform, area)}; },
             [&](const draw::Backdrop& backdrop) { return Cost{pixels * weight_of(backdrop.passes)}; },
-            [&](const draw::Layer& layer) { return layered(layer, item.transform, area); },
+            [&](const draw::Layer& layer) { return layered(layer, item, area); },
             [&](const draw::Mean& mean) { return averaged(mean, area); },
             [&](const draw::Clip& cut) {
               Cost cost = drawn(cut.items, area);
               if (item.transform.keeps_axes() && cut.shape.radii == Vec2{}) return cost;
               // What lies behind is saved, to be put back outside the shape.
-              return Cost{cost.pixels + pixels, cost.bytes + pixels * pixel_bytes_};
+              cost.add_surface(pixels, pixel_bytes_);
+              return cost;
             },
             [&](const auto& shaped) { return Cost{std::min(pixels, area_of(shaped.shape.rect) * scale)}; },
         },
         item.what);
+    all.then(whole_box_of(item));
+    return all;
   }
 
   static double weight_of(const std::vector<draw::Pass>& passes) {
@@ -156,14 +204,23 @@ class Estimator {
   }
 
   /// Each blur and shadow needs a margin round its result, which all the passes before it must fill too.
-  Cost layered(const draw::Layer& layer, const Affine& to_frame, const Rect& area) const {
+  Cost layered(const draw::Layer& layer, const draw::Item& owner, const Rect& area) const {
+    const Affine& to_frame = owner.transform;
     const bool is_close = reckoning_ == Reckoning::close && !layer.passes.empty();
     const std::vector<Rect> inputs = is_close ? inputs_of_passes(layer, to_frame) : std::vector<Rect>();
     Rect wanted = area;
     double margins = 0;
+    Cost reading;
     for (std::size_t i = layer.passes.size(); i-- > 0;) {
       const Rect read = read_by(layer.passes[i], to_frame, wanted);
-      const Rect needed = hull(wanted, is_close ? intersection(read, inputs[i]) : read);
+      const Rect there = is_close ? intersection(read, inputs[i]) : read;
+      const Rect needed = hull(wanted, there);
+      if (!there.empty() && is_never_coarser(layer.passes[i], to_frame)) {
+        const auto* blur = std::get_if<draw::Blur>(&layer.passes[i]);
+        const bool is_boxed = blur != nullptr && blur->edge == draw::Blur::Edge::clamp && layer.box;
+        const Rect held = is_boxed ? intersection(there, to_frame.bounds(*layer.box)) : there.grown({1, 1});
+        reading.then({.widest_box = held.size(), .widest_owner = owner.node});
+      }
       // The renderer works in coarser pixels where a margin would be out of all proportion.
       if (is_close &&
           !(area_of(needed) <= 4 * area_of(wanted) && std::max(needed.width(), needed.height()) <= limits::side))
@@ -174,9 +231,11 @@ class Estimator {
     }
     Cost cost = flattened(layer.items, wanted);
     cost.pixels += area_of(area) * weight_of(layer.passes) + margins;
+    cost.then(reading);
     if (!layer.mask) return cost;
-    const Cost mask = flattened(*layer.mask, area);
-    cost.then({mask.pixels + area_of(area), mask.bytes + area_of(area) * pixel_bytes_});
+    Cost mask = flattened(*layer.mask, area);
+    mask.add_surface(area_of(area), pixel_bytes_);
+    cost.then(mask);
     return cost;
   }
 
@@ -187,7 +246,8 @@ class Estimator {
       cost.then(flattened(sample, marked));
       cost.pixels += area_of(marked) * sample_weight;
     }
-    return {cost.pixels + area_of(area), cost.bytes + area_of(area) * float_pixel_bytes};
+    cost.add_surface(area_of(area), float_pixel_bytes);
+    return cost;
   }
 
   double mesh_pixels(const draw::Mesh& mesh, const Affine& to_frame, const Rect& clip) const {
@@ -244,6 +304,12 @@ void check_cost(const draw::DisplayList& list, draw::PixelFormat format, double 
     cost = cost_of(list, format, reckoning);
     cost.bytes += texture_bytes;
     if (cost.is_within_limits()) return;
+  }
+  if (cost.widest_side() > limits::side) {
+    const Error error = bad_input("a pass reads {:.0f} x {:.0f} pixels at once; the limit is {} a side",
+                                  cost.widest_box.x, cost.widest_box.y, limits::side);
+    if (cost.widest_owner == draw::NodeIndex::none) throw Error(error);
+    throw draw::ItemError(error, cost.widest_owner);
   }
   if (cost.bytes > static_cast<double>(limits::texture_bytes)) {
     throw bad_input("textures and nested layers need {:.0f} bytes at once, over the limit of {}", cost.bytes,

@@ -10,9 +10,6 @@ namespace {
 using draw::Blend;
 using Edge = draw::Blur::Edge;
 
-/// A blur that would need too many pixels is drawn coarser, at this sigma.
-constexpr double coarse_sigma = 48;
-
 /// How far a blur spreads along each axis of the pixels.
 Vec2 pixel_sigma(Vec2 sigma, const Affine& to_pixels) { return rates(to_pixels * Affine::scaling(sigma)); }
 

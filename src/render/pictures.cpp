@@ -3,7 +3,6 @@
 #include <array>
 #include <stdexcept>
 
-#include "base/error.hpp"
 #include "image/resize.hpp"
 #include "render/pixels.hpp"
 
@@ -11,7 +10,7 @@ namespace offstage::render {
 namespace {
 
 constexpr std::size_t texture_budget = std::size_t{384} << 20;
-constexpr std::size_t small_level_budget = std::size_t{32} << 20;
+constexpr std::size_t reduced_level_budget = std::size_t{32} << 20;
 constexpr int level_atlas_side = 1024;
 constexpr int largest_small_level = 128;
 /// In a larger texture, floats do not find a texel's centre well enough for a linear lookup to give its bytes.
@@ -62,6 +61,29 @@ Fill level_fill(const Texels& texels, const Affine& to_uv, const Color& tint, dr
   return fill;
 }
 
+/// Which of `count` texels lies at `place` of an endless row of them, or -1 for none.
+int wrapped_texel(int place, int count, draw::Wrap wrap) {
+  if (wrap == draw::Wrap::clamp) return std::clamp(place, 0, count - 1);
+  if (wrap == draw::Wrap::transparent) return place >= 0 && place < count ? place : -1;
+  const int period = wrap == draw::Wrap::mirror ? 2 * count : count;
+  const int phase = (place % period + period) % period;
+  return phase < count ? phase : period - 1 - phase;
+}
+
+/// `window` counts from the corner of `region`.
+std::shared_ptr<const image::Bitmap> copy_wrapped(const image::Bitmap& source, const PixelRect& region,
+                                                  const PixelRect& window, draw::Wrap wrap) {
+  const auto copy = std::make_shared<image::Bitmap>(window.size());
+  for (int y = 0; y < window.height; ++y) {
+    const int row = wrapped_texel(window.y + y, region.height, wrap);
+    for (int x = window.x; image::Rgba8 & texel : copy->row(y)) {
+      const int column = wrapped_texel(x++, region.width, wrap);
+      texel = row < 0 || column < 0 ? image::Rgba8{} : source.row(region.y + row)[region.x + column];
+    }
+  }
+  return copy;
+}
+
 }  // namespace
 
 Pictures::Pictures(const gl::Context& context, Painter& painter, Counts& counts)
@@ -69,12 +91,12 @@ Pictures::Pictures(const gl::Context& context, Painter& painter, Counts& counts)
       painter_(painter),
       counts_(counts),
       textures_(texture_budget),
-      small_levels_(small_level_budget),
+      reduced_levels_(reduced_level_budget),
       atlas_(context, [&painter] { painter.flush(); }, counts, Format::rgba8, level_atlas_side) {}
 
 void Pictures::begin_frame() {
   textures_.begin_frame();
-  small_levels_.begin_frame();
+  reduced_levels_.begin_frame();
   atlas_.clear();
   float_levels_.clear();
 }
@@ -87,7 +109,7 @@ void Pictures::keep(const draw::TextureId& id, Surface surface) {
 void Pictures::release(const draw::TextureId& id) {
   for (const Digest& key : kept(id).levels) {
     textures_.forget(key);
-    small_levels_.forget(key);
+    reduced_levels_.forget(key);
   }
   kept_.erase(id.digest);
 }
@@ -116,21 +138,51 @@ const image::Bitmap& Pictures::pixels_for(const draw::Source& source, const Dige
   return shown.pixels;
 }
 
-Fill Pictures::fill(const draw::Source& source, const Affine& to_uv, const Color& tint, Vec2 near) {
-  if (source.uv) return wrapped_fill(source, *source.uv, source.uv->transform * to_uv, tint, near);
-  return level_fill(shared(source, level_size(source, to_uv)), to_uv, tint, source.filter);
+Fill Pictures::fill(const draw::Source& source, const Affine& to_own_uv, const Color& tint, const Polygon& drawn) {
+  const draw::Wrap wrap = source.uv ? source.uv->wrap : draw::Wrap::clamp;
+  const Affine to_uv =
+      source.uv ? near_first_tile(source.uv->transform * to_own_uv, wrap, drawn.empty() ? Vec2{} : drawn.points()[0])
+                : to_own_uv;
+  PixelSize size = level_size(source, to_uv);
+  if (const int most = context_.driver().largest_side; std::max(size.width, size.height) > most) {
+    // No texture holds it all, so one holds what is seen. If even that is too much, a smaller level must do.
+    constexpr double lookup_reach = 2;
+    const Affine to_texels = Affine::scaling(size.vec()) * to_uv;
+    const PixelRect seen =
+        drawn.empty()
+            ? PixelRect{}
+            : pixels_touched(to_texels.bounds(drawn.bounds()).grown({lookup_reach, lookup_reach}), all_pixels);
+    if (!seen.empty() && std::max(seen.width, seen.height) <= most) {
+      const Affine to_excerpt = between(seen.rect(), {0, 0, 1, 1}) * to_texels;
+      return level_fill(excerpt(source, size, seen, wrap), to_excerpt, tint, source.filter);
+    }
+    size = {std::min(size.width, most), std::min(size.height, most)};
+  }
+  if (source.uv) return wrapped_fill(source, size, to_uv, wrap, tint);
+  return level_fill(shared(source, size), to_uv, tint, source.filter);
 }
 
-Fill Pictures::wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint,
-                            Vec2 near) {
-  to_uv = near_first_tile(to_uv, map.wrap, near);
-  Fill fill = level_fill(alone(source, source.region, level_size(source, to_uv)), to_uv, tint, source.filter);
+Texels Pictures::excerpt(const draw::Source& source, PixelSize size, const PixelRect& window, draw::Wrap wrap) {
+  const Digest level = level_key(source, source.region, size);
+  const Digest key = Hasher().add(level).add(level_key(source, window, size)).add(wrap).digest();
+  const Texture& texture = upload(key, window.size(), [&] {
+    const image::Bitmap& whole = pixels_for(source, key);
+    if (size == source.region.size()) return copy_wrapped(whole, source.region, window, wrap);
+    const auto reduce = [&] { return image::resize(whole, source.region, size, image::Kernel::area); };
+    return copy_wrapped(reduced_levels_.get(level, bytes_of(size), reduce), PixelRect::of(size), window, wrap);
+  });
+  return {&texture, PixelRect::of(window.size()), is_opaque(source) && wrap != draw::Wrap::transparent};
+}
+
+Fill Pictures::wrapped_fill(const draw::Source& source, PixelSize size, const Affine& to_uv, draw::Wrap wrap,
+                            const Color& tint) {
+  Fill fill = level_fill(alone(source, source.region, size), to_uv, tint, source.filter);
   // The texture is the region, so GL wraps it. Lookups are held only to where its arithmetic is sound.
   constexpr float most_tiles = 1 << 14;
   fill.region = {-most_tiles, -most_tiles, most_tiles, most_tiles};
-  fill.shading.source.wrap = map.wrap;
+  fill.shading.source.wrap = wrap;
   fill.clamped.reset();
-  fill.opaque = fill.opaque && map.wrap != draw::Wrap::transparent;
+  fill.opaque = fill.opaque && wrap != draw::Wrap::transparent;
   return fill;
 }
 
@@ -152,7 +204,7 @@ Texels Pictures::shared(const draw::Source& source, PixelSize size) {
     const auto reduce = [&] {
       return image::resize(pixels_for(source, key), source.region, size, image::Kernel::area);
     };
-    place = atlas_.add(key, size, small_levels_.get(key, bytes_of(size), reduce).pixels().data());
+    place = atlas_.add(key, size, reduced_levels_.get(key, bytes_of(size), reduce).pixels().data());
   }
   return {&atlas_.texture(), *place, is_opaque(source)};
 }
@@ -163,17 +215,18 @@ Texels Pictures::alone(const draw::Source& source, const PixelRect& region, Pixe
     if (size == whole.area.size()) return {whole.texture.get(), region, whole.opaque};
     if (needs_floats(source)) return float_level(source, size);
   }
-  if (const int most = context_.driver().largest_side; std::max(size.width, size.height) > most) {
-    throw bad_input("a picture is shown at {} x {} pixels; the driver's limit is {} a side", size.width, size.height,
-                    most);
-  }
   const Digest key = level_key(source, region, size);
-  const Texture& texture = textures_.get(key, bytes_of(size), [&] {
+  const Texture& texture = upload(key, size, [&] { return level_of(source, key, region, size); });
+  return {&texture, PixelRect::of(size), is_opaque(source)};
+}
+
+template <class MakeLevel>
+const Texture& Pictures::upload(const Digest& key, PixelSize size, const MakeLevel& make) {
+  return textures_.get(key, bytes_of(size), [&] {
     if (textures_.is_too_full_for(bytes_of(size))) painter_.flush();  // What is waiting may use one that makes way.
     ++counts_.uploads;
-    return texture_of(level_of(source, key, region, size));
+    return texture_of(make());
   });
-  return {&texture, PixelRect::of(size), is_opaque(source)};
 }
 
 std::shared_ptr<const image::Bitmap> Pictures::level_of(const draw::Source& source, const Digest& key,

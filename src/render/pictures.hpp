@@ -5,6 +5,7 @@
 
 #include "render/atlas.hpp"
 #include "render/cache.hpp"
+#include "render/polygon.hpp"
 #include "render/sampling.hpp"
 
 namespace offstage::render {
@@ -21,8 +22,9 @@ class Pictures {
   /// Its levels go with it.
   void release(const draw::TextureId& id);
 
-  /// `to_uv` takes a pixel to the source's uv, before its own map. `near` is a pixel that will be drawn.
-  Fill fill(const draw::Source& source, const Affine& to_uv, const Color& tint, Vec2 near);
+  /// `to_uv` takes a pixel to the source's uv, before its own map. `drawn` is the pixels that will be drawn, or empty
+  /// if the fill must hold all of the source.
+  Fill fill(const draw::Source& source, const Affine& to_uv, const Color& tint, const Polygon& drawn);
 
  private:
   /// A render texture.
@@ -42,7 +44,12 @@ class Pictures {
                                                 PixelSize size);
   Texture texture_of(std::shared_ptr<const image::Bitmap> level) const;
   Texels float_level(const draw::Source& source, PixelSize size);
-  Fill wrapped_fill(const draw::Source& source, const draw::UvMap& map, Affine to_uv, const Color& tint, Vec2 near);
+  Fill wrapped_fill(const draw::Source& source, PixelSize size, const Affine& to_uv, draw::Wrap wrap,
+                    const Color& tint);
+  /// `window` of the endless plane that the region makes at `size`, as the whole of a texture.
+  Texels excerpt(const draw::Source& source, PixelSize size, const PixelRect& window, draw::Wrap wrap);
+  template <class MakeLevel>
+  const Texture& upload(const Digest& key, PixelSize size, const MakeLevel& make);
   /// The region at `size`, wherever it best shares a texture with others.
   Texels shared(const draw::Source& source, PixelSize size);
   /// The region at `size`, as the whole of a texture.
@@ -52,7 +59,7 @@ class Pictures {
   Painter& painter_;
   Counts& counts_;
   Cache<Texture> textures_;
-  Cache<image::Bitmap> small_levels_;
+  Cache<image::Bitmap> reduced_levels_;  ///< Those that are copied into textures, and are not textures themselves.
   Atlas atlas_;
   std::unordered_map<Digest, Kept> kept_;
   std::unordered_map<Digest, Surface> float_levels_;  ///< This frame's.

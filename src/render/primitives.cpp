@@ -30,7 +30,7 @@ void Primitive::paint(const draw::Paint& paint, const Cover& cover) const {
 }
 
 void Primitive::paint(const draw::Source& source, const Affine& to_uv, const Cover& cover) const {
-  if (!cover.outline.empty()) paint(tools_.pictures.fill(source, to_uv, item_.tint, cover.outline.points()[0]), cover);
+  if (!cover.outline.empty()) paint(tools_.pictures.fill(source, to_uv, item_.tint, cover.outline), cover);
 }
 
 void Primitive::draw(const draw::Box& box) const {
@@ -106,7 +106,7 @@ void Primitive::draw_triangle(const draw::Mesh& mesh, const std::array<draw::Mes
   Fill fill;
   if (mesh.source) {
     const Affine to_uv = spanning(a.uv, b.uv, c.uv) * *to_weights;
-    fill = tools_.pictures.fill(*mesh.source, to_uv, Color::white(), cover.outline.points()[0]);
+    fill = tools_.pictures.fill(*mesh.source, to_uv, Color::white(), cover.outline);
   }
   const auto color = [&](const draw::Mesh::Vertex& corner) { return premultiplied(corner.color * item_.tint); };
   const Fill::Corners colors{*to_weights, {color(a), color(b), color(c)}};

@@ -23,6 +23,7 @@ struct Tools {
     painter.begin_frame(working);
     covers.begin_frame();
     pictures.begin_frame();
+    shaders.begin_frame();
     open_passes = 0;
   }
 

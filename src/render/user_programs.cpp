@@ -19,7 +19,7 @@ using Slot = UserPrograms::Slot;
 
 /// A driver does not say what a program takes, so each is charged the same.
 constexpr std::size_t program_bytes = std::size_t{1} << 18;
-constexpr std::size_t most_programs = 1'024;
+constexpr std::size_t most_programs = 256;
 
 /// How the values of one type of uniform are set. One of the functions is not null.
 struct Setter {

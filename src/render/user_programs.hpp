@@ -18,7 +18,7 @@ struct NamedSampler {
   Sampler sampler;
 };
 
-/// Users' shaders, each compiled once, whether or not that succeeds.
+/// Users' shaders, each compiled once while it is in use, whether or not that succeeds.
 class UserPrograms {
  public:
   /// A uniform that the compiler kept.
@@ -36,6 +36,8 @@ class UserPrograms {
   };
 
   UserPrograms(const gl::Context& context, Counts& counts);
+
+  void begin_frame() { compiled_.begin_frame(); }
 
   /// One that does not compile is bad input, placed in its file. The result lives until the next call.
   const Compiled& get(const draw::ShaderCode& code);

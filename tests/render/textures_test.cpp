@@ -143,6 +143,32 @@ TEST(Textures, OfHalvesAndMeansSurviveLargeCopies) {
   EXPECT_TRUE(matches(shown(persisted(kept(size, {}, halves), 20, halves, paint)), plain(white(0.0198)), 0.5));
 }
 
+TEST(Pictures, TallerThanAnyTextureShowThePartInView) {
+  const int height = renderer().driver().largest_side + 3'000;
+  const draw::Source whole = source_of(picture_of({8, height}, noise));
+  const auto from_row = [&](const draw::Source& source, int row) {
+    return drawn({8, 8}, {sprite(source, source.region.rect(), Affine::translation({0, -static_cast<double>(row)}))});
+  };
+  EXPECT_TRUE(matches(from_row(whole, height - 8), [&](int x, int y) { return noise(x, y + height - 8); }, 0));
+
+  draw::Source scrolled = whole;
+  scrolled.uv = {Affine::translation({0, -4.0 / height}), draw::Wrap::repeat};
+  EXPECT_TRUE(matches(from_row(scrolled, 0), [&](int x, int y) { return noise(x, (y - 4 + height) % height); }, 0));
+  scrolled.uv->wrap = draw::Wrap::mirror;
+  EXPECT_TRUE(matches(from_row(scrolled, 0), [](int x, int y) { return noise(x, y < 4 ? 3 - y : y - 4); }, 0));
+  scrolled.uv->wrap = draw::Wrap::transparent;
+  EXPECT_TRUE(matches(from_row(scrolled, 0), [](int x, int y) { return y < 4 ? white(0) : noise(x, y - 4); }, 0));
+}
+
+TEST(Pictures, TallerThanAnyTextureCanBeReduced) {
+  const int side = renderer().driver().largest_side + 8;
+  draw::Source stripes = source_of(picture_of({4, 2 * side}, [&](int, int y) { return white(y < side ? 1 : y % 2); }));
+  const auto halved = sprite(stripes, {0, 0, 2, static_cast<double>(side)}, Affine::translation({0, 4 - side / 2.0}));
+  EXPECT_TRUE(matches(drawn({2, 8}, {halved}), [](int, int y) { return white(y < 4 ? 1 : 0.5); }, 1));
+  stripes.filter = draw::Filter::nearest;
+  EXPECT_EQ(at(drawn({2, 8}, {sprite(stripes, {0, 0, 2, 8})}), 0, 3), white(1));
+}
+
 TEST(Textures, OfHalvesStopAtOne) {
   const draw::Item add = blended(box({0, 0, 1, 1}), Blend::add());
   const draw::Item erase = blended(box({0, 0, 1, 1}, Color{0, 0, 0, 0.6}), Blend::erase());

@@ -256,6 +256,69 @@ TEST_F(Shaders, AProgramIsCompiledOnceUnderAnyName) {
   }).join();
 }
 
+TEST_F(Shaders, ProgramsThatNoRecentFrameUsedAreLetGo) {
+  write("fx.frag", identity);
+  std::string passes;
+  constexpr int count = 50;
+  for (int i = 0; i < count; ++i)
+    passes += fmt::format(R"({{"type": "shader", "file": "fx.frag", "defines": {{"uv": "p{}"}}}},)", i);
+  const scene::Scene scene = load(fmt::format(R"({{"size": [1, 1], "passes": [{}]}})", passes));
+  std::jthread([&] {
+    render::Renderer renderer({});
+    image::Bitmap picture;
+    const auto draw_frame = [&](std::span<const std::shared_ptr<const draw::ShaderCode>> codes) {
+      const std::int64_t before = renderer.counts().programs;
+      for (const auto& code : codes) renderer.compile(*code);
+      const std::int64_t compiled = renderer.counts().programs - before;
+      renderer.draw({.size = {1, 1}}, picture);
+      return compiled;
+    };
+    EXPECT_EQ(draw_frame(scene.shaders), count);
+    EXPECT_EQ(draw_frame(scene.shaders), 0);
+    for (int frame = 0; frame < 20; ++frame) draw_frame({});
+    EXPECT_GT(draw_frame(scene.shaders), 0);
+  }).join();
+}
+
+TEST(ShaderRuns, CheckRefusesWhatNoTextureCanHold) {
+  const Program program;
+  program.write("toy.frag", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }");
+  for (const std::string_view pass : {R"({"type": "shader", "file": "toy.frag"})", R"({"type": "uv"})"}) {
+    program.write("s.json", fmt::format(R"({{"size": [8, 8], "nodes": [{{"type": "group", "isolate": true, "children": [
+        {{"type": "rect", "size": [8, 20000], "fill": "red", "passes": [{}]}}]}}]}})",
+                                        pass));
+    const Outcome checked = program.run({"check", "s.json"});
+    EXPECT_EQ(checked.status, 2);
+    EXPECT_TRUE(mentions(checked.err, {"8 x 20000", "limit"}));
+  }
+  std::string stops;
+  for (int i = 0; i < 20'000; ++i) stops += R"([0, "red"],)";
+  program.write("s.json", fmt::format(R"({{"size": [8, 8], "nodes": [{{"type": "rect", "size": [8, 8],
+      "fill": {{"type": "linear", "from": [0, 0], "to": [8, 0], "stops": [{}]}}}}]}})",
+                                      stops));
+  EXPECT_TRUE(mentions(program.run({"check", "s.json"}).err, {"20000 stops", "limit"}));
+  const auto status_of = [&](std::string_view command, int width, int sigma) {
+    program.write("s.json", fmt::format(R"({{"size": [16384, 2], "nodes": [{{"type": "rect", "size": [{}, 2],
+        "fill": "red", "passes": [{{"type": "blur", "sigma": {}}}]}}]}})",
+                                        width, sigma));
+    return (command == "check" ? program.run({"check", "s.json"}) : program.run({"render", "s.json", "-o", "a.png"}))
+        .status;
+  };
+  for (const std::string_view command : {"check", "render"}) {
+    EXPECT_EQ(status_of(command, 20'000, 3), 2) << command;
+    EXPECT_EQ(status_of(command, 16'384, 3), 2) << command;
+    EXPECT_EQ(status_of(command, 16'300, 3), 0) << command;
+    EXPECT_EQ(status_of(command, 20'000, 100), 0) << command;
+  }
+}
+
+TEST_F(Shaders, AnInputThatNoTextureCanHoldIsRefusedWhenItIsLoaded) {
+  write("fx.frag", "uniform sampler2D tall; vec4 effect(vec2 uv) { return texture(tall, uv); }");
+  write_png("tall.png", {1, 20'000}, [](int, int) { return Levels{}; });
+  EXPECT_TRUE(mentions(failure_of([&] { load(whole(R"("inputs": {"tall": {"image": "tall.png"}})")); }),
+                       {"/inputs/tall/image", "1 x 20000", "limit"}));
+}
+
 TEST(ShaderRuns, CheckAndRenderListEveryErrorAndWriteNothing) {
   const Program program;
   program.write("fx.frag", "\nvec4 effect(vec2 uv) { return nope; }");
