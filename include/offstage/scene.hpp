@@ -43,7 +43,9 @@ struct Variables {
 struct LoadOptions {
   bool allow_missing_glyphs = false;                      ///< As `--missing-glyphs warn`.
   std::optional<std::array<std::uint32_t, 4>> ccz_key{};  ///< As `--ccz-key`, in four parts.
-  std::optional<std::filesystem::path> root{};            ///< As `--root`: no file outside this folder is read.
+  /// As `--root`: no file outside this folder is read, and "/" allows all. Without it, a scene reads only in its own
+  /// project and in that of the current folder: the git work tree that holds it, or else that folder.
+  std::optional<std::filesystem::path> root{};
 };
 
 /// Loads scenes, and decodes only once the pictures and fonts that they share. A file that has changed on disk is

@@ -8,9 +8,10 @@
 namespace offstage::api {
 
 Error in_library_terms(const Error& error) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> phrases{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> phrases{{
       {"with --set, --vars or a column of --data", "in Variables::set or Variables::json"},
       {"with --missing-glyphs warn", "with LoadOptions::allow_missing_glyphs"},
+      {"with --root", "with LoadOptions::root"},
       {"with --ccz-key", "as ccz_key"},
       {"--set: ", "Variables::set: "},
       {"--set ", "Variables::set "},

@@ -15,6 +15,7 @@
 #include "base/error.hpp"
 #include "base/file_version.hpp"
 #include "base/files.hpp"
+#include "base/foreign_file.hpp"
 #include "base/missing_file.hpp"
 #include "text/typesetter.hpp"
 
@@ -33,6 +34,17 @@ struct stat status_of(const std::filesystem::path& path) {
 
 Digest tally_key(const std::filesystem::path& path, std::string_view recipe) {
   return Hasher().add(path.native()).add(recipe).digest();
+}
+
+/// A decoder's own words about a file of quite another kind would only mislead.
+Library::Decoded decode_or_name(ByteView bytes, const Digest& digest, const Library::Decoder& decode) {
+  const std::optional<ForeignKind> foreign = foreign_kind_of(bytes);
+  try {
+    if (!foreign || foreign->role != ForeignKind::Role::stand_in) return decode(bytes, digest);
+  } catch (const Error& error) {
+    if (!foreign || error.fault() == Fault::machine) throw;
+  }
+  throw bad_input("{}", foreign->complaint());
 }
 
 }  // namespace
@@ -104,6 +116,10 @@ Library::Library(const Library& shared, PictureTally& tally)
       cache_(shared.cache_),
       typesetter_(shared.typesetter_),
       tally_(&tally) {}
+Library::Library(const Library& shared, ReadRoot root)
+    : options_(shared.options_), observer_(shared.observer_), cache_(shared.cache_), typesetter_(shared.typesetter_) {
+  options_.root = std::move(root);
+}
 Library::~Library() = default;
 
 bool Library::has_file(const std::filesystem::path& path) const {
@@ -147,7 +163,7 @@ Loaded<void> Library::load_any(const std::filesystem::path& path, std::string_vi
       const bool is_settled = !may_change_unseen(status);
       const Bytes bytes = read_file(path);
       if (const Digest digest = Digest::of(bytes); !entry->content || digest != entry->digest) {
-        Decoded decoded = decode(bytes, digest);
+        Decoded decoded = decode_or_name(bytes, digest, decode);
         entry->digest = digest;
         entry->content = std::move(decoded.content);
         cache_->count(*entry, decoded.bytes);

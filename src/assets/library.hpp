@@ -61,6 +61,8 @@ class Library {
   explicit Library(std::size_t capacity = default_capacity, Options options = {});
   /// The same files and cache, for one thread. The pictures that it loads go into `tally`, which outlives it.
   Library(const Library& shared, PictureTally& tally);
+  /// The same cache, under another root.
+  Library(const Library& shared, ReadRoot root);
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
   ~Library();

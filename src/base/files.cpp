@@ -2,16 +2,19 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/missing_file.hpp"
+#include "base/paths.hpp"
 #include "base/spelling.hpp"
 
 namespace offstage {
@@ -41,7 +44,7 @@ void refuse_zero_in(const fs::path& path) {
 bool is_stream(const fs::path& path) {
   std::error_code absent;
   const fs::file_status status = fs::status(path, absent);
-  return fs::is_other(status) || (fs::exists(status) && (folder_of(path) == "/dev" || folder_of(path) == "/dev/fd"));
+  return fs::is_other(status) || (fs::exists(status) && is_device_name(path));
 }
 
 /// Offers `claim` hidden names beside `path` until one is free. Empty, with errno set, if it fails in another way.
@@ -51,6 +54,23 @@ fs::path claim_draft_name(const fs::path& path, const Claim& claim) {
     fs::path name = folder_of(path) / fmt::format(".offstage-{}-{}.part", gettid(), attempt);
     if (claim(name.c_str())) return name;
     if (errno != EEXIST) return {};
+  }
+}
+
+/// A file that is replaced keeps its owner, and stays as private as it was. Only root can give a file away, and some
+/// file systems keep none of this, so failing is no fault.
+void copy_permissions(const fs::path& earlier, const Descriptor& draft) {
+  struct stat status{};
+  if (lstat(earlier.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+  if (fchown(draft.number(), status.st_uid, status.st_gid) != 0) {
+    std::ignore = fchown(draft.number(), static_cast<uid_t>(-1), status.st_gid);
+  }
+  fchmod(draft.number(), status.st_mode & ACCESSPERMS);
+  constexpr const char* access_list = "system.posix_acl_access";
+  if (const ssize_t size = lgetxattr(earlier.c_str(), access_list, nullptr, 0); size > 0) {
+    Bytes entries(static_cast<std::size_t>(size));
+    lgetxattr(earlier.c_str(), access_list, entries.data(), entries.size());
+    fsetxattr(draft.number(), access_list, entries.data(), entries.size(), 0);
   }
 }
 
@@ -90,6 +110,15 @@ Bytes read_file(const fs::path& path) {
   }
   bytes.resize(filled);
   return bytes;
+}
+
+Bytes read_head(const fs::path& path) {
+  if (std::error_code absent; !fs::is_regular_file(path, absent)) return {};
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Bytes head(head_bytes);
+  const ssize_t count = file.is_open() ? read(file.number(), head.data(), head.size()) : 0;
+  head.resize(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+  return head;
 }
 
 AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
@@ -133,8 +162,7 @@ void AtomicFile::commit() {
   // Network file systems report a failed write only on closing.
   if (close(dup(draft_.number())) != 0) fail(errno);
   if (streams_) return;
-  // A private file stays private. Some file systems have no modes, so failing is no fault.
-  if (struct stat earlier{}; stat(path_.c_str(), &earlier) == 0) fchmod(draft_.number(), earlier.st_mode & ACCESSPERMS);
+  copy_permissions(path_, draft_);
   if (draft_path_.empty()) {
     const std::string source = fmt::format("/proc/self/fd/{}", draft_.number());
     const auto link_as = [&](const char* name) {

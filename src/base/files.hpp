@@ -24,6 +24,11 @@ class Descriptor {
 /// The whole of a file. Failing is bad input, and the error's place is the file.
 Bytes read_file(const std::filesystem::path& path);
 
+inline constexpr std::size_t head_bytes = 4096;
+
+/// Enough of a file's start to tell its kind. Empty if it cannot be read, and for a pipe, whose bytes would be used up.
+Bytes read_head(const std::filesystem::path& path);
+
 /// A file that appears whole or not at all: until commit(), whatever was at its path stays. Folders are made.
 /// A pipe or a device is written as the bytes come. Failing is the machine's fault.
 class AtomicFile {

@@ -1,18 +1,30 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <span>
 
 #include "base/error.hpp"
 
 namespace offstage {
 
-/// The folder that a run's files must lie in. No answer depends on whether a file outside it exists.
+/// Which files a run may read: those that the user named, and those in some folders or in the machine's font folders.
+/// No answer depends on whether a file outside them exists. Copies are cheap.
 class ReadRoot {
  public:
+  using Paths = std::span<const std::filesystem::path>;
+
   /// Holds every file.
   ReadRoot() = default;
-  /// Anything but a folder is bad input.
-  explicit ReadRoot(std::filesystem::path folder);
+  /// With no `folders`, it takes the projects of the current folder and of all that is `named`. Anything but a folder
+  /// among `folders` is bad input.
+  ReadRoot(Paths folders, Paths named);
+
+  /// For a caller that names one more file later. Folders that the user chose stay as they are.
+  ReadRoot with_project_of(const std::filesystem::path& file) const;
+
+  /// Whether the user chose the folders.
+  bool is_chosen() const;
 
   /// Whether the path ends inside, once its links and `..` are followed. Nothing need be there.
   bool holds(const std::filesystem::path& path) const;
@@ -22,8 +34,9 @@ class ReadRoot {
   void require(const std::filesystem::path& path) const;
 
  private:
-  std::filesystem::path as_given_;
-  std::filesystem::path folder_;  ///< Absolute, with no links. Empty if there is no root.
+  struct Bounds;
+
+  std::shared_ptr<const Bounds> bounds_;  ///< Null if there are none.
 };
 
 }  // namespace offstage

@@ -70,7 +70,8 @@ Workload workload_of(const jobs::RenderRequest& request) {
 std::vector<Flag> batch_flags() {
   return flags_of({loading_flags(),
                    encoding_flags(),
-                   {jobs_flag(),
+                   {skip_flag(),
+                    jobs_flag(),
                     stats_flag(),
                     {"--keep-going", "", "Finish the good pictures when some fail, and then exit with 2"},
                     {"--incremental", "", "Skip files that are up to date, by content. The state is in .offstage/"},
@@ -90,6 +91,7 @@ jobs::RenderRequest read_batch(const Arguments& arguments) {
           .keeps_going = arguments.has("--keep-going"),
           .is_strict = arguments.has("--strict"),
           .is_incremental = arguments.has("--incremental"),
+          .skipped = read_skipped(arguments),
           .maker = arguments.has("--incremental") ? maker_of(arguments) : ""};
 }
 
@@ -107,6 +109,7 @@ void run_and_reply(image::Format format, const Arguments& arguments, Session& se
     reply.report.set("skipped", paths_json(report.skipped));
     reply.report.set("failed", failures_json(report.failed));
   }
+  reply.list_unused(report.passed_over, report.files_read);
   reply.warnings.insert(reply.warnings.end(), report.warnings.begin(), report.warnings.end());
   if (!report.errors.empty()) throw jobs::joined(report.errors);
 }

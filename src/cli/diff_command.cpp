@@ -91,12 +91,12 @@ void run_diff(const Arguments& arguments, Session& session) {
   const golden::DiffOptions options{.tolerance = read_tolerance(arguments),
                                     .decoding = {.ccz_key = reading.ccz_key},
                                     .evidence_sink = verdict.evidence_sink(),
-                                    .uses_two_threads = !has_folders && workers > 1,
-                                    .root = reading.root};
+                                    .uses_two_threads = !has_folders && workers > 1};
   if (!has_folders) return diff_pictures(arguments, options, verdict, session);
 
-  const golden::FolderDiff folders{arguments.operands()[0], arguments.operands()[1], arguments.text("--output"),
-                                   workers};
+  const golden::FolderDiff folders{
+      arguments.operands()[0], arguments.operands()[1], arguments.text("--output"), workers, reading.root,
+      read_skipped(arguments)};
   if (const auto failures = arguments.text("--failures")) golden::refuse_output_within(folders, *failures);
   verdict.deliver(golden::compare_folders(folders, options), session);
 }
@@ -112,7 +112,8 @@ Command diff_command() {
   return {.name = "diff",
           .summary = "Compare two pictures, or two folders of them, exactly or within a tolerance",
           .operands = {"A B", false, 2},
-          .flags = flags_of({{output}, tolerance_flags(), report_flags(), {workers}, access_flags()}),
+          .flags = flags_of(
+              {{output}, tolerance_flags(), report_flags(), {workers, skip_flag(), strict_flag()}, access_flags()}),
           .examples = {{"Two pictures, with a picture of what changed",
                         "offstage diff scenes/golden/water.png scenes/golden/water.png -o changes.png"},
                        {"Two folders, judged as Playwright would, with a summary",

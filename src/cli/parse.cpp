@@ -78,9 +78,27 @@ void check_values(const Command& command, const Flag& flag, const std::vector<st
   }
 }
 
+/// CLI11 would take the next flag for the value of one that lacks it, and `--junit --json` would write a file.
+void refuse_flag_as_value(const Command& command, std::span<const std::string> words) {
+  const auto flag_named = [&](std::string_view word) {
+    return std::ranges::find_if(command.flags, [&](const Flag& flag) {
+      return word == flag.name || (!word.empty() && word == flag.short_name);
+    });
+  };
+  for (std::size_t index = 0; index + 1 < words.size() && words[index] != "--"; ++index) {
+    const auto flag = flag_named(words[index]);
+    if (flag == command.flags.end() || flag->value.empty()) continue;
+    const std::string& next = words[++index];
+    if (!next.starts_with("--") && flag_named(next) == command.flags.end()) continue;
+    throw bad_input("{0} lacks its {1}, as {2} is a flag; if that is its value, write {0}={3}", flag->name, flag->value,
+                    in_quotes(next), next);
+  }
+}
+
 }  // namespace
 
 Arguments parse(const Command& command, std::span<const std::string> words) {
+  refuse_flag_as_value(command, words);
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();

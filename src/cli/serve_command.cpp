@@ -76,8 +76,9 @@ class Server {
     request.encoding = encoding_;
     request.is_strict = is_strict_;
     try {
-      refuse_streams(request, loader_.library().root());
-      return turn.render(std::move(request), loader_, own);
+      jobs::Loader loader(loader_, request.inputs.empty() ? "." : request.inputs.front());
+      refuse_streams(request, loader.library().root());
+      return turn.render(std::move(request), loader, own);
     } catch (...) {
       return {.errors = {jobs::current_error()}};
     }

@@ -6,8 +6,17 @@
 #include "cli/shared_flags.hpp"
 #include "cli/stats_report.hpp"
 #include "jobs/cores.hpp"
+#include "jobs/folder_search.hpp"
 
 namespace offstage::cli {
+
+void Reply::list_unused(const std::vector<std::filesystem::path>& passed_over,
+                        const std::vector<std::filesystem::path>& used) {
+  if (!as_json) return;
+  spec::Value files = spec::Value::array();
+  for (const std::filesystem::path& file : jobs::unused_files(passed_over, used)) files.push(file.string());
+  report.set("passed_over", std::move(files));
+}
 
 jobs::Loader& Session::loader(const Arguments& arguments) {
   return loader_ ? *loader_ : loader_.emplace(read_asset_options(arguments), stats(arguments));

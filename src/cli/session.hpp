@@ -23,6 +23,10 @@ struct Reply {
   std::vector<Diagnostic> warnings;
   std::string notes;  ///< For standard error, with or without `--json`.
   int status = 0;     ///< 1 if pictures differ. An error's status is higher, and wins.
+
+  /// Adds `passed_over` to the JSON, as `jobs::unused_files` gives it.
+  void list_unused(const std::vector<std::filesystem::path>& passed_over,
+                   const std::vector<std::filesystem::path>& used);
 };
 
 enum class Workload : std::uint8_t { one_picture, batch };

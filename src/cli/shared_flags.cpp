@@ -58,6 +58,17 @@ std::optional<std::array<std::uint32_t, 4>> read_ccz_key(const Arguments& argume
   return key;
 }
 
+ReadRoot read_root(const Arguments& arguments) {
+  const std::vector<std::string> folders = arguments.all("--root");
+  std::vector<std::filesystem::path> named(arguments.operands().begin(), arguments.operands().end());
+  for (const std::string_view flag : {"--data", "--vars"}) {
+    for (const std::string& file : arguments.all(flag)) named.emplace_back(file);
+  }
+  // The slash tells that it is a folder, which it may not be yet.
+  if (const auto goldens = arguments.text("--golden"); goldens && !goldens->empty()) named.emplace_back(*goldens + '/');
+  return {std::vector<std::filesystem::path>(folders.begin(), folders.end()), named};
+}
+
 }  // namespace
 
 std::vector<Flag> flags_of(std::initializer_list<std::vector<Flag>> groups) {
@@ -116,13 +127,26 @@ std::optional<PixelSize> read_size(const Arguments& arguments) {
 }
 
 std::vector<Flag> access_flags() {
-  return {{"--root", "DIR", "Refuse to read any file outside DIR, through links too"},
-          {"--ccz-key", "HEX", "The key to encrypted CCZ pictures: 32 hexadecimal digits"}};
+  return {
+      {"--root", "DIR",
+       "Read files only in DIR, and not in the projects of the current folder and the inputs. / allows all. Repeats",
+       Times::repeated},
+      {"--ccz-key", "HEX", "The key to encrypted CCZ pictures: 32 hexadecimal digits"}};
 }
+
+Flag strict_flag() { return {"--strict", "", "Make every warning an error"}; }
+
+Flag skip_flag() {
+  return {"--skip", "GLOB",
+          "Leave these files out of folders: a name, or a path below the folder, with * and **. Repeats",
+          Times::repeated};
+}
+
+jobs::SkipList read_skipped(const Arguments& arguments) { return jobs::SkipList(arguments.all("--skip")); }
 
 std::vector<Flag> reading_flags() {
   const std::vector<Flag> strictness{
-      {"--strict", "", "Make every warning an error"},
+      strict_flag(),
       {.name = "--missing-glyphs",
        .value = "ACTION",
        .help = "For a character that no font has: error (default), or warn and draw a box",
@@ -154,10 +178,9 @@ jobs::VariableSources read_variables(const Arguments& arguments) {
 }
 
 assets::Options read_asset_options(const Arguments& arguments) {
-  const std::optional<std::string> root = arguments.text("--root");
   return {.allows_missing_glyphs = arguments.text("--missing-glyphs") == "warn",
           .ccz_key = read_ccz_key(arguments),
-          .root = root ? ReadRoot(*root) : ReadRoot()};
+          .root = read_root(arguments)};
 }
 
 std::vector<Flag> encoding_flags() {

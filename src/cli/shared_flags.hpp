@@ -31,6 +31,10 @@ scene::View read_view(const Arguments& arguments);
 /// `--size N` or `WxH`.
 std::optional<PixelSize> read_size(const Arguments& arguments);
 
+Flag strict_flag();
+Flag skip_flag();
+jobs::SkipList read_skipped(const Arguments& arguments);
+
 /// Which files can be read.
 std::vector<Flag> access_flags();
 /// Those, and what counts as an error.

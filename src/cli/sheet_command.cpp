@@ -43,7 +43,7 @@ Command sheet_command() {
                              batch_flags()}),
           .examples = {{"A scene from start to end", "offstage sheet scenes/water.json -o water.png"},
                        {"A folder of pictures", "offstage sheet scenes/golden --size 96 -o 'pages/{page}.jpg'"}},
-          .report_lists = {"written", "skipped", "failed"},
+          .report_lists = {"written", "skipped", "failed", "passed_over"},
           .run = run_sheet};
 }
 

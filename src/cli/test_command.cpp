@@ -73,6 +73,7 @@ void run_test(const Arguments& arguments, Session& session) {
                                     .prunes = arguments.has("--prune"),
                                     .shard = read_shard(arguments),
                                     .is_strict = arguments.has("--strict"),
+                                    .skipped = read_skipped(arguments),
                                     .flags = flags_to_repeat(arguments),
                                     .evidence_sink = verdict.evidence_sink()};
   ProgressBar bar;
@@ -89,7 +90,7 @@ Command test_command() {
        .help = "Write the goldens that are changed or missing. --update=changed and --update=missing write only "
                "those, and --update=all writes every one",
        .choices = {"changed", "missing", "all"}},
-      {"--prune", "", "Delete the goldens whose input is gone or no longer makes them"},
+      {"--prune", "", "Delete the goldens whose input is gone or no longer makes them. Otherwise they fail the run"},
       {"--golden", "DIR", "Where the goldens lie, with the inputs' sub-folders. Default: golden/ beside each input"},
       {"--shard", "I/N", "Run only the I-th, from 1, of N equal parts"},
       {.name = "--compression",
@@ -97,6 +98,7 @@ Command test_command() {
        .help = "For the goldens that are written: fast (default), or small, which is much slower",
        .choices = {"fast", "small"}},
       {"--keep-going", "", "Changes nothing: a bad input never stops the other tests"},
+      skip_flag(),
       jobs_flag(),
       stats_flag()};
   Flag frames = frames_flag();
@@ -114,7 +116,7 @@ Command test_command() {
                              gl_flags()}),
           .examples = {{"Make a scene's goldens", "offstage test scenes/hello.json --golden goldens --update"},
                        {"Hold it to them", "offstage test scenes/hello.json --golden goldens --junit results.xml"}},
-          .report_lists = {"orphans", "tests"},
+          .report_lists = {"orphans", "tests", "passed_over"},
           .run = run_test};
 }
 

@@ -31,7 +31,7 @@ Command thumbnail_command() {
                     "offstage thumbnail scenes/golden --size 64 --incremental -o 'thumbs/{dir}/{name}.jpg'"},
                    {"A square from a scene, after one second",
                     "offstage thumbnail scenes/water.json --size 128 --fit cover --time 1 -o water.png"}},
-      .report_lists = {"written", "skipped", "failed"},
+      .report_lists = {"written", "skipped", "failed", "passed_over"},
       .run = run_thumbnail};
 }
 

@@ -5,48 +5,29 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/spelling.hpp"
 #include "cli/session.hpp"
 #include "golden/phrases.hpp"
 #include "golden/text_reports.hpp"
 #include "image/thumbnail.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/file_identity.hpp"
+#include "jobs/write_guard.hpp"
 
 namespace offstage::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_same_file(const fs::path& first, const fs::path& second) {
-  const std::optional<jobs::FileIdentity> identity = jobs::identity_of(first);
-  std::error_code unknown;
-  return identity ? identity == jobs::identity_of(second)
-                  : fs::absolute(first, unknown).lexically_normal() == fs::absolute(second, unknown).lexically_normal();
-}
-
-bool may_be_report(const fs::path& file) {
-  const std::string ending = lower_case(file.extension().string());
-  if (ending == ".html" || ending == ".md" || ending == ".xml") return true;
-  const Bytes content = read_file(file);
-  return content.empty() || as_text(content).find("<testsuites") != std::string_view::npos;
-}
-
-void refuse_an_input(const fs::path& report, const golden::Results& results) {
+/// Whether a report may replace what is there: nothing, a stream, an empty file or an earlier report.
+bool gives_way_to_report(const fs::path& file) {
   std::error_code absent;
-  if (!fs::is_regular_file(report, absent)) return;
-  const Place place{.file = report.string()};
-  const auto is_it = [identity = jobs::identity_of(report)](const fs::path& file) {
-    return jobs::identity_of(file) == identity;
-  };
-  if (std::ranges::any_of(results.files_read, is_it) ||
-      std::ranges::any_of(results.tests, is_it, &golden::TestResult::input) ||
-      std::ranges::any_of(results.tests, is_it, &golden::TestResult::golden)) {
-    throw bad_input("a report cannot overwrite an input").at(place);
-  }
-  if (results.has_unloaded_input && !may_be_report(report)) {
-    throw bad_input("a report cannot overwrite this: an input that did not load may need it").at(place);
-  }
+  if (is_device_name(file) || !fs::is_regular_file(file, absent) || fs::is_empty(file, absent)) return true;
+  const Bytes head = read_head(file);
+  const std::string_view text = as_text(head);
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  return text.starts_with("## Pictures: ") || (text.starts_with("<!doctype html>") && has(" · offstage</title>")) ||
+         (text.starts_with("<?xml") && has(R"(<testsuites name="offstage")"));
 }
 
 /// All the frames of a broken scene have the same problems, and so have all the rows of a broken template.
@@ -85,9 +66,9 @@ std::vector<Flag> report_flags() {
            "The expected, actual and difference pictures of each failure, in place of the last run's"}};
 }
 
-Verdict::Verdict(const Arguments& arguments) {
+Verdict::Verdict(const Arguments& arguments) : is_strict_(arguments.has("--strict")) {
   for (const std::string& name : arguments.all("--report")) {
-    const std::string ending = lower_case(fs::path(name).extension().string());
+    const std::string ending = ending_of(name);
     if (ending != ".html" && ending != ".md") throw bad_value("--report", name, "the name must end in .html or .md");
     add_report("--report", {ending == ".md" ? Report::Kind::markdown : Report::Kind::html, name}, arguments);
     if (ending == ".html") page_.emplace();
@@ -98,13 +79,14 @@ Verdict::Verdict(const Arguments& arguments) {
     if (name->empty() || (fs::exists(*name, absent) && !fs::is_directory(*name, absent))) {
       throw bad_value("--failures", *name, "expected a folder");
     }
+    jobs::refuse_links(*name);
     failures_.emplace(*name);
   }
 }
 
 void Verdict::add_report(std::string_view flag, Report report, const Arguments& arguments) {
   const auto refusal = [&](std::string_view cause) { return bad_value(flag, report.path.string(), cause); };
-  const auto is_it = [&](const fs::path& other) { return is_same_file(report.path, other); };
+  const auto is_it = [&](const fs::path& other) { return settled(report.path) == settled(other); };
   std::error_code absent;
   if (!report.path.has_filename() || fs::is_directory(report.path, absent)) throw refusal("expected a file's name");
   if (image::is_picture_name(report.path)) throw refusal("that is a picture's name, and a report is not a picture");
@@ -112,6 +94,10 @@ void Verdict::add_report(std::string_view flag, Report report, const Arguments& 
   if (std::ranges::any_of(reports_, is_it, &Report::path)) throw refusal("another report has that name");
   for (const auto& inputs : {arguments.operands(), arguments.all("--data"), arguments.all("--vars")}) {
     if (std::ranges::any_of(inputs, is_it)) throw refusal("a report cannot overwrite an input");
+  }
+  jobs::refuse_links(report.path);
+  if (!gives_way_to_report(report.path)) {
+    throw refusal("a report replaces only an empty file or an earlier report, and this is neither");
   }
   reports_.push_back(std::move(report));
 }
@@ -130,7 +116,6 @@ golden::EvidenceSink Verdict::evidence_sink() {
 }
 
 void Verdict::write(const Report& report, const golden::Results& results) const {
-  refuse_an_input(report.path, results);
   if (report.kind == Report::Kind::html) return page_->write(report.path, results);
   const bool is_junit = report.kind == Report::Kind::junit;
   write_file(report.path, as_bytes(is_junit ? golden::junit_report(results) : golden::markdown_report(results)));
@@ -144,6 +129,8 @@ void Verdict::deliver(golden::Results results, Session& session) {
       results.errors.push_back(jobs::current_error());
     }
   };
+  if (is_strict_ && !results.warnings.empty())
+    results.errors.emplace_back(Fault::input, std::exchange(results.warnings, {}));
   if (sink_error_) results.errors.push_back(*sink_error_);
   if (failures_) attempt([&] { failures_->remove_stale(results); });
   for (const Report& report : reports_) attempt([&] { write(report, results); });
@@ -158,10 +145,12 @@ void Verdict::deliver(golden::Results results, Session& session) {
   }
   if (reply.as_json) {
     reply.report = golden::json_report(results);
+    reply.list_unused(results.passed_over, results.files_used());
   } else {
     reply.text = golden::terminal_report(results);
   }
-  if (std::ranges::any_of(results.tests, golden::is_trouble)) reply.status = std::max(reply.status, 1);
+  if (std::ranges::any_of(results.tests, golden::is_trouble) || results.has_failing_orphans())
+    reply.status = std::max(reply.status, 1);
 
   std::vector<Error> errors = std::move(results.errors);
   for (const golden::TestResult& test : results.tests) {

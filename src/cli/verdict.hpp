@@ -40,6 +40,7 @@ class Verdict {
   void add_report(std::string_view flag, Report report, const Arguments& arguments);
   void write(const Report& report, const golden::Results& results) const;
 
+  bool is_strict_;
   std::vector<Report> reports_;
   std::optional<golden::FailureFolder> failures_;
   std::optional<golden::HtmlReport> page_;

@@ -84,7 +84,7 @@ void watch(const jobs::RenderRequest& request, const Arguments& arguments, Sessi
 
   jobs::Workers& workers = session.workers(arguments, workload_of(request));
   const Interruption interruption;
-  const auto files = std::make_shared<jobs::WatchedFiles>();
+  const auto files = std::make_shared<jobs::WatchedFiles>(jobs::FolderSearch{loader.library().root(), request.skipped});
   loader.library().observe([files](const std::filesystem::path& path) { files->note(path); });
 
   const Reply blank = session.reply();

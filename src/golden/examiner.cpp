@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/foreign_file.hpp"
 #include "golden/explain.hpp"
 #include "golden/recorder.hpp"
 #include "image/alpha.hpp"
@@ -40,6 +41,10 @@ Bytes png_of(const image::Bitmap& bitmap, jobs::Painter& painter) {
   return {file.begin(), file.end()};
 }
 
+bool is_one_colour(const image::Bitmap& bitmap) {
+  return std::ranges::adjacent_find(bitmap.pixels(), std::not_equal_to()) == bitmap.pixels().end();
+}
+
 bool is_absent(const std::filesystem::path& path) {
   std::error_code error;
   return std::filesystem::status(path, error).type() == std::filesystem::file_type::not_found;
@@ -48,7 +53,6 @@ bool is_absent(const std::filesystem::path& path) {
 }  // namespace
 
 std::optional<Examiner::Golden> Examiner::read_golden(const Test& test) {
-  batch_.root().require(test.golden);
   if (is_absent(test.golden)) return std::nullopt;
   const Place place{.file = test.golden.string()};
   if (std::error_code unknown; std::filesystem::is_other(test.golden, unknown))
@@ -58,14 +62,26 @@ std::optional<Examiner::Golden> Examiner::read_golden(const Test& test) {
     golden.pixels = image::read_stored(golden.file, {}).bitmap;
     return golden;
   } catch (const Error& error) {
-    const bool is_pointer = as_text(golden.file).starts_with("version https://git-lfs");
-    const std::string cause = is_pointer ? R"(it is a Git LFS pointer, which "git lfs pull" fills in)" : error.what();
-    if (!request_.update.changed || is_pointer) {
-      throw bad_input("the golden is damaged: {}{}", cause, is_pointer ? "" : "; --update replaces it").at(place);
+    if (const auto foreign = foreign_kind_of(golden.file)) throw bad_input("{}", foreign->complaint()).at(place);
+    if (!request_.update.changed) {
+      throw bad_input("the golden is damaged: {}; --update replaces it", error.what()).at(place);
     }
-    findings_.warn(test.subject, {{place, "the golden was damaged, and is replaced: " + cause}});
+    findings_.warn(test.subject, {{place, fmt::format("the golden was damaged, and is replaced: {}", error.what())}});
     return std::nullopt;
   }
+}
+
+void Examiner::warn(const Test& test, Diagnostic warning) {
+  if (request_.is_strict) throw Error(Fault::input, {std::move(warning)});
+  findings_.warn(test.subject, {std::move(warning)});
+}
+
+void Examiner::check_writable(const Test& test, const std::optional<Golden>& earlier) const {
+  const bool is_beside = request_.goldens.empty();
+  jobs::require_inside(test.golden.parent_path(),
+                       is_beside ? golden_folder_of(*batch_[test.subject].input, {}) : request_.goldens);
+  if (earlier && !(image::is_png(earlier->file) && find_record(earlier->file).has_chunk))
+    guard_.admit_picture(test.golden);
 }
 
 Record Examiner::record_of(const Test& test, const scene::Scene* scene, const image::Bitmap& pixels,
@@ -100,6 +116,11 @@ void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& res
 
   const bool is_missing = !golden && is_absent(test.golden);
   if (is_missing ? update.missing : update.changed) {
+    check_writable(test, golden);
+    if (subject.frame == nullptr && !scene->nodes.empty() && is_one_colour(drawn)) {
+      warn(test, {{.file = test.golden.string()},
+                  "this golden is one flat colour, though the scene has nodes; see that they show in this frame"});
+    }
     const Record record = record_of(test, scene.get(), drawn, painter);
     write_file(test.golden, with_record(painter.encode(drawn, {.compression = request_.compression}), record));
     result.status = Status::updated;

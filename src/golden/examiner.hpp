@@ -8,15 +8,17 @@
 #include "golden/suite.hpp"
 #include "golden/test_run.hpp"
 #include "jobs/scene_shelf.hpp"
+#include "jobs/write_guard.hpp"
 
 namespace offstage::golden {
 
 /// Runs single tests, on any number of workers.
 class Examiner {
  public:
-  /// All three outlive it.
-  Examiner(const TestRequest& request, const jobs::Batch& batch, jobs::Findings& findings, int workers)
-      : request_(request), batch_(batch), findings_(findings), shelf_(batch, {}, 2 * workers) {}
+  /// All four outlive it.
+  Examiner(const TestRequest& request, const jobs::Batch& batch, const jobs::WriteGuard& guard,
+           jobs::Findings& findings, int workers)
+      : request_(request), batch_(batch), guard_(guard), findings_(findings), shelf_(batch, {}, 2 * workers) {}
 
   /// Fills in the rest of a result that has its name and paths. It fails by throwing.
   void examine(const Test& test, jobs::Painter& painter, TestResult& result);
@@ -29,11 +31,15 @@ class Examiner {
 
   /// Nothing if there is none, or if it is damaged and the run will replace it.
   std::optional<Golden> read_golden(const Test& test);
+  void warn(const Test& test, Diagnostic warning);
+  /// Throws if writing the golden would lose anything but an earlier golden.
+  void check_writable(const Test& test, const std::optional<Golden>& earlier) const;
   Record record_of(const Test& test, const scene::Scene* scene, const image::Bitmap& pixels,
                    jobs::Painter& painter) const;
 
   const TestRequest& request_;
   const jobs::Batch& batch_;
+  const jobs::WriteGuard& guard_;
   jobs::Findings& findings_;
   jobs::SceneShelf shelf_;
 };

@@ -7,7 +7,7 @@
 #include "base/files.hpp"
 #include "base/printable.hpp"
 #include "image/png_chunks.hpp"
-#include "jobs/file_identity.hpp"
+#include "jobs/write_guard.hpp"
 
 namespace offstage::golden {
 namespace {
@@ -66,6 +66,7 @@ void FailureFolder::add(const std::string& test_name, const Evidence& evidence) 
 void FailureFolder::write(const std::string& name, ByteView png) {
   if (png.size() < png_header_bytes) return;
   const fs::path path = root_ / name;
+  jobs::refuse_links(path, root_);
   std::error_code absent;
   if (fs::exists(fs::symlink_status(path, absent)) && !has_mark(path, name)) {
     throw bad_input("--failures did not write this file, and will not replace it").at({.file = path.string()});
@@ -91,18 +92,8 @@ void FailureFolder::remove_stale(const Results& results) const {
   }
   if (stale.empty()) return;
 
-  std::set<std::optional<jobs::FileIdentity>> inputs;
-  for (const TestResult& test : results.tests) {
-    inputs.insert({jobs::identity_of(test.input), jobs::identity_of(test.golden)});
-  }
-  for (const fs::path& file : results.files_read) inputs.insert(jobs::identity_of(file));
-  for (const fs::path& name : stale) {
-    if (inputs.contains(jobs::identity_of(root_ / name))) continue;
-    fs::remove(root_ / name, error);
-    if (error) throw machine_fault("cannot delete: {}", error.message()).at({.file = (root_ / name).string()});
-    fs::path folder = name.parent_path();
-    while (!folder.empty() && fs::remove(root_ / folder, error)) folder = folder.parent_path();
-  }
+  const jobs::WriteGuard guard(results.files_used());
+  for (const fs::path& name : stale) guard.remove(root_ / name, root_);
 }
 
 }  // namespace offstage::golden

@@ -3,87 +3,70 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "base/files.hpp"
+#include "base/foreign_file.hpp"
 #include "base/limits.hpp"
+#include "image/jpeg_reader.hpp"
+#include "image/png_chunks.hpp"
 #include "image/thumbnail.hpp"
 #include "jobs/file_identity.hpp"
-#include "jobs/input.hpp"
+#include "jobs/folder_search.hpp"
+#include "jobs/output_names.hpp"
 #include "jobs/workers.hpp"
+#include "jobs/write_guard.hpp"
 
 namespace offstage::golden {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The paths of a folder's pictures, from the folder.
-class PictureFinder {
- public:
-  /// `other` is not entered, so that one of the two folders may lie in the other.
-  PictureFinder(const fs::path& root, const fs::path& other, const ReadRoot& readable, std::vector<Error>& errors)
-      : readable_(readable), errors_(errors) {
-    if (jobs::identity_of(other) != jobs::identity_of(root)) closed_.insert(jobs::identity_of(other));
-    std::error_code unknown;
-    for (fs::path above = fs::canonical(root, unknown); above.has_relative_path();) {
-      above = above.parent_path();
-      closed_.insert(jobs::identity_of(above));
-    }
-    walk(root, "");
+bool is_foreign_picture(const std::optional<ForeignKind>& kind) {
+  return kind && kind->role == ForeignKind::Role::picture;
+}
+
+bool has_pictures_name(const fs::path& name) {
+  return image::is_picture_name(name) || is_foreign_picture(foreign_kind_of({}, name));
+}
+
+/// From the folder. `other` is not entered, so that one of the two folders may lie in the other.
+std::vector<fs::path> pictures_in(const fs::path& folder, const fs::path& other, const FolderDiff& folders,
+                                  Results& results) {
+  const auto is_not_other = [closed = jobs::identity_of(other)](const fs::path& inner) {
+    return jobs::identity_of(inner) != closed;
+  };
+  jobs::FolderContents contents =
+      jobs::search_folder(folder, {folders.root, folders.skipped, has_pictures_name, is_not_other});
+  for (jobs::InputFailure& failure : contents.failures) results.errors.push_back(std::move(failure.error));
+  std::ranges::move(contents.passed_over, std::back_inserter(results.passed_over));
+  std::erase_if(contents.files, [&](const fs::path& name) {
+    if (has_pictures_name(name)) return false;
+    const Bytes head = read_head(folder / name);
+    if (image::is_png(head) || image::is_jpeg(head) || is_foreign_picture(foreign_kind_of(head))) return false;
+    results.passed_over.push_back(folder / name);
+    return true;
+  });
+  if (std::ssize(contents.files) > limits::results) {
+    throw bad_input("{} pictures in one folder is over the limit of {}", contents.files.size(), limits::results);
   }
+  return std::move(contents.files);
+}
 
-  const std::vector<std::string>& names() const { return names_; }
-
- private:
-  void walk(const fs::path& folder, const fs::path& below) {
-    const std::optional<jobs::FileIdentity> identity = jobs::identity_of(folder);
-    if (!closed_.insert(identity).second) return;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-      const fs::path name = entry->path().filename();
-      std::error_code broken_link;
-      if (name.native().starts_with('.')) continue;
-      if (entry->is_symlink(broken_link) && !readable_.holds(*entry)) {
-        if (image::is_picture_name(name) || jobs::may_be_folder_name(name))
-          errors_.push_back(readable_.refusal(*entry));
-      } else if (entry->is_other(broken_link)) {
-        continue;
-      } else if (entry->is_directory(broken_link)) {
-        walk(entry->path(), below / name);
-      } else if (image::is_picture_name(name)) {
-        add(below / name);
-      }
-    }
-    if (error)
-      errors_.push_back(bad_input("cannot read the folder: {}", error.message()).at({.file = folder.string()}));
-    closed_.erase(identity);
-  }
-
-  void add(const fs::path& name) {
-    if (std::ssize(names_) == limits::results) {
-      throw bad_input("{} pictures in one folder is over the limit of {}", limits::results + 1, limits::results);
-    }
-    names_.push_back(name.string());
-  }
-
-  const ReadRoot& readable_;
-  std::vector<Error>& errors_;
-  std::set<std::optional<jobs::FileIdentity>> closed_;  ///< Those above the current one, to which a link is a loop.
-  std::vector<std::string> names_;
-};
-
-std::vector<PicturePair> find_pairs(const FolderDiff& folders, const ReadRoot& root, std::vector<Error>& errors) {
+std::vector<PicturePair> find_pairs(const FolderDiff& folders, Results& results) {
   std::map<std::string, PicturePair> by_name;
   const auto pair_named = [&](const std::string& name) -> PicturePair& {
     const PicturePair empty{name, folders.expected / name, folders.actual / name, false, false};
     return by_name.try_emplace(name, empty).first->second;
   };
-  const PictureFinder expected(folders.expected, folders.actual, root, errors);
-  const PictureFinder actual(folders.actual, folders.expected, root, errors);
-  for (const std::string& name : expected.names()) pair_named(name).has_expected = true;
-  for (const std::string& name : actual.names()) pair_named(name).has_actual = true;
+  for (const fs::path& name : pictures_in(folders.expected, folders.actual, folders, results)) {
+    pair_named(name).has_expected = true;
+  }
+  for (const fs::path& name : pictures_in(folders.actual, folders.expected, folders, results)) {
+    pair_named(name).has_actual = true;
+  }
   std::vector<PicturePair> pairs;
   pairs.reserve(by_name.size());
   for (auto& [name, pair] : by_name) pairs.push_back(std::move(pair));
@@ -94,24 +77,52 @@ fs::path difference_path(const fs::path& output, const std::string& name) {
   return output / (name.ends_with(".png") ? name : name + ".png");
 }
 
-void check_difference_paths(const FolderDiff& folders, const fs::path& output, const std::vector<PicturePair>& pairs) {
+void check_difference_paths(const FolderDiff& folders, const fs::path& output, const std::vector<PicturePair>& pairs,
+                            Results& results) {
   std::error_code absent;
   if (fs::exists(output, absent) && !fs::is_directory(output, absent)) {
     throw bad_input("the output of two folders must be a folder").at({.file = output.string()});
   }
   refuse_output_within(folders, output);
-  std::set<std::optional<jobs::FileIdentity>> inputs;
-  for (const PicturePair& pair : pairs)
-    inputs.insert({jobs::identity_of(pair.expected), jobs::identity_of(pair.actual)});
-  inputs.erase(std::nullopt);
-  std::set<fs::path> taken;
-  for (const PicturePair& pair : pairs) {
+  std::vector<fs::path> inputs;
+  for (const PicturePair& pair : pairs) inputs.insert(inputs.end(), {pair.expected, pair.actual});
+  const jobs::WriteGuard guard(std::move(inputs));
+  const auto path_of = [&](std::int64_t index) {
+    return difference_path(output, pairs[static_cast<std::size_t>(index)].name);
+  };
+  jobs::OutputNames names(path_of);
+  for (std::int64_t index = 0; index < std::ssize(pairs); ++index) {
+    const PicturePair& pair = pairs[static_cast<std::size_t>(index)];
     if (!pair.has_expected || !pair.has_actual) continue;
-    const fs::path path = difference_path(output, pair.name);
-    const Place place{.file = path.string()};
-    if (inputs.contains(jobs::identity_of(path))) throw bad_input("the output would overwrite an input").at(place);
-    if (!taken.insert(path).second) throw bad_input("two difference pictures would have this name").at(place);
+    const fs::path path = path_of(index);
+    const jobs::OutputNames::Claim claim = names.claim(index, guard.admit_picture(path, output));
+    if (claim.taken_by) throw bad_input("two difference pictures would have this name").at({.file = path.string()});
+    if (claim.warning) results.warnings.push_back(*claim.warning);
   }
+}
+
+/// For a pair with an error. A damaged picture stays one, unless its partner is damaged in the same way.
+void judge_by_bytes(const PicturePair& pair, PairResult& result) {
+  TestResult& test = result.test;
+  const Bytes expected = pair.has_expected ? read_file(pair.expected) : Bytes();
+  const Bytes actual = pair.has_actual ? read_file(pair.actual) : Bytes();
+  std::optional<ForeignKind> kind = foreign_kind_of(actual, pair.actual);
+  if (!kind) kind = foreign_kind_of(expected);
+  if (pair.has_expected && pair.has_actual && expected == actual) {
+    test.status = Status::passed;
+    const Diagnostic& cause = test.error->diagnostics().front();
+    if (!is_foreign_picture(kind))
+      result.warnings.push_back({cause.place, "compared only by its bytes: " + cause.message});
+  } else if (!is_foreign_picture(kind)) {
+    return;
+  } else if (pair.has_expected && pair.has_actual) {
+    test.status = Status::failed;
+    test.note = fmt::format("the bytes differ, and offstage cannot read {}", kind->name);
+  } else {
+    test.status = pair.has_expected ? Status::failed : Status::missing;
+    test.note = fmt::format("only the {} folder has it", pair.has_expected ? "first" : "second");
+  }
+  test.error.reset();
 }
 
 }  // namespace
@@ -131,18 +142,25 @@ void refuse_output_within(const FolderDiff& folders, const fs::path& output) {
 
 Results compare_folders(const FolderDiff& folders, const DiffOptions& options) {
   Results results;
-  const std::vector<PicturePair> pairs = find_pairs(folders, options.root, results.errors);
+  const std::vector<PicturePair> pairs = find_pairs(folders, results);
   if (pairs.empty() && results.errors.empty()) {
     throw bad_input("neither {} nor {} holds a picture", folders.expected.string(), folders.actual.string());
   }
-  if (folders.output) check_difference_paths(folders, *folders.output, pairs);
+  if (folders.output) check_difference_paths(folders, *folders.output, pairs, results);
 
   std::vector<PairResult> outcomes(pairs.size());
   const auto work = [&](jobs::Painter&, std::int64_t index) {
     const PicturePair& pair = pairs[static_cast<std::size_t>(index)];
     std::optional<DifferenceFile> file;
     if (folders.output) file = {.path = difference_path(*folders.output, pair.name), .only_on_failure = true};
-    outcomes[static_cast<std::size_t>(index)] = compare_pair(pair, options, file);
+    PairResult& outcome = outcomes[static_cast<std::size_t>(index)];
+    outcome = compare_pair(pair, options, file);
+    if (!outcome.test.error || outcome.test.error->fault() == Fault::machine) return;
+    try {
+      judge_by_bytes(pair, outcome);
+    } catch (const Error&) {
+      return;  // Its first error says that the file cannot be read.
+    }
   };
   // A painter that draws nothing starts no GL.
   if (const auto failure = jobs::Workers({}, folders.jobs).run(std::ssize(pairs), work)) throw Error(failure->error);

@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <optional>
 
+#include "base/read_root.hpp"
 #include "golden/picture_pair.hpp"
 #include "golden/results.hpp"
+#include "jobs/skip_list.hpp"
 
 namespace offstage::golden {
 
@@ -14,10 +16,13 @@ struct FolderDiff {
   /// The folder for the difference picture of each pair that fails.
   std::optional<std::filesystem::path> output;
   int jobs = 1;
+  ReadRoot root;
+  jobs::SkipList skipped;
 };
 
 /// Pairs the pictures of two folders by relative path. Each pair, and each picture that has no partner, is a test.
-/// It throws if there is no picture at all, or if the output could harm the inputs.
+/// It throws if there is no picture at all, or if the output could harm the inputs. Two that cannot be read pass
+/// only if they have the same bytes.
 Results compare_folders(const FolderDiff& folders, const DiffOptions& options);
 
 /// Throws if pictures written into `output` would lie in either folder, and so be inputs of the next run.

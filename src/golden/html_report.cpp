@@ -68,9 +68,12 @@ std::string entries_block(const Results& results, const std::set<std::string>& l
     entries.push(test_json({.name = "(the run)", .status = Status::error, .error = error}, false));
   }
   for (const std::filesystem::path& orphan : results.orphans) {
-    entries.push(entry_json(orphan.string(), "orphan",
-                            results.orphans_were_pruned ? "No input makes this golden, and it was deleted"
-                                                        : "No input makes this golden. --prune deletes it"));
+    entries.push(results.orphans_were_pruned
+                     ? entry_json(orphan.string(), "pruned", "No test makes this golden any more, and it was deleted")
+                     : entry_json(orphan.string(), "orphan", std::string(orphan_phrase)));
+  }
+  for (const std::filesystem::path& stray : results.strays) {
+    entries.push(entry_json(stray.string(), "warning", "No test makes this picture, and it holds no golden's record"));
   }
   for (const Diagnostic& warning : results.warnings) {
     entries.push(entry_json(warning.place.file.empty() ? "(the run)" : warning.place.file, "warning",

@@ -44,6 +44,7 @@ Value json_of(const PixelRect& rect) { return Value::array({rect.x, rect.y, rect
 Value json_report(const Results& results) {
   Value orphans = Value::array();
   for (const std::filesystem::path& orphan : results.orphans) orphans.push(orphan.string());
+  for (const std::filesystem::path& stray : results.strays) orphans.push(stray.string());
   Value tests = Value::array();
   for (const TestResult& test : results.tests) tests.push(test_json(test));
 

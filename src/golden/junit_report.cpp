@@ -48,10 +48,11 @@ std::string test_case(const TestResult& test) {
 }  // namespace
 
 std::string junit_report(const Results& results) {
-  const std::string counts = fmt::format(R"(name="offstage" tests="{}" failures="{}" errors="{}")",
-                                         results.tests.size() + results.errors.size(),
-                                         count_of(Status::failed, results) + count_of(Status::missing, results),
-                                         count_of(Status::error, results) + results.errors.size());
+  const std::size_t orphans = results.has_failing_orphans() ? results.orphans.size() : 0;
+  const std::string counts = fmt::format(
+      R"(name="offstage" tests="{}" failures="{}" errors="{}")", results.tests.size() + results.errors.size() + orphans,
+      count_of(Status::failed, results) + count_of(Status::missing, results) + orphans,
+      count_of(Status::error, results) + results.errors.size());
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"0\">\n", counts);
   for (const TestResult& test : results.tests) xml += test_case(test);
@@ -62,8 +63,14 @@ std::string junit_report(const Results& results) {
 
   std::vector<std::string> remarks;
   for (const Diagnostic& warning : results.warnings) remarks.push_back("warning: " + warning.text());
+  for (const std::filesystem::path& stray : results.strays) remarks.push_back("stray: " + stray.string());
   for (const std::filesystem::path& orphan : results.orphans) {
-    remarks.push_back((results.orphans_were_pruned ? "pruned: " : "orphan: ") + orphan.string());
+    if (results.orphans_were_pruned) {
+      remarks.push_back("pruned: " + orphan.string());
+    } else {
+      xml += test_case(
+          {.name = "(orphan) " + orphan.string(), .status = Status::failed, .note = std::string(orphan_phrase)});
+    }
   }
   if (!remarks.empty()) xml += "    <system-out>" + xml_lines(remarks) + "</system-out>\n";
   return xml + "  </testsuite>\n</testsuites>\n";

@@ -99,11 +99,13 @@ std::string markdown_report(const Results& results) {
   for (const Diagnostic& warning : results.warnings) warnings.push_back(printable(warning.text()));
   std::vector<std::string> orphans;
   for (const std::filesystem::path& orphan : results.orphans) orphans.push_back(printable(orphan.string()));
+  std::vector<std::string> strays;
+  for (const std::filesystem::path& stray : results.strays) strays.push_back(printable(stray.string()));
 
   return "## Pictures: " + summary_of(results) + '\n' + table_of(results) + section("Errors", errors) +
          section("To accept the changes", commands) + section("Updated", updated) +
          section(results.orphans_were_pruned ? "Pruned" : "Orphans, which `--prune` deletes", orphans) +
-         section("Warnings", warnings);
+         section("Pictures that no test makes, with no record", strays) + section("Warnings", warnings);
 }
 
 }  // namespace offstage::golden

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
+#include <map>
 #include <vector>
 
 #include "golden/suite.hpp"
@@ -9,15 +9,15 @@
 namespace offstage::golden {
 
 struct Orphans {
-  std::vector<std::filesystem::path> goldens;
-  /// Pictures that no input makes, but that hold no record, so that they may be anyone's. They are listed, and never
-  /// deleted.
-  std::vector<std::filesystem::path> strangers;
+  std::map<std::filesystem::path, std::filesystem::path> goldens;  ///< Each with the folder of goldens that holds it.
+  /// Pictures that no input makes, but that hold no record, so that they may be anyone's. They are never deleted.
+  std::vector<std::filesystem::path> strays;
+  /// By folder, how many goldens are of rows, in a run with no table. They are no orphans.
+  std::map<std::filesystem::path, std::size_t> untested_rows;
 };
 
-/// The goldens whose input is gone from a folder among `operands`, or is in the suite and no longer makes them. Where
-/// it cannot tell, a golden is no orphan. `goldens` is what --golden names, or empty.
-Orphans find_orphans(std::span<const std::filesystem::path> operands, const std::filesystem::path& goldens,
-                     const jobs::Batch& batch, const Suite& suite);
+/// The goldens whose input is gone from a folder that the request names, or is in the suite and no longer makes them.
+/// Where it cannot tell, a golden is no orphan.
+Orphans find_orphans(const TestRequest& request, const jobs::Batch& batch, const Suite& suite);
 
 }  // namespace offstage::golden

@@ -10,6 +10,8 @@
 /// The words that every report uses. All are printable, and none is yet escaped for a report's own syntax.
 namespace offstage::golden {
 
+inline constexpr std::string_view orphan_phrase = "No test makes this golden any more. --prune deletes it";
+
 std::string_view name_of(Status status);
 std::string_view name_of(Change change);
 std::string_view name_of(Cause::Kind kind);

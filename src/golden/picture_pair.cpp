@@ -13,8 +13,8 @@
 #include "image/png_chunks.hpp"
 #include "image/stored_picture.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/file_identity.hpp"
 #include "jobs/output_pattern.hpp"
+#include "jobs/write_guard.hpp"
 
 namespace offstage::golden {
 namespace {
@@ -197,11 +197,9 @@ class PairJudge {
 
 std::optional<DifferenceFile> difference_file(const PicturePair& pair, const fs::path& path) {
   if (path.empty()) return std::nullopt;
-  const std::optional<jobs::FileIdentity> identity = jobs::identity_of(path);
-  if (identity && (identity == jobs::identity_of(pair.expected) || identity == jobs::identity_of(pair.actual))) {
-    throw bad_input("the output would overwrite an input").at({.file = path.string()});
-  }
-  return DifferenceFile{path, jobs::format_of(path.native())};
+  const image::Format format = jobs::format_of(path.native());
+  jobs::WriteGuard({pair.expected, pair.actual}).admit_picture(path);
+  return DifferenceFile{path, format};
 }
 
 PairResult compare_pair(const PicturePair& pair, const DiffOptions& options,

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "base/read_root.hpp"
 #include "golden/results.hpp"
 #include "image/decode_options.hpp"
 #include "image/encode.hpp"
@@ -19,7 +18,6 @@ struct DiffOptions {
   EvidenceSink evidence_sink;
   /// Whether the two files of a pair are read at once.
   bool uses_two_threads = false;
-  ReadRoot root;  ///< For the links in folders. The caller answers for the paths that it names.
 };
 
 /// Two picture files, of which one may be absent.

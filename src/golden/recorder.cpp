@@ -126,16 +126,28 @@ class Pantry {
   std::map<std::tuple<Kind, std::string, Fingerprint, Uses>, std::size_t> places_;
 };
 
+/// A flag changes the picture as a key of the scene does, so a failure can name it.
+std::vector<Ingredient> flags_of(const scene::View& view) {
+  std::vector<Ingredient> flags;
+  const auto add = [&](std::string name, const std::vector<std::string>& values) {
+    std::string spelling;
+    for (const std::string& value : values) spelling += spelling_of(std::string_view(value));
+    if (!values.empty()) flags.push_back({Kind::key, std::move(name), fingerprint_of(spelling)});
+  };
+  if (view.scale != 1) add("--scale", {fmt::format("{}", view.scale)});
+  add("--node", view.only);
+  add("--exclude", view.excluded);
+  if (view.texture) add("--texture", {*view.texture});
+  return flags;
+}
+
 class Recorder {
  public:
   Recorder(const fs::path& input, const scene::Scene& scene, std::int64_t frame, const scene::View& view)
       : pantry_(input), size_(scene::output_size(scene, view)), when_(scene.instant(frame)) {
     record_.input = input.filename().string();
     for (const scene::NodeReport& node : scene::inspect(scene, frame, view)) boxes_.emplace(node.index, node.bounds);
-    if (view.scale != 1) note_flag("--scale", {fmt::format("{}", view.scale)});
-    note_flag("--node", view.only);
-    note_flag("--exclude", view.excluded);
-    if (view.texture) note_flag("--texture", {*view.texture});
+    for (Ingredient& flag : flags_of(view)) record_.uses.push_back(pantry_.add(std::move(flag)));
   }
 
   Record record(const Origin& scene) && {
@@ -174,13 +186,6 @@ class Recorder {
     for (const std::size_t file : files) spelling += fmt::format("{:08x}", pantry_[file].fingerprint);
     record_.uses.push_back(pantry_.add({Kind::texture, texture.id, fingerprint_of(spelling), std::move(files)}));
     textures_[texture.id].ingredient = record_.uses.back();
-  }
-
-  /// A flag changes the picture as a key of the scene does, so a failure can name it.
-  void note_flag(std::string name, const std::vector<std::string>& values) {
-    std::string spelling;
-    for (const std::string& value : values) spelling += spelling_of(std::string_view(value));
-    if (!values.empty()) record_.uses.push_back(pantry_.add({Kind::key, std::move(name), fingerprint_of(spelling)}));
   }
 
   /// A node that `inspect` does not place, in a mask or a texture, takes the bounds of what shows it.
@@ -259,6 +264,21 @@ Record record_of_scene(const fs::path& input, const scene::Scene& scene, const O
   record.program = version;
   record.driver = fmt::format("{}, {}, through {}", driver.renderer, driver.version, driver.backend);
   return record;
+}
+
+bool is_of_sprite(const Record& record) {
+  return record.nodes.empty() && !record.ingredients.empty() && record.ingredients.back().kind == Kind::frame;
+}
+
+bool is_of_another_view(const Record& record, const scene::View& view) {
+  std::map<std::string, Fingerprint> recorded;
+  std::map<std::string, Fingerprint> given;
+  for (const Ingredient& each : record.ingredients) {
+    if (each.kind == Kind::key && each.name.starts_with("--")) recorded.emplace(each.name, each.fingerprint);
+  }
+  for (const Ingredient& flag : flags_of(view)) given.emplace(flag.name, flag.fingerprint);
+  // The record of an atlas frame does not say.
+  return !is_of_sprite(record) && recorded != given;
 }
 
 Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels) {

@@ -19,4 +19,8 @@ Record record_of_scene(const std::filesystem::path& input, const scene::Scene& s
 /// Of an atlas's frame, whose pixels these are.
 Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels);
 
+bool is_of_sprite(const Record& record);
+/// Whether the golden was drawn with another scale, subtree or texture.
+bool is_of_another_view(const Record& record, const scene::View& view);
+
 }  // namespace offstage::golden

@@ -57,12 +57,21 @@ struct TestResult {
 
 struct Results {
   std::vector<TestResult> tests;
-  std::vector<std::filesystem::path> orphans;
+  std::vector<std::filesystem::path> orphans;  ///< Goldens that no test makes. They fail the run unless it prunes them.
+  std::vector<std::filesystem::path> strays;   ///< The same with no record, which may be anyone's. They fail nothing.
   bool orphans_were_pruned = false;
   std::vector<Error> errors;  ///< Those that belong to no one test.
   std::vector<Diagnostic> warnings;
   std::set<std::filesystem::path> files_read;  ///< Besides the tests' own: their assets, and the other shards' files.
-  bool has_unloaded_input = false;             ///< In any shard, so that `files_read` may lack some.
+  std::vector<std::filesystem::path> passed_over;
+
+  /// `files_read`, and each test's own.
+  std::vector<std::filesystem::path> files_used() const {
+    std::vector<std::filesystem::path> files(files_read.begin(), files_read.end());
+    for (const TestResult& test : tests) files.insert(files.end(), {test.input, test.golden});
+    return files;
+  }
+  bool has_failing_orphans() const { return !orphans.empty() && !orphans_were_pruned; }
 };
 
 /// Takes the pictures of each failed or missing test as it ends, on any thread, so that a run need not keep them.

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <climits>
 #include <iterator>
-#include <map>
 #include <mutex>
 #include <utility>
 
 #include "base/limits.hpp"
+#include "base/paths.hpp"
 #include "base/spelling.hpp"
 #include "jobs/failure.hpp"
+#include "jobs/output_names.hpp"
 #include "jobs/survey.hpp"
 #include "scene/evaluate.hpp"
 
@@ -126,19 +127,30 @@ class Planner {
   }
 
   void refuse_clashes(Suite& suite) const {
-    std::map<fs::path, Test*> owners;
-    for (Test& test : suite.tests) {
+    const auto test_at = [&](std::int64_t number) -> Test& { return suite.tests[static_cast<std::size_t>(number)]; };
+    jobs::OutputNames names([&](std::int64_t number) { return test_at(number).golden; });
+    for (std::int64_t number = 0; number < std::ssize(suite.tests); ++number) {
+      Test& test = test_at(number);
       if (test.error) continue;
       const Place place{.file = test.golden.string()};
-      const auto [owner, is_new] = owners.try_emplace(settled(test.golden), &test);
-      if (!is_new) {
-        test.error = bad_input("this would be the golden of both {} and {}; rename one", describe(*owner->second),
-                               describe(test))
-                         .at(place);
-        if (!owner->second->error) owner->second->error = test.error;
-      } else if (suite.files_read.contains(owner->first)) {
-        test.error =
-            bad_input("this is an input of the run, so it cannot be the golden of {}", describe(test)).at(place);
+      try {
+        batch_.root().require(test.golden);
+        const fs::path destination = settled(test.golden);
+        const jobs::OutputNames::Claim claim = names.claim(number, destination);
+        if (claim.taken_by) {
+          Test& owner = test_at(*claim.taken_by);
+          test.error =
+              bad_input("this would be the golden of both {} and {}; rename one", describe(owner), describe(test))
+                  .at(place);
+          if (!owner.error) owner.error = test.error;
+        } else if (suite.files_read.contains(destination)) {
+          throw bad_input("this is an input of the run, so it cannot be the golden of {}", describe(test));
+        } else if (claim.warning) {
+          if (request_.is_strict) throw Error(Fault::input, {*claim.warning});
+          findings_.warn(test.subject, {*claim.warning});
+        }
+      } catch (const Error& error) {
+        test.error = error.at(place);
       }
     }
   }
@@ -158,14 +170,6 @@ class Planner {
 fs::path golden_folder_of(const jobs::Input& input, const fs::path& goldens) {
   if (goldens.empty()) return input.path.parent_path() / jobs::golden_folder;
   return input.folder.empty() ? goldens : goldens / input.folder;
-}
-
-fs::path settled(const fs::path& path) {
-  std::error_code error;
-  const fs::path whole = fs::absolute(path.empty() ? "." : path, error);
-  fs::path resolved = fs::weakly_canonical(whole, error);
-  if (error) resolved = whole.lexically_normal();
-  return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
 Suite plan_suite(const jobs::Batch& batch, const TestRequest& request, jobs::Workers& workers,

@@ -17,9 +17,6 @@ namespace offstage::golden {
 /// The folder of an input's goldens. `goldens` is what --golden names, or empty.
 std::filesystem::path golden_folder_of(const jobs::Input& input, const std::filesystem::path& goldens);
 
-/// The same for every spelling of a place, whether or not anything is there.
-std::filesystem::path settled(const std::filesystem::path& path);
-
 /// One picture and its golden.
 struct Test {
   std::string name;

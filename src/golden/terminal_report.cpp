@@ -26,7 +26,9 @@ std::string terminal_report(const Results& results) {
   for (const std::filesystem::path& orphan : results.orphans) {
     text += line(results.orphans_were_pruned ? "pruned" : "orphan", printable(orphan.string()));
   }
-  if (!results.orphans.empty() && !results.orphans_were_pruned) text += line("", "--prune deletes orphans");
+  if (results.has_failing_orphans())
+    text += line("", "no test makes an orphan any more; if that is right, delete it with --prune");
+  for (const std::filesystem::path& stray : results.strays) text += line("stray", printable(stray.string()));
   return text + summary_of(results) + '\n';
 }
 

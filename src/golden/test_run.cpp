@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "base/spelling.hpp"
 #include "golden/accept_command.hpp"
 #include "golden/examiner.hpp"
@@ -67,18 +68,17 @@ void make_names_unique(std::vector<TestResult>& tests, const std::vector<fs::pat
 
 void prune(const Orphans& orphans, Results& results) {
   results.orphans_were_pruned = true;
-  for (const fs::path& orphan : orphans.goldens) {
-    std::error_code error;
-    fs::remove(orphan, error);
-    if (error) {
-      results.errors.push_back(machine_fault("cannot delete: {}", error.message()).at({.file = orphan.string()}));
-    } else {
-      results.orphans.push_back(orphan);
+  const jobs::WriteGuard guard(results.files_used());
+  for (const auto& [file, folder] : orphans.goldens) {
+    try {
+      if (guard.remove(file, folder)) results.orphans.push_back(file);
+    } catch (const Error& error) {
+      results.errors.push_back(error);
     }
   }
-  for (const fs::path& stranger : orphans.strangers) {
+  for (const fs::path& stray : orphans.strays) {
     results.warnings.push_back(
-        {{.file = stranger.string()}, "no test makes this, but it is kept: with no record, it may not be a golden"});
+        {{.file = stray.string()}, "no test makes this, but it is kept: with no record, it may not be a golden"});
   }
 }
 
@@ -110,7 +110,6 @@ class TestRun {
     results.files_read = suite.files_read;
     for (const TestResult& test : all) {
       if (request_.shard.count > 1) results.files_read.insert({test.input, test.golden});
-      if (test.error) results.has_unloaded_input = true;
     }
 
     const jobs::Shard& shard = request_.shard;
@@ -120,25 +119,30 @@ class TestRun {
       results.tests.push_back(std::move(all[place]));
       if (place < suite.tests.size()) tests.push_back(&suite.tests[place]);
     }
-    const bool finished = examine_all(tests, results, progress);
-    results.warnings = findings_.warnings();
+    const bool finished =
+        examine_all(tests, jobs::WriteGuard({suite.files_read.begin(), suite.files_read.end()}), results, progress);
+    std::ranges::move(findings_.warnings(), std::back_inserter(results.warnings));
     if (results.tests.empty() && shard.index >= std::ssize(all) && !all.empty()) {
       results.warnings.push_back(
           {.message = fmt::format("this shard is empty: the suite has {}", counted(all.size(), "test"))});
     }
     if (!finished || all.empty()) return;
-    const Orphans orphans = find_orphans(request_.inputs, request_.goldens, batch_, suite);
-    if (request_.prunes) {
-      prune(orphans, results);
-    } else {
-      std::ranges::merge(orphans.goldens, orphans.strangers, std::back_inserter(results.orphans));
+    const Orphans orphans = find_orphans(request_, batch_, suite);
+    for (const auto& [folder, count] : orphans.untested_rows) {
+      results.warnings.push_back({{.file = folder.string()},
+                                  fmt::format("{} of rows went untested, as the run has no table; give it with --data",
+                                              counted(count, "golden"))});
     }
+    if (request_.prunes) return prune(orphans, results);
+    for (const auto& orphan : orphans.goldens) results.orphans.push_back(orphan.first);
+    results.strays = orphans.strays;
   }
 
  private:
   /// A fault of the machine would meet every test, so it ends the run, and the tests that are left are not reported.
-  bool examine_all(const std::vector<const Test*>& tests, Results& results, const jobs::Progress& progress) {
-    Examiner examiner(request_, batch_, findings_, workers_.most());
+  bool examine_all(const std::vector<const Test*>& tests, const jobs::WriteGuard& guard, Results& results,
+                   const jobs::Progress& progress) {
+    Examiner examiner(request_, batch_, guard, findings_, workers_.most());
     std::int64_t done = 0;
     const auto failure = workers_.run(std::ssize(tests), [&](jobs::Painter& painter, std::int64_t index) {
       const auto place = static_cast<std::size_t>(index);
@@ -180,9 +184,14 @@ Results run_tests(const TestRequest& request, jobs::Loader& loader, jobs::Worker
                   const jobs::Progress& progress) {
   Results results;
   try {
-    jobs::FoundInputs found = jobs::find_inputs(
-        {.operands = request.inputs, .not_inputs = request.variables.files(), .goldens = request.goldens}, loader,
-        workers);
+    jobs::FoundInputs found = jobs::find_inputs({.operands = request.inputs,
+                                                 .not_inputs = request.variables.files(),
+                                                 .skipped = request.skipped,
+                                                 .is_strict = request.is_strict,
+                                                 .goldens = request.goldens},
+                                                loader, workers);
+    results.warnings = std::move(found.warnings);
+    results.passed_over = std::move(found.passed_over);
     drop_repeats(found.inputs, request.goldens);
     add_failures(std::move(found.failures), loader.library().root(), results);
     if (!std::ranges::all_of(found.inputs, &jobs::Input::is_still)) workers.warm_up();

@@ -28,6 +28,7 @@ struct TestRequest {
   bool prunes = false;
   jobs::Shard shard;
   bool is_strict = false;
+  jobs::SkipList skipped;
   /// The other flags that decide what is drawn or forgiven, for the commands that accept changes.
   std::vector<std::string> flags;
   EvidenceSink evidence_sink;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/foreign_file.hpp"
 #include "image/alpha.hpp"
 #include "image/claimed_pixels.hpp"
 #include "image/color_profile.hpp"
@@ -57,6 +58,7 @@ StoredPicture read_known_format(ByteView file, const DecodeOptions& options) {
     if (format.matches(file)) return format.read(file);
     names.append(names.empty() ? "" : ", ").append(format.name);
   }
+  if (const std::optional<ForeignKind> foreign = foreign_kind_of(file)) throw bad_input("{}", foreign->complaint());
   throw bad_input("not a picture in a known format ({})", names);
 }
 

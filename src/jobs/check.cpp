@@ -1,5 +1,8 @@
 #include "jobs/check.hpp"
 
+#include <algorithm>
+#include <mutex>
+#include <set>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -29,9 +32,13 @@ void rehearse_frames(const scene::Scene& scene, const FrameRange& frames, const 
 }  // namespace
 
 CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& workers) {
-  CheckReport report;
-  FoundInputs found =
-      find_inputs({.operands = request.inputs, .not_inputs = request.variables.files()}, loader, workers);
+  FoundInputs found = find_inputs({.operands = request.inputs,
+                                   .minds_foreign_pictures = true,
+                                   .not_inputs = request.variables.files(),
+                                   .skipped = request.skipped,
+                                   .is_strict = request.is_strict},
+                                  loader, workers);
+  CheckReport report{.warnings = std::move(found.warnings), .passed_over = std::move(found.passed_over)};
   for (InputFailure& failure : found.failures) report.errors.push_back(std::move(failure.error));
 
   const Batch batch(std::move(found.inputs), request.variables, loader);
@@ -41,16 +48,25 @@ CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& wo
   } catch (const Error& error) {
     report.errors.push_back(error);
   }
+  std::mutex mutex;
+  std::set<std::filesystem::path> files_read;
+  const auto note = [&](const std::vector<assets::File>& files) {
+    const std::lock_guard lock(mutex);
+    for (const assets::File& file : files) files_read.insert(file.path);
+  };
+  for (const Input& input : batch.inputs()) note(input.atlas.files);
   for_each_subject(batch, workers, findings, [&](std::int64_t index, const Compile& compile) {
     const Subject subject = batch[index];
     if (is_copied(*subject.input, request.view)) return;  // An atlas is checked whole when it is found.
     const scene::Scene scene = load_and_compile(batch, subject, compile);
+    note(scene.files);
     findings.warn(index, scene.warnings);
     scene::check_view(scene, request.view);
     rehearse_frames(scene, batch.frames_of(subject, scene, request.frames), request.view);
   });
   if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
-  report.warnings = findings.warnings();
+  std::ranges::move(findings.warnings(), std::back_inserter(report.warnings));
+  report.files_read.assign(files_read.begin(), files_read.end());
   return report;
 }
 

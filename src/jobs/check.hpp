@@ -16,11 +16,14 @@ struct CheckRequest {
   FrameChoice frames = UsualFrame{};
   scene::View view;
   bool is_strict = false;
+  SkipList skipped;
 };
 
 struct CheckReport {
   std::vector<Error> errors;
   std::vector<Diagnostic> warnings;
+  std::vector<std::filesystem::path> passed_over;  ///< For `unused_files`, with the next.
+  std::vector<std::filesystem::path> files_read;
 };
 
 /// Loads every input with every row and works out its frames. It starts GL only to compile shaders.

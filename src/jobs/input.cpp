@@ -1,23 +1,22 @@
 #include "jobs/input.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <map>
 #include <optional>
 #include <set>
 #include <string_view>
 
-#include "assets/emitter.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/missing_file.hpp"
+#include "base/paths.hpp"
 #include "base/spelling.hpp"
 #include "image/thumbnail.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/file_identity.hpp"
+#include "jobs/input_kind.hpp"
 #include "jobs/loader.hpp"
 #include "jobs/workers.hpp"
 
@@ -26,31 +25,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string ending_of(const fs::path& path) { return lower_case(path.extension().native()); }
-
-/// Reading a pipe would use up its bytes, so only a file is looked into.
-bool starts_as_picture(const fs::path& path) {
-  std::error_code absent;
-  if (!fs::is_regular_file(path, absent)) return false;
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<std::uint8_t, 32> head{};
-  const ssize_t count = file.is_open() ? read(file.number(), head.data(), head.size()) : 0;
-  return count > 0 && image::is_picture(ByteView(head).first(static_cast<std::size_t>(count)));
-}
-
-std::vector<fs::directory_entry> sorted_entries(const fs::path& folder, std::error_code& error) {
-  std::vector<fs::directory_entry> entries;
-  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error))
-    entries.push_back(*entry);
-  std::ranges::sort(entries, {}, [](const auto& entry) -> const std::string& { return entry.path().native(); });
-  return entries;
-}
-
 /// The names of the inputs that have goldens in a folder: `NAME.png`, `NAME@FRAME.png` or `NAME/`.
 std::set<std::string> names_with_goldens(const fs::path& folder) {
   std::set<std::string> names;
   std::error_code absent;
-  for (const fs::directory_entry& entry : sorted_entries(folder, absent)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
     const std::string stem = entry.path().stem().string();
     if (entry.is_directory(absent)) names.insert(entry.path().filename().string());
     if (entry.path().extension() == ".png") names.insert({stem, stem.substr(0, stem.rfind('@'))});
@@ -58,17 +37,14 @@ std::set<std::string> names_with_goldens(const fs::path& folder) {
   return names;
 }
 
-/// Nothing for a file that parses and is not an atlas or an emitter, or has no key that only a scene has.
-std::optional<InputKind> kind_of(const fs::path& path, Loader& loader) {
+/// For a document that does not parse.
+bool has_an_inputs_key(const fs::path& path) {
   try {
-    const std::shared_ptr<const spec::Document> document = loader.document(path);
-    const bool is_plist = ending_of(path) == ".plist";
-    if (!is_plist && document->root.find("nodes") != nullptr) return InputKind::scene;
-    if (assets::is_atlas(*document)) return InputKind::atlas;
-    if (ending_of(path) != ".json" && assets::is_emitter(*document)) return InputKind::emitter;
-    return !is_plist && document->root.find("size") != nullptr ? std::optional(InputKind::scene) : std::nullopt;
+    const Bytes file = read_file(path);
+    return std::ranges::any_of(std::array{"nodes", "size", "frames", "maxParticles"},
+                               [&](std::string_view key) { return as_text(file).find(key) != std::string_view::npos; });
   } catch (const Error&) {
-    return InputKind::scene;
+    return true;
   }
 }
 
@@ -110,8 +86,7 @@ void open_atlases(FoundInputs& found, Loader& loader, Workers& workers) {
 
 class Finder {
  public:
-  Finder(const InputSearch& search, Loader& loader)
-      : search_(search), loader_(loader), output_folder_(identity_of(search.output_folder)) {
+  Finder(const InputSearch& search, Loader& loader) : search_(search), loader_(loader) {
     for (const fs::path& path : search.not_inputs) {
       if (const auto identity = identity_of(path)) not_inputs_.insert(*identity);
     }
@@ -139,13 +114,6 @@ class Finder {
     return false;
   }
 
-  /// For a link out of the root, of which only the name may be looked at.
-  bool may_lead_to_inputs(const fs::path& name) const {
-    const std::string ending = ending_of(name);
-    if (image::is_picture_name(name)) return search_.takes_pictures;
-    return ending == ".json" || ending == ".plist" || (may_be_folder_name(name) && name != golden_folder);
-  }
-
   void add(Input input) {
     if (std::ssize(found_.inputs) == limits::results) {
       throw bad_input("{} inputs in one run is over the limit of {}", limits::results + 1, limits::results);
@@ -155,14 +123,14 @@ class Finder {
 
   void add_file(const fs::path& path) {
     if (is_standard_stream(path)) return add({path});
-    const bool is_picture = image::is_picture_name(path) || (ending_of(path) != ".json" && starts_as_picture(path));
     if (ending_of(path) == ".fnt")
       return fail(path, bad_input(R"(this is a font, not a scene; give it as a text's "font")"));
-    if (!is_picture) {
-      const std::optional<InputKind> kind = kind_of(path, loader_);
-      if (kind || ending_of(path) != ".plist") return add({path, kind.value_or(InputKind::scene)});
+    const FileKind kind = kind_of_named_file(path, loader_);
+    if (kind.foreign) return fail(path, bad_input("{}", kind.foreign->complaint()));
+    if (!kind.input && !kind.unparsed && ending_of(path) == ".plist") {
       return fail(path, bad_input(R"(this plist is not an atlas, which has "frames", nor a particle emitter)"));
     }
+    if (kind.input != InputKind::picture) return add({path, kind.input.value_or(InputKind::scene)});
     std::error_code error;
     if (!fs::exists(fs::status(path, error))) return fail(path, cannot_read(path, error.value()));
     if (search_.takes_pictures) return add({path, InputKind::picture});
@@ -171,15 +139,19 @@ class Finder {
   }
 
   void add_folder(const fs::path& folder) {
-    // A link to a folder above this one is a loop too.
-    entered_.clear();
-    std::error_code error;
-    for (fs::path above = fs::canonical(folder, error); above.has_relative_path();) {
-      above = above.parent_path();
-      if (const auto identity = identity_of(above)) entered_.insert(*identity);
-    }
+    const auto wants = [&](const fs::path& name) {
+      return is_document_name(name) || (search_.takes_pictures && image::is_picture_name(name));
+    };
+    const auto enters = [&](const fs::path& inner) {
+      return inner.filename() != golden_folder || !holds_document_input(inner.parent_path());
+    };
+    FolderContents contents = search_folder(folder, {root(), search_.skipped, wants, enters});
     const std::size_t before = found_.inputs.size() + found_.failures.size();
-    walk(folder, "", false);
+    std::ranges::move(contents.failures, std::back_inserter(found_.failures));
+    std::ranges::move(contents.passed_over, std::back_inserter(found_.passed_over));
+    for (const fs::path& below : contents.files) {
+      consider({.path = folder / below, .is_named = false, .folder = below.parent_path().string()});
+    }
     if (found_.inputs.size() + found_.failures.size() > before) return;
     fail(folder,
          bad_input(
@@ -187,61 +159,74 @@ class Finder {
              search_.takes_pictures ? "picture, scene" : "scene"));
   }
 
-  void walk(const fs::path& folder, const fs::path& below, bool among_outputs) {
-    const std::optional<FileIdentity> identity = identity_of(folder);
-    if (identity && !entered_.insert(*identity).second) return;
-    among_outputs = among_outputs || (!below.empty() && identity && identity == output_folder_);
-
+  /// Whether the `golden` in a folder is for goldens, and not a folder like any other.
+  bool holds_document_input(const fs::path& folder) {
     std::error_code error;
-    const std::vector<fs::directory_entry> entries = sorted_entries(folder, error);
-    if (error) fail(folder, bad_input("cannot read the folder: {}", error.message()));
-    const fs::path goldens = search_.goldens.empty() ? folder / golden_folder : search_.goldens / below;
-    const auto with_goldens = root().holds(goldens) ? names_with_goldens(goldens) : std::set<std::string>();
-    for (const fs::directory_entry& entry : entries) {
-      const fs::path name = entry.path().filename();
-      if (name.native().starts_with('.')) continue;
-      if (entry.is_symlink(error) && !(may_lead_to_inputs(name) ? admits(entry) : root().holds(entry))) continue;
-      if (entry.is_other(error)) continue;
-      if (entry.is_directory(error)) {
-        if (name != golden_folder) walk(entry.path(), below / name, among_outputs);
-      } else if (!among_outputs || ending_of(name) != search_.output_ending) {
-        consider({.path = entry.path(), .is_named = false, .folder = below.string()}, with_goldens);
-      }
-    }
-    if (identity) entered_.erase(*identity);
+    return std::any_of(fs::directory_iterator(folder, error), {}, [&](const fs::directory_entry& entry) {
+      if (!is_document_name(entry) || !root().holds(entry) || !entry.is_regular_file(error)) return false;
+      const FileKind kind = kind_of_found_file(entry, loader_);
+      return (kind.input && !kind.is_doubtful) || has_golden({entry.path()}, folder / golden_folder);
+    });
   }
 
-  void consider(Input input, const std::set<std::string>& with_goldens) {
-    const std::string ending = ending_of(input.path);
-    if (ending == ".json" || ending == ".plist") {
-      if (const auto identity = identity_of(input.path); identity && not_inputs_.contains(*identity)) return;
-      const std::optional<InputKind> kind = kind_of(input.path, loader_);
-      input.kind = kind.value_or(InputKind::scene);
-      if (kind || (ending == ".json" && with_goldens.contains(input.name()))) add(std::move(input));
-    } else if (search_.takes_pictures &&
-               (image::is_picture_name(input.path) || (ending.empty() && starts_as_picture(input.path)))) {
-      input.kind = InputKind::picture;
-      add(std::move(input));
+  bool has_golden(const Input& input, const fs::path& goldens) {
+    const auto [names, is_new] = names_with_goldens_.try_emplace(goldens);
+    if (is_new && root().holds(goldens)) names->second = names_with_goldens(goldens);
+    return names->second.contains(input.name());
+  }
+
+  /// A scene that has lost its keys still has its golden, and must fail.
+  bool was_a_scene(const Input& input) {
+    if (search_.takes_pictures || !is_document_name(input.path) || ending_of(input.path) == ".plist") return false;
+    const fs::path beside = input.path.parent_path() / golden_folder;
+    return has_golden(input, search_.goldens.empty() ? beside : search_.goldens / input.folder);
+  }
+
+  void consider(Input input) {
+    const fs::path& path = input.path;
+    if (const auto identity = not_inputs_.empty() ? std::nullopt : identity_of(path)) {
+      if (not_inputs_.contains(*identity)) return;
     }
+    const FileKind kind = kind_of_found_file(path, loader_);
+    if (kind.foreign && (search_.minds_foreign_pictures || kind.foreign->role != ForeignKind::Role::picture)) {
+      return found_.leave_out(path, kind.foreign->complaint(), search_.is_strict);
+    }
+    if (search_.takes_pictures && kind.unparsed && !has_an_inputs_key(path)) {
+      return found_.leave_out(path, kind.unparsed->diagnostics().front().message, search_.is_strict);
+    }
+    const bool is_picture = kind.input == InputKind::picture;
+    if (search_.takes_pictures && is_picture && kind.is_doubtful) {
+      return found_.leave_out(path, "this is a picture, but its name does not end as one's does", search_.is_strict);
+    }
+    const bool is_taken = kind.input && (search_.takes_pictures ? !kind.is_doubtful : !is_picture);
+    if (!is_taken && !kind.unparsed && !was_a_scene(input)) return found_.passed_over.push_back(path);
+    input.kind = kind.input.value_or(InputKind::scene);
+    add(std::move(input));
   }
 
   const InputSearch& search_;
   Loader& loader_;
-  std::optional<FileIdentity> output_folder_;
   std::set<FileIdentity> not_inputs_;
-  std::set<FileIdentity> entered_;  ///< The folder being searched and those above it.
+  std::map<fs::path, std::set<std::string>> names_with_goldens_;
   FoundInputs found_;
 };
 
 }  // namespace
 
 std::string Input::name() const {
-  constexpr std::array<std::string_view, 15> known{".json", ".plist", ".png",  ".jpg", ".jpeg", ".webp", ".bmp", ".tga",
-                                                   ".gif",  ".tif",   ".tiff", ".pvr", ".pkm",  ".ccz",  ".gz"};
+  constexpr std::array<std::string_view, 16> known{".json", ".jsonc", ".plist", ".png", ".jpg", ".jpeg",
+                                                   ".webp", ".bmp",   ".tga",   ".gif", ".tif", ".tiff",
+                                                   ".pvr",  ".pkm",   ".ccz",   ".gz"};
   if (is_standard_stream(path)) return "stdin";
   fs::path stem = path.stem();
   while (std::find(known.begin(), known.end(), ending_of(stem)) != known.end()) stem = stem.stem();
   return stem.string();
+}
+
+void FoundInputs::leave_out(const fs::path& file, std::string_view cause, bool is_strict) {
+  passed_over.push_back(file);
+  const Diagnostic warning{{.file = file.string()}, fmt::format("passed over: {}", cause)};
+  is_strict ? failures.push_back({file, Error(Fault::input, {warning})}) : warnings.push_back(warning);
 }
 
 FoundInputs find_inputs(const InputSearch& search, Loader& loader, Workers& workers) {
@@ -258,11 +243,6 @@ Input find_input(const fs::path& path, Loader& loader) {
   Input& input = found.inputs.front();
   if (input.kind == InputKind::atlas) open_atlas(input, loader);
   return std::move(input);
-}
-
-bool may_be_folder_name(const fs::path& name) {
-  const std::string ending = ending_of(name);
-  return ending.size() < 2 || ending[1] < 'a' || ending[1] > 'z';
 }
 
 std::string_view sprite_name(std::string_view frame) {

@@ -11,6 +11,7 @@
 #include "assets/atlas.hpp"
 #include "base/error.hpp"
 #include "base/standard_streams.hpp"
+#include "jobs/folder_search.hpp"
 #include "spec/document.hpp"
 
 namespace offstage::jobs {
@@ -20,7 +21,7 @@ class Workers;
 
 enum class InputKind : std::uint8_t { scene, picture, atlas, emitter };
 
-/// The folder beside inputs that holds their goldens. It is never searched.
+/// The folder beside inputs that holds their goldens. It is not searched.
 inline constexpr std::string_view golden_folder = "golden";
 
 /// A file that the user named, or that lies in a folder that they named.
@@ -43,24 +44,26 @@ struct Input {
 struct InputSearch {
   std::vector<std::filesystem::path> operands;
   bool takes_pictures = false;
+  bool minds_foreign_pictures = takes_pictures;  ///< Atlases and maps that cannot be read are always told of.
   /// Files that the run reads for another purpose, such as its tables.
   std::vector<std::filesystem::path> not_inputs;
-  /// If this folder lies below one that is searched, its files with that ending are taken for earlier outputs.
-  std::filesystem::path output_folder;
-  std::string output_ending;
+  SkipList skipped;
+  /// Whether a file that cannot be read is a failure, and not only a warning.
+  bool is_strict = false;
   /// Where the goldens lie, if not beside their inputs.
   std::filesystem::path goldens;
-};
-
-/// Something that failed, with as much as is known of which.
-struct InputFailure {
-  std::filesystem::path path;
-  Error error;
 };
 
 struct FoundInputs {
   std::vector<Input> inputs;  ///< In the operands' order, and within a folder by name.
   std::vector<InputFailure> failures;
+  std::vector<Diagnostic> warnings;
+  std::vector<std::filesystem::path> passed_over;  ///< As in FolderContents.
+  /// The user's own pictures among those, whose folders therefore hold sources.
+  std::vector<std::filesystem::path> bystanders;
+
+  /// Passes over a file that the user would expect to be used, with a warning or, if `is_strict`, a failure.
+  void leave_out(const std::filesystem::path& file, std::string_view cause, bool is_strict);
 };
 
 /// Atlases are loaded, on the workers if there are several. A file that cannot be parsed is kept as a scene, so that
@@ -69,9 +72,6 @@ FoundInputs find_inputs(const InputSearch& search, Loader& loader, Workers& work
 
 /// One file that is not a picture. What would be a failure is thrown.
 Input find_input(const std::filesystem::path& path, Loader& loader);
-
-/// Whether a name has no ending such as files have: `cards` and `v1.2`, but not `notes.txt`.
-bool may_be_folder_name(const std::filesystem::path& name);
 
 /// An atlas frame's name without its ending, if that is a picture's.
 std::string_view sprite_name(std::string_view frame);

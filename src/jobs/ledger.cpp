@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "jobs/write_guard.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -25,11 +26,17 @@ std::string ledger_line(std::string_view key, std::string_view fact) { return fm
 }  // namespace
 
 Ledger::Ledger(std::string folder) : folder_(std::move(folder)), path_(folder_ + ".offstage/ledger") {
+  refuse_links(path_, folder_);
   std::error_code error;
+  if (std::filesystem::is_other(path_, error)) throw bad_input("this is not a file").at({.file = path_.string()});
+  // A file with a second name may be someone else's under that one, so this name gets a copy of its own.
+  if (std::filesystem::is_regular_file(path_, error) && std::filesystem::hard_link_count(path_, error) > 1) {
+    write_file(path_, read_file(path_));
+  }
   std::filesystem::create_directories(path_.parent_path(), error);
   if (error) fail(error.value());
   constexpr mode_t mode = 0666;  // Narrowed by the umask.
-  file_ = Descriptor(open(path_.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, mode));
+  file_ = Descriptor(open(path_.c_str(), O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, mode));
   if (!file_.is_open()) fail(errno);
 
   // Every run holds a shared lock, and only one that is alone rewrites the file. Without locks it is never rewritten.

@@ -1,8 +1,9 @@
 #include "jobs/loader.hpp"
 
 #include "base/files.hpp"
-#include "base/spelling.hpp"
+#include "base/paths.hpp"
 #include "base/standard_streams.hpp"
+#include "jobs/input_kind.hpp"
 #include "jobs/stats.hpp"
 #include "nodes/catalogue.hpp"
 #include "passes/catalogue.hpp"
@@ -16,8 +17,7 @@ scene::Catalogue full_catalogue() { return {.nodes = nodes::catalogue(), .passes
 std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::path& path) {
   const auto parse = [&](ByteView bytes) {
     const Stats::Timer loading(stats_, Stats::Stage::load);
-    const std::string ending = lower_case(path.extension().native());
-    const bool is_plist = ending == ".plist" || (ending != ".json" && spec::looks_like_plist(bytes));
+    const bool is_plist = is_document_name(path) ? ending_of(path) == ".plist" : spec::looks_like_plist(bytes);
     return std::make_shared<const spec::Document>(is_plist ? spec::parse_plist(bytes, input_label(path))
                                                            : spec::parse_json(bytes, input_label(path)));
   };

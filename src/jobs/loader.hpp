@@ -23,6 +23,11 @@ class Loader {
  public:
   explicit Loader(assets::Options options = {}, Stats* stats = nullptr)
       : library_(assets::Library::default_capacity, std::move(options)), stats_(stats) {}
+  /// The same files and cache, for a caller that names `file` as a command line would.
+  Loader(const Loader& shared, const std::filesystem::path& file)
+      : catalogue_(shared.catalogue_),
+        library_(shared.library_, shared.library_.root().with_project_of(file)),
+        stats_(shared.stats_) {}
 
   assets::Library& library() { return library_; }
 

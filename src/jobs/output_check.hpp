@@ -1,23 +1,23 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
-#include <string>
 #include <vector>
 
 #include "jobs/findings.hpp"
 #include "jobs/plan.hpp"
+#include "jobs/write_guard.hpp"
 
 namespace offstage::jobs {
 
-/// Fails each subject that has a bad name, or would write over another result or one of `files_read`, however the
+/// Fails each subject that has a bad name, would write over another result, or is refused by the guard, however the
 /// paths are spelt or linked.
-void check_outputs(const Plan& plan, const std::set<std::string>& files_read, Findings& findings);
+void check_outputs(const Plan& plan, const WriteGuard& guard, Findings& findings);
 
-/// Throws if two pages would be one file, or one would write over one of `files_read`.
-void check_pages(std::span<const std::filesystem::path> pages, const std::set<std::string>& files_read);
+/// Throws if two pages would be one file, or the guard refuses one. Returns the warnings.
+std::vector<Diagnostic> check_pages(std::span<const std::filesystem::path> pages, const OutputPattern& pattern,
+                                    const WriteGuard& guard);
 
-/// Drops the pictures found in folders that the pattern makes of other inputs: they are an earlier run's outputs.
-void drop_earlier_outputs(std::vector<Input>& inputs, const OutputPattern& pattern);
+/// Passes over the pictures, among those found in folders, that are an earlier run's outputs.
+void pass_over_earlier_outputs(FoundInputs& found, const OutputPattern& pattern, bool is_strict);
 
 }  // namespace offstage::jobs

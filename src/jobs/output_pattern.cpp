@@ -23,7 +23,7 @@ constexpr std::array endings{Ending{".png", image::Format::png},   Ending{".jpg"
                              Ending{".apng", image::Format::apng}, Ending{".gif", image::Format::gif}};
 
 /// In the order of their kinds.
-constexpr std::array<std::string_view, 5> built_in{"name", "dir", "frame", "row", "sprite"};
+constexpr std::array<std::string_view, 6> built_in{"name", "dir", "frame", "row", "sprite", "ext"};
 
 Error bad_pattern(std::string_view pattern, std::string_view cause) {
   return bad_input("output {}: {}", in_quotes(pattern), cause);
@@ -119,7 +119,7 @@ OutputPattern::Piece OutputPattern::placeholder(std::string_view inside) {
 
   Piece piece{.kind = static_cast<Piece::Kind>(std::ranges::find(built_in, key) - built_in.begin()), .digits = 1};
   if (colon != std::string_view::npos) {
-    if (piece.kind == Piece::Kind::name || piece.kind == Piece::Kind::dir || piece.kind == Piece::Kind::sprite) {
+    if (piece.kind != Piece::Kind::frame && piece.kind != Piece::Kind::row && piece.kind != Piece::Kind::variable) {
       throw bad_pattern(text_, fmt::format("{{{}}} is not a number, so it takes no padding", key));
     }
     piece.digits = padded_digits(text_, inside.substr(colon + 1));
@@ -153,6 +153,10 @@ std::string OutputPattern::filled(const OutputValues& values) const {
     const bool is_alone = (below.empty() || below.ends_with('/')) && after.starts_with('/');
     switch (piece.kind) {
       case Piece::Kind::name: below += values.name; break;
+      case Piece::Kind::ext:
+        check_value("ext", values.ending, 1, is_alone);
+        below += values.ending;
+        break;
       case Piece::Kind::dir:
         below += values.folder;
         if (values.folder.empty() && is_alone) after.remove_prefix(1);
@@ -192,7 +196,7 @@ std::filesystem::path OutputPattern::path_for(const OutputValues& values) const 
     throw bad_pattern(text_, fmt::format("{} leads out of the folder {}", in_quotes(below),
                                          in_quotes(folder_.empty() ? "." : folder_)));
   }
-  if (const std::size_t dot = below.rfind('.'); pieces_.size() > 1 && (dot == 0 || below[dot - 1] == '/')) {
+  if (const std::size_t dot = below.rfind('.'); has_placeholders() && (dot == 0 || below[dot - 1] == '/')) {
     throw bad_pattern(text_, fmt::format("the name in {} is empty before its ending", in_quotes(path)));
   }
   check_lengths(text_, path);

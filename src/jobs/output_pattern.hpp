@@ -22,6 +22,7 @@ struct OutputValues {
   std::int64_t row = 1;
   std::span<const std::string> variables;  ///< One for each of the pattern's.
   std::string_view sprite;
+  std::string_view ending;  ///< Without its dot.
 };
 
 /// A path with placeholders, such as `out/{name}/{frame:04}.png`. `{{` and `}}` are braces.
@@ -36,6 +37,7 @@ class OutputPattern {
 
   const std::string& text() const { return text_; }
   image::Format format() const { return format_; }
+  bool has_placeholders() const { return pieces_.size() > 1; }
   bool has_frame() const { return has(Piece::Kind::frame); }
   bool has_sprite() const { return has(Piece::Kind::sprite); }
   /// The folder before the first placeholder, with its slash. Empty for the current one.
@@ -52,7 +54,7 @@ class OutputPattern {
 
  private:
   struct Piece {
-    enum class Kind : std::uint8_t { name, dir, frame, row, sprite, variable, literal };
+    enum class Kind : std::uint8_t { name, dir, frame, row, sprite, ext, variable, literal };
 
     Kind kind = Kind::literal;
     std::string literal;

@@ -39,12 +39,14 @@ image::FrameSlot slot_of(const OutputPattern& pattern, const Outline& outline, s
 std::filesystem::path output_of(const OutputPattern& pattern, const Subject& subject, const Outline& outline,
                                 std::int64_t frame) {
   const std::string name = subject.input->name();
+  const std::string ending = subject.input->path.extension().string();
   return pattern.path_for({.name = name,
                            .frame = frame,
                            .folder = subject.input->folder,
                            .row = subject.row + 1,
                            .variables = outline.variables,
-                           .sprite = subject.frame != nullptr ? sprite_name(subject.sprite()) : name});
+                           .sprite = subject.frame != nullptr ? sprite_name(subject.sprite()) : name,
+                           .ending = std::string_view(ending).substr(ending.empty() ? 0 : 1)});
 }
 
 void Plan::add(std::int64_t subject, Outline outline) {

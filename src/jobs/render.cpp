@@ -4,25 +4,22 @@
 #include <utility>
 
 #include "assets/picture.hpp"
-#include "base/spelling.hpp"
 #include "jobs/output_check.hpp"
 #include "jobs/production.hpp"
 
 namespace offstage::jobs {
 namespace {
 
-std::vector<Input> inputs_of(const RenderRequest& request, Loader& loader, Workers& workers, RenderReport& report) {
-  if (request.inline_scene) return {{.path = request.inline_scene->name, .document = request.inline_scene}};
-  FoundInputs found =
-      find_inputs({.operands = request.inputs,
-                   .takes_pictures = request.thumbnail.has_value(),
-                   .not_inputs = request.variables.files(),
-                   .output_folder = request.output.folder(),
-                   .output_ending = lower_case(std::filesystem::path(request.output.text()).extension().native())},
-                  loader, workers);
-  drop_earlier_outputs(found.inputs, request.output);
-  report.add(std::move(found.failures));
-  return std::move(found.inputs);
+FoundInputs inputs_of(const RenderRequest& request, Loader& loader, Workers& workers) {
+  if (request.inline_scene) return {{{.path = request.inline_scene->name, .document = request.inline_scene}}};
+  FoundInputs found = find_inputs({.operands = request.inputs,
+                                   .takes_pictures = request.thumbnail.has_value(),
+                                   .not_inputs = request.variables.files(),
+                                   .skipped = request.skipped,
+                                   .is_strict = request.is_strict},
+                                  loader, workers);
+  pass_over_earlier_outputs(found, request.output, request.is_strict);
+  return found;
 }
 
 Plan plan_of(const Batch& batch, const OutputPattern& pattern, std::vector<std::optional<Outline>> outlines) {
@@ -64,11 +61,13 @@ Footprint footprint_of(const Plan& plan, const std::vector<std::int64_t>& files,
   return footprint;
 }
 
-void render_batch(const Batch& batch, const RenderRequest& request, Workers& workers, const Progress& progress,
-                  Findings& findings, RenderReport& report) {
+void render_batch(const Batch& batch, const std::vector<std::filesystem::path>& bystanders,
+                  const RenderRequest& request, Workers& workers, const Progress& progress, Findings& findings,
+                  RenderReport& report) {
   Survey surveyed = survey(batch, request, workers, findings);
   const Plan plan = plan_of(batch, request.output, std::move(surveyed.outlines));
-  check_outputs(plan, surveyed.files_read, findings);
+  report.files_read.assign(surveyed.files_read.begin(), surveyed.files_read.end());
+  check_outputs(plan, WriteGuard(report.files_read, bystanders), findings);
   for (const std::int64_t subject : findings.failed()) report.failed.push_back(failure_of(batch, subject));
   if (!request.keeps_going && !report.failed.empty()) return;
 
@@ -116,8 +115,10 @@ RenderFailure failure_of(const Batch& batch, std::int64_t index) {
   return failure;
 }
 
-void RenderReport::add(std::vector<InputFailure> failures) {
-  for (InputFailure& failure : failures) {
+void RenderReport::add(FoundInputs& found) {
+  warnings = std::move(found.warnings);
+  passed_over = std::move(found.passed_over);
+  for (InputFailure& failure : found.failures) {
     failed.push_back({.input = std::move(failure.path)});
     errors.push_back(std::move(failure.error));
   }
@@ -132,7 +133,7 @@ void RenderReport::add_run(const Batch& batch, bool is_strict, const std::functi
     errors.push_back(error);
   }
   if (std::optional<Error> error = findings.error()) errors.push_back(std::move(*error));
-  warnings = findings.warnings();
+  std::ranges::move(findings.warnings(), std::back_inserter(warnings));
 }
 
 RenderReport render_files(const RenderRequest& request, Loader& loader, Workers& workers, const Progress& progress) {
@@ -141,13 +142,15 @@ RenderReport render_files(const RenderRequest& request, Loader& loader, Workers&
   const bool likely_scene =
       !request.inputs.empty() && request.inputs.front().extension() == ".json" && !request.output.has_sprite();
   if (likely_scene && !request.is_incremental) workers.warm_up();
-  std::vector<Input> inputs = inputs_of(request, loader, workers, report);
-  const bool draws = std::ranges::any_of(inputs, [&](const Input& input) { return !request.copies(input); });
+  FoundInputs found = inputs_of(request, loader, workers);
+  report.add(found);
+  const bool draws = std::ranges::any_of(found.inputs, [&](const Input& input) { return !request.copies(input); });
   if (draws && !request.is_incremental) workers.warm_up();
 
-  const Batch batch(std::move(inputs), request.variables, loader, request.output.variables());
-  report.add_run(batch, request.is_strict,
-                 [&](Findings& findings) { render_batch(batch, request, workers, progress, findings, report); });
+  const Batch batch(std::move(found.inputs), request.variables, loader, request.output.variables());
+  report.add_run(batch, request.is_strict, [&](Findings& findings) {
+    render_batch(batch, found.bystanders, request, workers, progress, findings, report);
+  });
   return report;
 }
 

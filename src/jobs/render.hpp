@@ -53,6 +53,7 @@ struct RenderRequest {
   bool keeps_going = false;
   bool is_strict = false;
   bool is_incremental = false;
+  SkipList skipped;
   std::string maker;  ///< Whatever else decides a file's bytes, such as the program's version.
   /// Drawn instead of `inputs`. Its paths start from the current folder.
   std::shared_ptr<const spec::Document> inline_scene;
@@ -90,7 +91,11 @@ struct RenderReport {
   std::vector<Error> errors;
   std::vector<Diagnostic> warnings;
 
-  void add(std::vector<InputFailure> failures);
+  std::vector<std::filesystem::path> passed_over;  ///< For `unused_files`, with the next.
+  std::vector<std::filesystem::path> files_read;
+
+  /// Takes all but the inputs and the bystanders.
+  void add(FoundInputs& found);
   /// Does `work` on the batch, and takes in what it throws and all that it finds.
   void add_run(const Batch& batch, bool is_strict, const std::function<void(Findings&)>& work);
 };

@@ -77,6 +77,7 @@ class SheetMaker {
     // The cells' size is not known yet, and a scene's own may be more than the output's format can hold.
     surveyed.thumbnail = ThumbnailBox{{1, 1}};
     survey_ = survey(batch_, surveyed, workers_, findings_);
+    report_.files_read.assign(survey_.files_read.begin(), survey_.files_read.end());
     SheetPlan plan = plan_sheets(batch_, survey_, sheet_, findings_);
     findings_.warn_of_run(std::move(plan.warnings));
     for (const std::int64_t subject : findings_.failed()) report_.failed.push_back(failure_of(batch_, subject));
@@ -198,11 +199,18 @@ RenderReport make_sheets(const SheetRequest& sheet, Loader& loader, Workers& wor
   }
   if (!request.is_incremental) workers.warm_up();
   RenderReport report;
-  FoundInputs found = find_inputs(
-      {.operands = request.inputs, .takes_pictures = true, .not_inputs = request.variables.files()}, loader, workers);
-  const std::size_t earlier_pages =
-      std::erase_if(found.inputs, [&](const Input& input) { return is_earlier_page(input, request.output); });
-  report.add(std::move(found.failures));
+  FoundInputs found = find_inputs({.operands = request.inputs,
+                                   .takes_pictures = true,
+                                   .not_inputs = request.variables.files(),
+                                   .skipped = request.skipped,
+                                   .is_strict = request.is_strict},
+                                  loader, workers);
+  const std::size_t earlier_pages = std::erase_if(found.inputs, [&](const Input& input) {
+    const bool is_page = is_earlier_page(input, request.output);
+    if (is_page) found.passed_over.push_back(input.path);
+    return is_page;
+  });
+  report.add(found);
   if (earlier_pages > 0 && found.inputs.empty() && report.errors.empty()) {
     throw bad_input("there is nothing to show but earlier sheets");
   }

@@ -2,46 +2,25 @@
 
 #include <sys/stat.h>
 
-#include <set>
-#include <string>
 #include <utility>
 
 #include "base/file_version.hpp"
-#include "base/spelling.hpp"
-#include "jobs/file_identity.hpp"
-#include "jobs/input.hpp"
+#include "jobs/input_kind.hpp"
 
 namespace offstage::jobs {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// No output has these endings, so a run never sets itself off.
-void list_documents(const fs::path& folder, std::set<FileIdentity>& entered, std::set<std::string>& documents) {
-  const std::optional<FileIdentity> identity = identity_of(folder);
-  if (!identity || !entered.insert(*identity).second) return;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    const fs::path name = entry->path().filename();
-    const std::string ending = lower_case(name.extension().native());
-    if (name.native().starts_with('.')) continue;
-    if (entry->is_directory(error)) {
-      if (name != golden_folder) list_documents(entry->path(), entered, documents);
-    } else if (ending == ".json" || ending == ".plist") {
-      documents.insert(entry->path().native());
-    }
-  }
-}
-
-Digest state_of(const fs::path& path) {
+Digest state_of(const fs::path& path, const FolderSearch& search) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {};
   if (!S_ISDIR(status.st_mode)) return version_of(status);
-  std::set<FileIdentity> entered;
-  std::set<std::string> documents;
-  list_documents(path, entered, documents);
+  // No output has a document's name, so a run never sets itself off.
   Hasher names;
-  for (const std::string& document : documents) names.add(document);
+  for (const fs::path& file : search_folder(path, search).files) {
+    if (is_document_name(file)) names.add(file.native());
+  }
   return names.digest();
 }
 
@@ -49,7 +28,7 @@ Digest state_of(const fs::path& path) {
 
 void WatchedFiles::note(const fs::path& path) {
   const std::lock_guard lock(mutex_);
-  if (!states_.contains(path)) states_.emplace(path, state_of(path));
+  if (!states_.contains(path)) states_.emplace(path, state_of(path, search_));
 }
 
 void WatchedFiles::forget_all() {
@@ -61,7 +40,7 @@ bool WatchedFiles::look_for_changes() {
   const std::lock_guard lock(mutex_);
   bool has_changed = false;
   for (auto& [path, state] : states_) {
-    const Digest now = state_of(path);
+    const Digest now = state_of(path, search_);
     if (std::exchange(state, now) != now) has_changed = true;
   }
   return has_changed;

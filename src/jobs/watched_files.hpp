@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "base/digest.hpp"
+#include "jobs/folder_search.hpp"
 
 namespace offstage::jobs {
 
@@ -12,6 +13,8 @@ namespace offstage::jobs {
 /// notice, because network folders and those shared with a container give none.
 class WatchedFiles {
  public:
+  explicit WatchedFiles(FolderSearch search) : search_(std::move(search)) {}
+
   /// Call it before reading, from any thread. The path may lead nowhere. A folder stands for the names of the files
   /// below it that could be scenes.
   void note(const std::filesystem::path& path);
@@ -21,6 +24,7 @@ class WatchedFiles {
   bool look_for_changes();
 
  private:
+  FolderSearch search_;
   std::mutex mutex_;
   std::map<std::filesystem::path, Digest> states_;
 };

@@ -1,9 +1,11 @@
 """Runs the program that OFFSTAGE names, in a scratch folder."""
 import json
 import os
+import struct
 import subprocess
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,13 @@ def showing(image: str) -> dict[str, Any]:
     return {"size": [1, 1], "nodes": [{"type": "sprite", "image": image}]}
 
 
+def foreign_png(grey: int) -> bytes:
+    """One pixel, as another program would save it."""
+    chunks = [b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0), b"IDAT" + zlib.compress(bytes([0, grey])), b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+
+
 class Case(unittest.TestCase):
     def setUp(self) -> None:
         scratch = tempfile.TemporaryDirectory()
@@ -31,7 +40,16 @@ class Case(unittest.TestCase):
 
     def write(self, name: str, content: object) -> None:
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
+        text = content if isinstance(content, (str, bytes)) else json.dumps(content)
+        (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+
+    def link(self, name: str, target: str) -> None:
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).symlink_to(target)
+
+    def files(self, name: str) -> list[str]:
+        folder = self.folder / name
+        return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
 
     def read(self, name: str) -> bytes:
         return (self.folder / name).read_bytes()
@@ -52,6 +70,12 @@ class Case(unittest.TestCase):
         status, out, err = self.attempt(line, stdin)
         self.assertEqual((status, err), (0, ""), line)
         return out
+
+    def fail_with(self, line: str, *phrases: str) -> None:
+        status, _, err = self.attempt(line)
+        self.assertEqual(status, 2, f"{line}: {err}")
+        for phrase in phrases:
+            self.assertIn(phrase, err, line)
 
     def start(self, line: str) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE

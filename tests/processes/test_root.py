@@ -1,9 +1,9 @@
-"""--root, in every way that a file can be named."""
+"""Reads stay in the project, or in --root, in every way that a file can be named."""
 import json
 import plistlib
 from typing import Any
 
-from support import RED, Case, plain, showing
+from support import RED, Case, foreign_png, plain, showing
 
 REFUSAL = 'outside the root "site"'
 
@@ -24,9 +24,6 @@ class Root(Case):
             self.succeed(f"render {folder}/s.json -o {folder}/{folder}.png")
         self.write("site-other/rows.csv", "color\nblue\n")
         self.write("site-other/values.json", {"color": "blue"})
-
-    def link(self, name: str, target: str) -> None:
-        (self.folder / name).symlink_to(target)
 
     def refuse(self, *lines: str) -> None:
         """Each is refused in the same words once the outside folder is gone."""
@@ -85,10 +82,17 @@ class Root(Case):
 
     def test_every_command(self) -> None:
         scene, picture = "site-other/s.json", "site-other/site-other.png"
-        self.refuse(f"render {scene} -o a.png", f"render {scene} -o a.png --watch", f"inspect {scene}", f"test {scene}",
-                    f"thumbnail {picture} --size 1 -o a.png", f"sheet {picture} -o a.png", "check site-other",
-                    f"diff site/site.png {picture}", "diff site site-other", "test site --golden site-other --update",
-                    "check site/s.json --data site-other/rows.csv", "check site/s.json --vars site-other/values.json")
+        self.link("site/scene.json", f"../{scene}")
+        self.link("site/picture.png", f"../{picture}")
+        self.link("site/rows.csv", "../site-other/rows.csv")
+        self.refuse("render site/scene.json -o a.png", "render site/scene.json -o a.png --watch",
+                    "inspect site/scene.json", "test site/scene.json", "thumbnail site/picture.png --size 1 -o a.png",
+                    "sheet site/picture.png -o a.png", "diff site/site.png site/picture.png",
+                    "test site --golden site-other --update",
+                    "check site/s.json --data site/rows.csv", "check site/s.json --vars site/rows.csv")
+        self.succeed(f"check {scene} --data site-other/rows.csv --root site")
+        for line in "check site-other", "diff site site-other":
+            self.fail_with(line + " --root site", REFUSAL)
         requests = [{"scene": each, "output": "a.png"} for each in (scene, showing(picture))]
         replies = self.succeed("serve --root site", "\n".join(map(json.dumps, requests))).splitlines()
         self.assertEqual([REFUSAL in json.loads(reply)["error"] for reply in replies], [True, True])
@@ -107,3 +111,46 @@ class Root(Case):
     def test_an_installed_font_is_the_machines_own(self) -> None:
         self.write("site/a.json", holding(type="text", text="A", font="DejaVu Serif"))
         self.succeed("check site/a.json --root site")
+
+
+class Projects(Case):
+    """The program runs in `here`, and `there` lies beside it."""
+
+    def setUp(self):
+        super().setUp()
+        self.write("there/private.png", foreign_png(1))
+        self.write("here/card.json", {**showing("{{file}}"), "variables": {"file": None}})
+        self.folder /= "here"
+
+    def test_a_value_or_an_atlas_reads_nothing_outside(self):
+        self.link("link.png", "../there/private.png")
+        self.write("atlas.json", atlas_of("../there/private.png"))
+        self.write("t.csv", "file\nlink.png\n")
+        for line in "check card.json --data t.csv", "check card.json --set file=../there/private.png", "check atlas.json":
+            self.fail_with(line, "outside the project", "--root")
+            self.succeed(line + " --root . --root ../there")
+            self.succeed(line + " --root /")
+
+    def test_what_is_named_brings_its_project(self):
+        self.write("../there/s.json", showing("private.png"))
+        self.succeed("check ../there/s.json")
+        self.link("link.png", "../there/private.png")
+        self.succeed("thumbnail link.png --size 1 -o out/a.png")
+        self.fail_with("thumbnail . --size 1 -o out/a.png", "link.png", "--root")
+
+    def test_a_work_tree_is_one_project(self):
+        self.write("../.git", "gitdir: elsewhere")
+        self.succeed("check card.json --set file=../there/private.png")
+
+    def test_a_link_that_no_input_needs(self):
+        self.link("bin/python", "../../there/private.png")
+        self.write("own.png", foreign_png(1))
+        self.succeed("check . --set file=own.png")
+
+    def test_one_request_widens_no_other(self):
+        self.write("../there/s.json", showing("private.png"))
+        requests = [{"scene": "../there/s.json"}, {"scene": "card.json", "set": {"file": "../there/private.png"}},
+                    {"scene": showing("../there/private.png")}]
+        lines = "\n".join(json.dumps({**request, "output": "out/a.png"}) for request in requests)
+        replies = self.succeed("serve --jobs 1", lines).splitlines()
+        self.assertEqual([json.loads(reply)["ok"] for reply in replies], [True, False, False])

@@ -1,9 +1,9 @@
 // Joins the list, the stage, the filters and the keys.
 'use strict';
 
-const statuses = ['error', 'failed', 'missing', 'updated', 'warning', 'orphan', 'passed'];
+const statuses = ['error', 'failed', 'missing', 'orphan', 'updated', 'warning', 'pruned', 'passed'];
 const ordered = statuses.flatMap((status) => entries.filter((entry) => entry.status === status));
-const isQuiet = entries.every((entry) => ['passed', 'warning', 'orphan'].includes(entry.status));
+const isQuiet = entries.every((entry) => ['passed', 'warning', 'pruned'].includes(entry.status));
 const shownStatuses = new Set(statuses.filter((status) => isQuiet || status !== 'passed'));
 
 const search = /** @type {HTMLInputElement} */ (element('search'));

@@ -1,0 +1,106 @@
+"""What a search of a folder takes, what it leaves, and what it says of that."""
+import json
+
+from support import Case, foreign_png, plain, showing
+
+FOREIGN = {
+    "a.heic": (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "a HEIC picture"),
+    "b.jpg": (b"\0\0\0\x1cftypavif\0\0\0\0avifmif1miaf", "an AVIF picture"),
+    "c.svg": (b'<?xml version="1.0"?>\n<!-- <a> -->\n<!DOCTYPE svg>\n<svg width="1"/>', "an SVG picture"),
+    "d.tmx": (b'<?xml version="1.0"?>\n<map version="1.10" tilewidth="8"/>', "a Tiled map"),
+    "e.json": (b'{"version": 1.2, "tilewidth": 8, "layers": []}', "a Tiled map"),
+    "f.txt": (b"\nf.png\nsize: 8,8\nformat: RGBA8888\nfilter: Nearest,Nearest\n", "a libGDX or Spine atlas"),
+    "g.xml": (b'<TextureAtlas imagePath="g.png"/>', "a Starling XML atlas"),
+    "h.json": (b'{"textures": [{"image": "h.png", "frames": []}]}', "a Phaser multi-atlas"),
+    "i.nef": (b"MM\0*\0\0\0\x08", "a camera's raw picture"),
+}
+POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n"
+THUMBNAILS = "thumbnail p --size 1 -o out/{dir}/{name}.{ext}.png"
+
+
+class Folders(Case):
+    def pictures(self, *names):
+        for name in names:
+            self.write(f"p/{name}", foreign_png(1))
+
+    def report(self, line):
+        status, out, messages = self.attempt(line + " --json")
+        self.assertEqual(status, 0, messages)
+        return json.loads(out)
+
+    def test_a_file_that_cannot_be_read_is_named_with_its_kind(self):
+        self.pictures("good.png")
+        for name, (content, kind) in FOREIGN.items():
+            self.write(f"p/{name}", content)
+            self.fail_with(f"thumbnail p/{name} --size 1 -o a.png", f"p/{name}: this is {kind}")
+        report = self.report(THUMBNAILS)
+        self.assertEqual([each["file"] for each in report["warnings"]], report["passed_over"])
+        self.assertEqual(report["passed_over"], [f"p/{name}" for name in FOREIGN])
+        self.fail_with(THUMBNAILS + " --strict", "a HEIC picture", "a Tiled map")
+
+    def test_so_is_one_that_a_scene_names(self):
+        self.write("logo.svg", "<svg/>")
+        self.write("s.json", showing("logo.svg"))
+        self.fail_with("check s.json", "an SVG picture")
+        for name in "p/a.png", "p/a.json", "p/a.ttf":
+            self.write(name, POINTER)
+        self.write("font.json", {"size": [1, 1], "fonts": ["p/a.ttf"]})
+        for line in "check p/a.json", "check font.json", THUMBNAILS, "diff p/a.png p/a.png":
+            self.fail_with(line, "Git LFS pointer")
+
+    def test_skip(self):
+        names = ["a.png", "b.jpg", "raw/c.png", "x/raw/d.png", "x/y/[e].png"]
+        self.pictures(*names)
+        for pattern, skipped in {"*.jpg": "b", "raw": "cd", "raw/**": "c", "raw/": "c", "./raw/*": "c", "x/*.png": "",
+                                 "**/raw/*.png": "cd", "x/**.png": "de", "[e].png": "e", "**/a.png": "a"}.items():
+            expected = [f"p/{name}" for letter, name in zip("abcde", names) if letter in skipped]
+            self.assertEqual(self.report(f"{THUMBNAILS} --skip {pattern}")["passed_over"], expected, pattern)
+
+    def test_only_unused_files_are_passed_over(self):
+        self.pictures("used.png", "spare.png", ".git/a.png")
+        self.write("p/s.jsonc", showing("used.png"))
+        for line in "render p -o out/{name}.png", "check p":
+            self.assertEqual(self.report(line)["passed_over"], ["p/.git", "p/spare.png"])
+        self.assertEqual(self.files("out"), ["s.png"])
+        self.report("test p --update")
+        self.assertEqual(self.report("test p")["passed_over"], ["p/.git", "p/spare.png"])
+
+    def test_what_a_thumbnail_is_made_of(self):
+        self.pictures("a.png", "a.jpg", "golden/retriever.png", "ui/golden/s.png")
+        self.write("p/meta.json", {"size": 1234})
+        self.write("p/ui/s.json", plain("red"))
+        self.succeed(THUMBNAILS)
+        self.assertEqual(self.files("out"), ["a.jpg.png", "a.png.png", "golden/retriever.png.png", "ui/s.json.png"])
+        self.write("p/meta.json", "{")
+        self.assertEqual(len(self.report(THUMBNAILS)["warnings"]), 1)
+        self.write("p/meta.json", '{"nodes": [')
+        self.fail_with(THUMBNAILS, "p/meta.json:1")
+
+    def test_folders_that_link_twice_to_the_next(self):
+        self.write("40/a.png", foreign_png(1))
+        for level in range(40):
+            for name in "xy":
+                self.link(f"{level or 'p'}/{name}", f"../{level + 1}")
+        self.assertEqual(len(self.report(THUMBNAILS)["written"]), 1)
+        self.assertEqual(self.report("diff p p")["passed"], 1)
+
+    def test_a_folder_and_its_alias_are_both_searched(self):
+        self.pictures("v2/a.png")
+        self.link("p/latest", "v2")
+        self.succeed(THUMBNAILS)
+        self.assertEqual(self.files("out"), ["latest/a.png.png", "v2/a.png.png"])
+
+    def test_pictures_that_diff_cannot_read(self):
+        for folder in "ab":
+            self.write(f"{folder}/same.avif", FOREIGN["b.jpg"][0])
+        self.succeed("diff a b --strict")
+        for folder in "ab":
+            self.write(f"{folder}/cut.png", foreign_png(1)[:40])
+        self.assertEqual(self.report("diff a b")["passed"], 2)
+        self.fail_with("diff a b --strict", "compared only by its bytes")
+        for folder in "ab":
+            self.write(f"{folder}/other.avif", FOREIGN["b.jpg"][0] + folder.encode())
+        self.write("a/alone.svg", "<svg/>")
+        status, out, _ = self.attempt("diff a b --json")
+        self.assertEqual((status, json.loads(out)["failed"]), (1, 2))
+        self.report("diff a b --skip other.* --skip *.svg")
