@@ -17,6 +17,9 @@ void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply&
   if (arguments.has("--quality") && format != image::Format::jpeg && format != image::Format::webp) {
     reply.warnings.push_back({.message = "--quality has no effect: the output is not a JPEG or a WebP"});
   }
+  if (arguments.has("--chroma") && format != image::Format::jpeg) {
+    reply.warnings.push_back({.message = "--chroma has no effect: the output is not a JPEG"});
+  }
   if (arguments.has("--compression") && format != image::Format::png && format != image::Format::apng) {
     reply.warnings.push_back({.message = "--compression has no effect: the output is not a PNG"});
   }

@@ -12,9 +12,8 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   // A closed pipe then ends the run with an exit status.
   std::signal(SIGPIPE, SIG_IGN);
-  // With these, TurboJPEG and HarfBuzz would give other bytes for the same scene.
-  for (const char* const name :
-       {"TJ_ARITHMETIC", "TJ_OPTIMIZE", "TJ_PROGRESSIVE", "TJ_RESTART", "HB_OPTIONS", "HB_SHAPER_LIST"}) {
+  // With these, HarfBuzz would give other bytes for the same scene.
+  for (const char* const name : {"HB_OPTIONS", "HB_SHAPER_LIST"}) {
     unsetenv(name);  // NOLINT(concurrency-mt-unsafe): no other thread has started.
   }
   try {

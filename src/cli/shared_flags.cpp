@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
 #include "base/standard_streams.hpp"
+#include "cli/output_flags.hpp"
 #include "geometry/color.hpp"
 
 namespace offstage::cli {
@@ -185,6 +186,7 @@ assets::Options read_asset_options(const Arguments& arguments) {
 
 std::vector<Flag> encoding_flags() {
   return {{"--quality", "Q", "JPEG and WebP quality, from 1 to 100. Default: 90"},
+          chroma_flag(),
           {"--matte", "COLOR", "What lies under the picture. Default: white for a JPEG, else nothing"},
           {.name = "--compression",
            .value = "EFFORT",
@@ -195,6 +197,7 @@ std::vector<Flag> encoding_flags() {
 image::EncodeOptions read_encoding(const Arguments& arguments) {
   image::EncodeOptions options;
   if (const auto quality = arguments.integer("--quality", 1, 100)) options.quality = static_cast<int>(*quality);
+  options.chroma = read_chroma(arguments);
   if (arguments.text("--compression") == "small") options.compression = image::Compression::small;
   if (const auto matte = arguments.text("--matte")) {
     try {

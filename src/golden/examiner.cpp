@@ -8,8 +8,8 @@
 #include "golden/explain.hpp"
 #include "golden/recorder.hpp"
 #include "image/alpha.hpp"
+#include "image/decode.hpp"
 #include "image/png_chunks.hpp"
-#include "image/stored_picture.hpp"
 #include "jobs/painter.hpp"
 
 namespace offstage::golden {
@@ -59,7 +59,10 @@ std::optional<Examiner::Golden> Examiner::read_golden(const Test& test) {
     throw bad_input("the golden is not a file").at(place);
   Golden golden{read_file(test.golden)};
   try {
-    golden.pixels = image::read_stored(golden.file, {}).bitmap;
+    image::Warnings flaws;
+    golden.pixels = image::decode(golden.file, {}, &flaws);
+    // offstage writes none with a flaw, and this one may have lost its record.
+    if (!flaws.empty()) throw Error(Fault::input, flaws.front());
     return golden;
   } catch (const Error& error) {
     if (const auto foreign = foreign_kind_of(golden.file)) throw bad_input("{}", foreign->complaint()).at(place);
@@ -101,6 +104,7 @@ void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& res
   const jobs::Subject subject = batch_[test.subject];
   const auto scene = jobs::is_copied(*subject.input, request_.view) ? nullptr : shelf_.scene_of(test.subject);
   const auto still = scene ? nullptr : batch_.still(subject);
+  if (still) findings_.warn(test.subject, jobs::still_warnings(subject, still->warnings));
   const image::Bitmap& drawn = scene ? painter.paint(*scene, test.frame, request_.view) : still->bitmap;
   const image::Tolerance tolerance =
       overridden(scene ? scene->test.tolerance() : image::Tolerance{}, request_.tolerance);

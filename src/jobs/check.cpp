@@ -57,7 +57,8 @@ CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& wo
   for (const Input& input : batch.inputs()) note(input.atlas.files);
   for_each_subject(batch, workers, findings, [&](std::int64_t index, const Compile& compile) {
     const Subject subject = batch[index];
-    if (is_copied(*subject.input, request.view)) return;  // An atlas is checked whole when it is found.
+    // An atlas is checked whole when it is found.
+    if (is_copied(*subject.input, request.view)) return findings.warn(index, still_warnings(subject, {}));
     const scene::Scene scene = load_and_compile(batch, subject, compile);
     note(scene.files);
     findings.warn(index, scene.warnings);

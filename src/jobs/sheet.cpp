@@ -127,6 +127,9 @@ class SheetMaker {
     if (request_.copies(*subject.input)) {
       const Stats::Timer loading(painter.stats(), Stats::Stage::load);
       const std::shared_ptr<const image::Picture> still = batch_.still(subject);
+      std::vector<Diagnostic> warnings = still_warnings(subject, still->warnings);
+      if (request_.is_strict && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
+      findings_.warn(cell.subject, warnings);
       tile.own_size = still->bitmap.size();
       tile.picture = fitted(still->bitmap, box);
       return;

@@ -13,15 +13,6 @@
 namespace offstage::jobs {
 namespace {
 
-std::vector<Diagnostic> slow_gif_warnings(const Input& input, const image::FrameSlot& slot) {
-  constexpr double shortest = image::shortest_gif_delay / 100.0;
-  if (slot.count == 1 || slot.seconds >= shortest) return {};
-  return {{input.place(),
-           fmt::format("GIF players show at most {0:g} frames a second, so these {1:g} will play slower, at {0:g}; "
-                       "to keep the speed, lower \"fps\", give --frames a step, or write .apng",
-                       1 / shortest, 1 / slot.seconds)}};
-}
-
 class Surveyor {
  public:
   Surveyor(const Batch& batch, const RenderRequest& request, int workers, Findings& findings)
@@ -74,10 +65,8 @@ class Surveyor {
     const scene::View view = view_of(*scene, request_);
     scene::check_view(*scene, view);
     Outline outline{batch_.frames_of(subject, *scene, request_.frames), scene->fps};
-    const image::Format format = request_.output.format();
-    const image::FrameSlot slot = slot_of(request_.output, outline, 0);
-    image::check_encodable(format, scene::output_size(*scene, view), slot);
-    if (format == image::Format::gif) findings_.warn(index, slow_gif_warnings(*subject.input, slot));
+    image::check_encodable(request_.output.format(), scene::output_size(*scene, view),
+                           slot_of(request_.output, outline, 0));
     return outline;
   }
 

@@ -50,6 +50,7 @@ TEST(Library, GivesTheProgramsBytes) {
       {"hello.json", "a.webp", {"--exclude", "sun"}, {.exclude = {"sun"}}},
       {"kaleidoscope.json", "a.png", {"--frame", "9"}, {.frame = 9}},
       {"kaleidoscope.json", "a.gif", {"--frame", "3"}, {.frame = 3}},
+      {"hello.json", "a.jpg", {"--chroma", "420"}, {}, {.chroma = 420}},
       {"hello.json", "a.apng"},
       {"hello.json", "a.tga"},
       {"card.json", "a.png", {"--set", "title=Żółć"}, {}, {}, {.set = {{"title", "Żółć"}}}},

@@ -42,6 +42,10 @@ TEST_F(PictureFiles, AWarningReachesTheUserHoweverThePictureIsNamed) {
     EXPECT_EQ(outcome.err, "a.png: warning: its ICC profile is damaged, so its colours may be wrong\n");
     EXPECT_TRUE(mentions(json_at(outcome.json(), "warnings"), {"a.png", "ICC profile"}));
   }
+  for (const Words& words : std::vector<Words>{
+           {"check", "atlas.json"}, {"test", "atlas.json", "--update"}, {"sheet", "a.png", "-o", "sheet.png"}}) {
+    EXPECT_TRUE(mentions(run(words).err, {"a.png: warning", "ICC profile"})) << words[0];
+  }
   EXPECT_TRUE(mentions(run({"diff", "a.png", "out/s.json.png"}).err, {"a.png: warning", "ICC profile"}));
 }
 
@@ -72,6 +76,25 @@ TEST_F(PictureFiles, DiffComparesWhatIsShown) {
   save("red.png", tagged_png(flat({1, 1}, {255, 0, 0, 255}), {1, display_p3_profile()}));
   save("duller.png", tagged_png(flat({1, 1}, {250, 0, 0, 255}), {1, display_p3_profile()}));
   EXPECT_EQ(run({"diff", "red.png", "duller.png"}).status, 1);
+}
+
+TEST_F(PictureFiles, AGoldenIsComparedAsItIsShown) {
+  write("s.json",
+        R"({"size": [2, 1], "background": "black", "nodes": [{"type": "rect", "size": [1, 1], "fill": "red"}]})");
+  const Bitmap drawn = painted({2, 1}, [](int x, int) { return rgba(255 - 255 * x, 0, 0, 255); });
+  for (const std::uint8_t orientation : {1, 3}) {
+    save("golden/s.png", tagged_png(drawn, {orientation}));
+    EXPECT_EQ(run({"test", "s.json"}).status, orientation == 1 ? 0 : 1);
+  }
+}
+
+TEST_F(PictureFiles, ChromaIsChosenAndCountsAsAChange) {
+  write("s.json", R"({"size": [2, 2]})");
+  for (const auto& [chroma, sampling] : {std::pair{"444", 0x11}, {"420", 0x22}}) {
+    ASSERT_EQ(run({"render", "s.json", "-o", "out/a.jpg", "--incremental", "--chroma", chroma}).status, 0);
+    const std::string file = read("out/a.jpg");
+    EXPECT_EQ(file.at(file.find("\xFF\xC0") + 11), sampling);
+  }
 }
 
 TEST_F(PictureFiles, AFastGifLeavesFramesOut) {
