@@ -58,7 +58,7 @@ std::string decode_text(ByteView bytes) {
     if (!converted.is_whole) throw bad_input("the UTF-16 text is cut off, or has half a surrogate pair");
     return std::move(converted.text);
   }
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+  if (text.starts_with("\xFF\xFE") || text.substr(0, 2).find('\0') != std::string_view::npos) {
     throw bad_input("a zero byte: this is binary, UTF-32, or UTF-16 with no byte-order mark; save text as UTF-8");
   }
   return std::string(text);
