@@ -22,9 +22,9 @@ class Pictures {
   /// Its levels go with it.
   void release(const draw::TextureId& id);
 
-  /// `to_uv` takes a pixel to the source's uv, before its own map. `drawn` is the pixels that will be drawn, or empty
-  /// if the fill must hold all of the source.
-  Fill fill(const draw::Source& source, const Affine& to_uv, const Color& tint, const Polygon& drawn);
+  /// `to_own_uv` takes a pixel to the source's uv, before its own map. `drawn` is the pixels that will be drawn, or
+  /// empty if the fill must hold all of the source.
+  Fill fill(const draw::Source& source, const Affine& to_own_uv, const Color& tint, const Polygon& drawn);
 
  private:
   /// A render texture.
