@@ -286,10 +286,13 @@ Path silhouette(const Lettering& lettering) {
     const Vec2 origin = next->at;
     Rect bounds = bounds_of(*next);
     Path touching;
-    do {
+    const auto touches = [&](const Lettering::Placed& glyph) {
+      return bounds_of(glyph).left <= bounds.right + 1 / grid_steps_to_em;
+    };
+    for (const auto first = next; next == first || (next != glyphs.end() && touches(*next)); ++next) {
       bounds = hull(bounds, bounds_of(*next));
       touching.append(*next->letter.outline, to_grid * Affine::translation(next->at - origin));
-    } while (++next != glyphs.end() && bounds_of(*next).left <= bounds.right + 1 / grid_steps_to_em);
+    }
     const bool is_near = length(bounds.including(origin).size()) <= widest_tangle_ems;
     const std::optional<Path> border = is_near ? Tangle(touching).border() : std::nullopt;
     all.append(border ? *border : touching, lettering.from_ems() * Affine::translation(origin) * from_grid);
