@@ -17,6 +17,7 @@
 #include "cli/program.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/watched_files.hpp"
+#include "text/typesetter.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -53,13 +54,14 @@ class Interruption {
 };
 
 /// Waits until files have changed and then rested, so that one save is one change. False if it is interrupted.
-bool wait_for_change(jobs::WatchedFiles& files, const Interruption& interruption) {
+bool wait_for_change(jobs::WatchedFiles& files, text::Typesetter& typesetter, const Interruption& interruption) {
   constexpr std::chrono::nanoseconds shortest_pause = 50ms;
   constexpr int most_restless_looks = 10;
   int restless_looks = 0;
   for (auto pause = shortest_pause; !interruption.comes_within(pause);) {
     const auto start = std::chrono::steady_clock::now();
-    const bool has_changed = files.look_for_changes();
+    const bool fonts_have_changed = typesetter.look_for_font_changes();
+    const bool has_changed = files.look_for_changes() || fonts_have_changed;
     if (has_changed ? ++restless_looks == most_restless_looks : restless_looks > 0) return true;
     // However many files there are, looking takes a twentieth of a core at most.
     pause = std::max<std::chrono::nanoseconds>(shortest_pause, 20 * (std::chrono::steady_clock::now() - start));
@@ -110,7 +112,7 @@ void watch(const jobs::RenderRequest& request, const Arguments& arguments, Sessi
       std::fputs(errors.empty() ? "Drawn." : "Failed.", stderr);
       std::fputs(" Waiting for a change; Ctrl-C ends it.\n", stderr);
     }
-  } while (wait_for_change(*files, interruption));
+  } while (wait_for_change(*files, *loader.library().typesetter(), interruption));
   session.reply() = {};
 }
 

@@ -3,8 +3,9 @@ import os
 import shutil
 from unittest import mock
 
-from support import Case
+from support import Case, next_json
 from test_serve import ask
+from test_watch import report_when
 
 SCENE = {"size": [20, 20], "nodes": [{"type": "text", "text": "A", "font": "DejaVu Serif"}]}
 
@@ -36,3 +37,9 @@ class InstalledLater(Case):
         self.assertNotEqual(self.read("a.bmp"), bold)
         shutil.rmtree(self.folder / "fonts")
         self.assertIn("no font of the family", str(ask(server, request)))
+
+    def test_watch_draws_when_the_family_comes(self) -> None:
+        watcher = self.start("render s.json -o a.bmp --watch --json")
+        self.assertTrue(next_json(watcher)["errors"])
+        self.install("DejaVuSerif.ttf")
+        report_when(watcher, lambda report: report["written"] == ["a.bmp"])
