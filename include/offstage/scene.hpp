@@ -32,7 +32,7 @@ class Scene {
   api::Handle<State> state_;
 };
 
-/// Values for a scene's variables. A name that the scene does not declare is an error.
+/// Values for a scene's variables. A name in `set` that the scene does not declare is an error.
 struct Variables {
   /// As `--set`: the text takes the type of the variable's default. These beat `json`.
   std::map<std::string, std::string> set{};

@@ -70,6 +70,8 @@ class Library::Cache {
       by_use_.push_front(std::make_shared<Entry>());
       by_use_.front()->key = key;
       place->second = by_use_.begin();
+      // One that fails to decode is never filled.
+      held_ += by_use_.front()->counted_bytes = bytes_of_an_entry;
     }
     by_use_.splice(by_use_.begin(), by_use_, place->second);
     return by_use_.front();
@@ -77,7 +79,6 @@ class Library::Cache {
 
   /// Counts a newly filled or refilled entry, and makes room for it.
   void count(Entry& entry, std::size_t bytes) {
-    constexpr std::size_t bytes_of_an_entry = 512;
     const std::lock_guard lock(mutex_);
     ++reads;
     const auto place = places_.find(entry.key);
@@ -99,6 +100,8 @@ class Library::Cache {
   std::atomic<std::int64_t> reads = 0;
 
  private:
+  static constexpr std::size_t bytes_of_an_entry = 512;
+
   std::mutex mutex_;
   std::size_t capacity_;
   std::size_t held_ = 0;

@@ -121,7 +121,7 @@ void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& res
   const bool is_missing = !golden && is_absent(test.golden);
   if (is_missing ? update.missing : update.changed) {
     check_writable(test, golden);
-    if (subject.frame == nullptr && !scene->nodes.empty() && is_one_colour(drawn)) {
+    if (subject.frame == nullptr && !request_.view.texture && !scene->nodes.empty() && is_one_colour(drawn)) {
       warn(test, {{.file = test.golden.string()},
                   "this golden is one flat colour, though the scene has nodes; see that they show in this frame"});
     }

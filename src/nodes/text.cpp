@@ -227,7 +227,7 @@ struct TextNode final : scene::Content {
   std::optional<std::string> audit(const scene::Room& room) const override {
     const bool has_bitmap_font =
         std::ranges::any_of(spans, [](const StyledSpan& span) { return span.own_size().has_value(); });
-    if (!size && !(max_lines && min_font_size) && !has_bitmap_font) return std::nullopt;
+    if (!size && !room.height && !(max_lines && min_font_size) && !has_bitmap_font) return std::nullopt;
     const auto block = set(room.when, frame_in(room));
     if (block->missing_ending != 0) {
       return fmt::format("no font has {} to end a line of {}; a box is drawn",

@@ -129,11 +129,12 @@ TEST_F(Batches, KeepingGoingFinishesTheGoodRows) {
 
 TEST_F(Batches, WhatIsTheTemplatesIsSaidOnce) {
   const std::string table = "color,seconds\nred,1\nblue,1\nlime,1\n";
-  write("c.json", R"({"size": [1, 1], "duration": "{{seconds}}", "variables": {"color": "", "seconds": 1}})");
-  const Outcome warned = cards(table, "{row}.gif");
-  EXPECT_TRUE(mentions(warned.err, {"warning", "GIF", "2 more rows"}));
+  write("c.json", R"({"size": [1, 1], "duration": "{{seconds}}", "variables": {"color": "", "seconds": 1},
+                      "nodes": [{"type": "text", "text": "Too large", "size": [1, 1]}]})");
+  const Outcome warned = cards(table, "{row}.png");
+  EXPECT_TRUE(mentions(warned.err, {"warning", "/nodes/0", "2 more rows"}));
   EXPECT_EQ(lines(warned.err), 1);
-  EXPECT_EQ(cards(table, "o/{row}.gif", {"--strict"}).status, 2);
+  EXPECT_EQ(cards(table, "o/{row}.png", {"--strict"}).status, 2);
   EXPECT_EQ(files("o"), Names{});
 
   write("c.json", R"({"size": [1, 1], "fsp": 1, "variables": {"color": "", "seconds": 1}})");

@@ -109,7 +109,7 @@ TEST_F(Cli, SequencesAreReportedInOrder) {
                             "--json", "--", "-[t].json"});
   EXPECT_EQ(some.err, "");
   EXPECT_EQ(some.out, R"({"written":["o/s01.png","o/s03.png","o/-[t]01.png","o/-[t]03.png"],"skipped":[],"failed":[],)"
-                      R"("errors":[],"warnings":[]})"
+                      R"("passed_over":[],"errors":[],"warnings":[]})"
                       "\n");
   EXPECT_EQ(letters("o/-[t]03.png"), "bbbr");
   run({"render", "s.json", "-o", "all/{frame}.png"});

@@ -331,8 +331,8 @@ TEST_F(Golden, PruningTakesOnlyWhatIsSurelyAnOrphan) {
   write("t/short.json", scene(""));
   write("rows.csv", "x\n1\n");
 
-  EXPECT_EQ(json_at(test({"t/card.json", "--data", "rows.csv"}, 0), "orphans"), R"(["t/golden/card/2.png"])");
-  EXPECT_EQ(json_at(test({"t/short.json"}, 0), "orphans"), R"(["t/golden/short@5.png"])");
+  EXPECT_EQ(json_at(test({"t/card.json", "--data", "rows.csv"}, 1), "orphans"), R"(["t/golden/card/2.png"])");
+  EXPECT_EQ(json_at(test({"t/short.json"}, 1), "orphans"), R"(["t/golden/short@5.png"])");
   test({"t/old", "--prune"}, 2);
   const spec::Value report = test({"t", "--prune", "--update", "--shard", "1/2"}, 2);
   EXPECT_EQ(json_at(report, "orphans"), R"(["t/golden/gone.png","t/golden/short@5.png","t/old/golden/last.png"])");
@@ -348,7 +348,7 @@ TEST_F(Golden, AnOrphanWithNoRecordIsListedAndPrunedOnlyIfItsNameIsATests) {
   for (const std::string name : {"s@5", "gone"}) replace_record("t/golden/" + name + ".png", "");
   write("t/s.json", scene(""));
   fs::remove(*this / "t/gone.json");
-  EXPECT_EQ(json_at(test({"t"}, 0), "orphans"), R"(["t/golden/gone.png","t/golden/s@5.png"])");
+  EXPECT_EQ(json_at(test({"t"}, 1), "orphans"), R"(["t/golden/s@5.png","t/golden/gone.png"])");
   test({"t", "--prune"}, 0);
   EXPECT_EQ(files("t/golden"), (Words{"gone.png", "s.png"}));
 }

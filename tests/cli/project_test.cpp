@@ -137,7 +137,7 @@ TEST(Docs, TheGuidesScenesLoad) {
   for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at)) {
     at += fence.size();
     program.write("s.json", page.substr(at, page.find("```", at) - at));
-    EXPECT_EQ(program.run({"check", "s.json"}).err, "");
+    EXPECT_EQ(program.run({"check", "s.json", "--root", "/"}).err, "");
   }
 }
 

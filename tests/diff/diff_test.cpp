@@ -99,7 +99,7 @@ TEST_F(Diff, BadUsageAndBadFilesAreNamed) {
   expect_refusal({"gone.png", "a.png"}, "gone.png: cannot read");
   expect_refusal({"a.png", "cut.png"}, "cut.png: the PNG file is cut off");
   expect_refusal({"cut.png", "cut.png"}, "cut.png: the PNG file is cut off");
-  expect_refusal({"a.png", "b.png", "-o", "link.png"}, "overwrite an input");
+  expect_refusal({"a.png", "b.png", "-o", "link.png"}, "overwrite the input");
   expect_refusal({"a.png", "b.png", "-o", "d.txt"}, "the ending picks the format");
   expect_refusal({"a.png", "b.png", "-o", "d.png", "--junit", "./d.png"}, "a picture's name");
   for (const std::string flag : {"--max-delta=256", "--max-pixels=-1", "--max-ratio=5", "--threshold=nan",
@@ -143,7 +143,7 @@ TEST_F(Diff, FoldersHideNothingAndLoseNothing) {
 
   fs::create_directories(folder() / "linked");
   fs::create_symlink("../a/p.png", folder() / "linked/p.png");
-  expect_refusal({"a", "b", "-o", "linked"}, "overwrite an input");
+  expect_refusal({"a", "b", "-o", "linked"}, "through a link");
   expect_refusal({"a", "b", "-o", "b/"}, "among the input pictures");
   expect_refusal({"a", "b", "-o", "b/../a/new"}, "among the input pictures");
   expect_refusal({"a", "b", "--failures", "a/new"}, "among the input pictures");

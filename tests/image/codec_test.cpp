@@ -218,7 +218,7 @@ TEST(Decode, RefusesAFileCutAnywhereInItsPixels) {
     EXPECT_TRUE(no_cut_passes_in_silence(file, file.size() - tail));
     EXPECT_TRUE(mentions(refusal_of(ByteView(file).first(file.size() - tail - 3)), {"cut off"}));
   }
-  EXPECT_TRUE(mentions(refusal_of(as_bytes("<svg>this is not one of them</svg>")), {"known format", "PNG", "TGA"}));
+  EXPECT_TRUE(mentions(refusal_of(as_bytes("<html>this is not one of them</html>")), {"known format", "PNG", "TGA"}));
 }
 
 /// The file with one chunk changed, and right checksums on all.

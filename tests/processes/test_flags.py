@@ -15,7 +15,7 @@ class Flags(Case):
         self.write("s.json", dot("red", textures={"t": {"size": [3, 3], "background": "blue"}}))
         for view in ("--scale 2", "--node dot", "--exclude dot", "--texture t"):
             with self.subTest(view):
-                self.succeed(f"test s.json --update {view}")
+                self.assertEqual(self.attempt(f"test s.json --update {view}")[0], 0)
                 self.succeed(f"render s.json -o s.png {view}")
                 self.succeed("diff s.png golden/s.png")
                 self.succeed(f"test s.json {view}")

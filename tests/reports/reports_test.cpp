@@ -73,7 +73,7 @@ missing  new: there is no t/golden/new.png
 updated  fresh
 error    broken
 orphan   t/golden/old.png
-         --prune deletes orphans
+         no test makes an orphan any more; if that is right, delete it with --prune
 1 error, 1 failed, 1 missing, 1 updated, 1 passed, 1 orphan
 )");
   TestResult crowded = failure(untidy);
@@ -99,7 +99,7 @@ TEST(JunitReport, ParsesAndItsCountsMatchItsCases) {
   ASSERT_TRUE(document.load_string(junit_report(results).c_str()));
   const pugi::xml_node suite = document.child("testsuites").child("testsuite");
   for (const auto& [count, path, expected] :
-       {std::tuple{"tests", "testcase", 7U}, {"failures", "*/failure", 3U}, {"errors", "*/error", 2U}}) {
+       {std::tuple{"tests", "testcase", 8U}, {"failures", "*/failure", 4U}, {"errors", "*/error", 2U}}) {
     EXPECT_EQ(suite.attribute(count).as_uint(), expected) << count;
     EXPECT_EQ(suite.select_nodes(path).size(), expected) << count;
   }
