@@ -12,12 +12,14 @@ target_compile_options(offstage_options INTERFACE
 # In a unity build, GCC takes each source file for a header.
 target_compile_options(offstage_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
-# offstage_part(NAME SOURCES file... [USES part...] [LINKS library...])
-# One folder of src/ as the static library offstage::NAME. What it links stays private to it.
+# offstage_part(NAME [USES part...] [LINKS library...])
+# One folder of src/, with those inside it, as the static library offstage::NAME. What it links stays private to it.
 function(offstage_part name)
-  cmake_parse_arguments(PART "" "" "SOURCES;USES;LINKS" ${ARGN})
+  cmake_parse_arguments(PART "" "" "USES;LINKS" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
   list(TRANSFORM PART_USES PREPEND offstage::)
-  add_library(offstage_${name} STATIC ${PART_SOURCES})
+  add_library(offstage_${name} STATIC ${sources})
   add_library(offstage::${name} ALIAS offstage_${name})
   set_property(GLOBAL APPEND PROPERTY OFFSTAGE_PARTS offstage_${name})
   target_link_libraries(offstage_${name} PUBLIC offstage_options ${PART_USES} PRIVATE ${PART_LINKS})

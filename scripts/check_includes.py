@@ -13,10 +13,10 @@ HIDDEN_FROM = {"gl": {"scene", "nodes", "passes"}, "render": {"scene", "nodes", 
 
 # A pattern for the start of a header's name, and the only folders that may include it.
 USERS: dict[str, set[str]] = {
-    r"xxhash": {"base"},
+    r"xxhash|glib": {"base"},
     r"(stb/)?stb_|isa-l|igzip|libdeflate|turbojpeg|jpeglib|jerror|webp/|lcms2|png\.h|zlib|tiff": {"image"},
     r"cairo": {"raster", "text"},
-    r"pango|fribidi|fontconfig/|glib|hb[-.]|harfbuzz/|ft2build|freetype/": {"text"},
+    r"pango|fribidi|fontconfig/|hb[-.]|harfbuzz/|ft2build|freetype/": {"text"},
     r"nlohmann/": {"spec"},
     r"pugixml": {"spec", "assets"},
     r"glad/|gl/api\.hpp|gl/objects\.hpp": {"gl", "render"},

@@ -1,4 +1,4 @@
-"""Runs clang-tidy over each folder of src/ and tests/ as one translation unit. Run from the project's root.
+"""Runs clang-tidy over each folder of src/ and tests/ that has a CMakeLists.txt as one translation unit. Run from the project's root.
 
 Nearly all of clang-tidy's time goes on library headers, so a folder takes little longer than one of its files.
 The price is that names in anonymous namespaces must be unique within a folder.
@@ -42,9 +42,13 @@ def merged_flags(commands: Iterable[Command]) -> list[str]:
     return list(flags)
 
 
+def owner_of(source: Path) -> Path:
+    return next(folder for folder in source.parents if (folder / "CMakeLists.txt").exists())
+
+
 def tidy(folder: Path, commands: dict[Path, Command]) -> str:
     """What is wrong in the folder; empty if nothing is."""
-    sources = sorted(folder.resolve().rglob("*.cpp"))
+    sources = sorted(source for source in folder.resolve().rglob("*.cpp") if owner_of(source) == folder.resolve())
     unbuilt = [source for source in sources if source not in commands]
     if unbuilt:
         return "".join(f"{source}: no CMakeLists.txt builds it\n" for source in unbuilt)
@@ -74,7 +78,7 @@ def main() -> int:
     def is_asked(folder: Path) -> bool:
         return any(folder.is_relative_to(asked) or asked.is_relative_to(folder) for asked in arguments.folders)
 
-    folders = [path for top in ("src", "tests") for path in sorted(Path(top).iterdir()) if path.is_dir()]
+    folders = [path.parent for top in ("src", "tests") for path in sorted(Path(top).glob("*/**/CMakeLists.txt"))]
     commands = read_commands()
     failed = False
     with ThreadPoolExecutor(arguments.jobs) as pool:

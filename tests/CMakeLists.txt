@@ -25,7 +25,8 @@ endfunction()
 # way at a hard edge or a dither's step.
 offstage_add_golden_tests(scenes INPUTS ${PROJECT_SOURCE_DIR}/scenes FLAGS --strict)
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS CMakeLists.txt)
+list(REMOVE_ITEM suites ${CMAKE_CURRENT_LIST_FILE})
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -1,4 +1,4 @@
-offstage_part(api SOURCES compare.cpp guard.cpp picture.cpp renderer.cpp scene.cpp USES jobs golden)
+offstage_part(api USES jobs golden)
 
 # What users link: the objects of this part and of all before it in one archive, with none of our flags or folders.
 get_property(parts GLOBAL PROPERTY OFFSTAGE_PARTS)

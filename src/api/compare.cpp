@@ -7,7 +7,7 @@
 #include "api/guard.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
-#include "golden/picture_pair.hpp"
+#include "golden/diff/picture_pair.hpp"
 
 namespace offstage {
 namespace {

@@ -11,9 +11,9 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "image/alpha.hpp"
-#include "image/decode.hpp"
-#include "image/encode.hpp"
-#include "jobs/output_pattern.hpp"
+#include "image/codec/decode.hpp"
+#include "image/codec/encode.hpp"
+#include "jobs/plan/output_pattern.hpp"
 
 namespace offstage {
 namespace {

@@ -9,8 +9,8 @@
 #include "api/guard.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
-#include "jobs/painter.hpp"
-#include "jobs/workers.hpp"
+#include "jobs/run/painter.hpp"
+#include "jobs/run/workers.hpp"
 
 namespace offstage {
 namespace {

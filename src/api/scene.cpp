@@ -4,7 +4,7 @@
 
 #include "api/access.hpp"
 #include "api/guard.hpp"
-#include "jobs/loader.hpp"
+#include "jobs/inputs/loader.hpp"
 #include "spec/json.hpp"
 
 namespace offstage {

@@ -7,8 +7,8 @@
 #include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/spelling.hpp"
-#include "image/decode.hpp"
-#include "image/unwrap.hpp"
+#include "image/codec/decode.hpp"
+#include "image/codec/unwrap.hpp"
 #include "spec/plist.hpp"
 
 namespace offstage::assets {

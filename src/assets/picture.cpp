@@ -4,7 +4,7 @@
 #include <system_error>
 
 #include "base/missing_file.hpp"
-#include "image/decode.hpp"
+#include "image/codec/decode.hpp"
 
 namespace offstage::assets {
 

@@ -13,7 +13,7 @@
 
 #include "base/memory.hpp"
 #include "cli/scarcity.hpp"
-#include "jobs/cores.hpp"
+#include "jobs/run/cores.hpp"
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
 namespace offstage::cli {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "cli/args/shared_flags.hpp"
 #include "cli/mesa.hpp"
-#include "cli/shared_flags.hpp"
-#include "cli/stats_report.hpp"
-#include "jobs/cores.hpp"
-#include "jobs/folder_search.hpp"
+#include "cli/output/stats_report.hpp"
+#include "jobs/inputs/folder_search.hpp"
+#include "jobs/run/cores.hpp"
 
 namespace offstage::cli {
 

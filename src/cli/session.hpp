@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "cli/arguments.hpp"
-#include "jobs/loader.hpp"
-#include "jobs/stats.hpp"
-#include "jobs/workers.hpp"
+#include "cli/args/arguments.hpp"
+#include "jobs/inputs/loader.hpp"
+#include "jobs/run/stats.hpp"
+#include "jobs/run/workers.hpp"
 #include "spec/value.hpp"
 
 namespace offstage::cli {

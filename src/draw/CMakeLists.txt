@@ -1,1 +1,1 @@
-offstage_part(draw SOURCES digest.cpp meter.cpp USES base geometry image)
+offstage_part(draw USES base geometry image)

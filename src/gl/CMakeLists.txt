@@ -13,6 +13,6 @@ add_custom_command(
 add_library(offstage_glad STATIC ${glad}/src/gl.c)
 target_include_directories(offstage_glad SYSTEM PUBLIC ${glad}/include)
 
-offstage_part(gl SOURCES context.cpp egl.cpp installed_driver.cpp objects.cpp osmesa.cpp USES base)
+offstage_part(gl USES base)
 target_include_directories(offstage_gl SYSTEM PRIVATE ${EGL_INCLUDE_DIR})
 target_link_libraries(offstage_gl PUBLIC offstage_glad)

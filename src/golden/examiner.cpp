@@ -5,12 +5,12 @@
 
 #include "base/files.hpp"
 #include "base/foreign_file.hpp"
-#include "golden/explain.hpp"
-#include "golden/recorder.hpp"
+#include "golden/record/explain.hpp"
+#include "golden/record/recorder.hpp"
 #include "image/alpha.hpp"
-#include "image/decode.hpp"
-#include "image/png_chunks.hpp"
-#include "jobs/painter.hpp"
+#include "image/codec/decode.hpp"
+#include "image/codec/png/png_chunks.hpp"
+#include "jobs/run/painter.hpp"
 
 namespace offstage::golden {
 namespace {

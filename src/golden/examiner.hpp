@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
-#include "golden/record.hpp"
+#include "golden/record/record.hpp"
 #include "golden/suite.hpp"
 #include "golden/test_run.hpp"
-#include "jobs/scene_shelf.hpp"
-#include "jobs/write_guard.hpp"
+#include "jobs/inputs/scene_shelf.hpp"
+#include "jobs/plan/write_guard.hpp"
 
 namespace offstage::golden {
 

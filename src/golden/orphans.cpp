@@ -8,9 +8,9 @@
 
 #include "base/files.hpp"
 #include "base/paths.hpp"
-#include "golden/record.hpp"
-#include "golden/recorder.hpp"
-#include "jobs/input_kind.hpp"
+#include "golden/record/record.hpp"
+#include "golden/record/recorder.hpp"
+#include "jobs/inputs/input_kind.hpp"
 
 namespace offstage::golden {
 namespace {

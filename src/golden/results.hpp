@@ -10,7 +10,7 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
-#include "image/compare.hpp"
+#include "image/compare/compare.hpp"
 
 /// What came of a run of golden tests, or of comparing two folders. Every report is made from this alone.
 namespace offstage::golden {

@@ -10,9 +10,9 @@
 #include "base/paths.hpp"
 #include "base/spelling.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/output_names.hpp"
-#include "jobs/survey.hpp"
-#include "scene/evaluate.hpp"
+#include "jobs/plan/output_names.hpp"
+#include "jobs/plan/survey.hpp"
+#include "scene/evaluate/evaluate.hpp"
 
 namespace offstage::golden {
 namespace {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "golden/test_run.hpp"
-#include "jobs/batch.hpp"
-#include "jobs/findings.hpp"
-#include "jobs/workers.hpp"
+#include "jobs/inputs/batch.hpp"
+#include "jobs/plan/findings.hpp"
+#include "jobs/run/workers.hpp"
 
 namespace offstage::golden {
 

@@ -12,7 +12,7 @@
 #include "golden/accept_command.hpp"
 #include "golden/examiner.hpp"
 #include "golden/orphans.hpp"
-#include "golden/phrases.hpp"
+#include "golden/reports/phrases.hpp"
 #include "jobs/failure.hpp"
 
 namespace offstage::golden {

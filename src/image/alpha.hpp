@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "base/simd.hpp"
 #include "image/bitmap.hpp"
-#include "image/simd.hpp"
 
 /// The project's only changes between straight and premultiplied alpha. Both round to the nearest level.
 namespace offstage::image {

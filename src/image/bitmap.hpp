@@ -7,7 +7,7 @@
 
 #include "base/digest.hpp"
 #include "geometry/rect.hpp"
-#include "image/warnings.hpp"
+#include "image/codec/warnings.hpp"
 
 namespace offstage::image {
 

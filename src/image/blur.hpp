@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <memory>
 
+#include "base/simd.hpp"
 #include "geometry/vec2.hpp"
 #include "image/bitmap.hpp"
-#include "image/simd.hpp"
 
 namespace offstage::image {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 
+#include "base/simd.hpp"
 #include "image/bitmap.hpp"
-#include "image/simd.hpp"
 #include "image/weights.hpp"
 
 /// The inner loops of resampling. A row of floats has four for each pixel, from 0 to 255.

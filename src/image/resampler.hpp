@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <vector>
 
+#include "base/simd.hpp"
 #include "image/bitmap.hpp"
 #include "image/resample_rows.hpp"
-#include "image/simd.hpp"
 #include "image/weights.hpp"
 
 namespace offstage::image {

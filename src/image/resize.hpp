@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
+#include "base/simd.hpp"
 #include "geometry/rect.hpp"
 #include "image/bitmap.hpp"
-#include "image/simd.hpp"
 
 namespace offstage::image {
 

@@ -3,10 +3,10 @@
 #include <array>
 #include <optional>
 
+#include "base/simd.hpp"
 #include "geometry/affine.hpp"
 #include "geometry/color.hpp"
 #include "image/bitmap.hpp"
-#include "image/simd.hpp"
 
 namespace offstage::image {
 

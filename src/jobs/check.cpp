@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "base/limits.hpp"
-#include "jobs/rehearsal.hpp"
-#include "jobs/survey.hpp"
-#include "scene/evaluate.hpp"
+#include "jobs/plan/rehearsal.hpp"
+#include "jobs/plan/survey.hpp"
+#include "scene/evaluate/evaluate.hpp"
 
 namespace offstage::jobs {
 namespace {

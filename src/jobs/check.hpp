@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "jobs/batch.hpp"
-#include "jobs/loader.hpp"
-#include "jobs/workers.hpp"
+#include "jobs/inputs/batch.hpp"
+#include "jobs/inputs/loader.hpp"
+#include "jobs/run/workers.hpp"
 #include "scene/view.hpp"
 
 namespace offstage::jobs {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "assets/picture.hpp"
-#include "jobs/output_check.hpp"
-#include "jobs/production.hpp"
+#include "jobs/plan/output_check.hpp"
+#include "jobs/run/production.hpp"
 
 namespace offstage::jobs {
 namespace {

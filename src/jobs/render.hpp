@@ -9,14 +9,14 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "image/encode.hpp"
-#include "image/thumbnail.hpp"
-#include "jobs/batch.hpp"
-#include "jobs/findings.hpp"
-#include "jobs/frames.hpp"
-#include "jobs/loader.hpp"
-#include "jobs/output_pattern.hpp"
-#include "jobs/workers.hpp"
+#include "image/codec/encode.hpp"
+#include "image/codec/thumbnail.hpp"
+#include "jobs/inputs/batch.hpp"
+#include "jobs/inputs/loader.hpp"
+#include "jobs/plan/findings.hpp"
+#include "jobs/plan/frames.hpp"
+#include "jobs/plan/output_pattern.hpp"
+#include "jobs/run/workers.hpp"
 #include "scene/view.hpp"
 
 namespace offstage::jobs {

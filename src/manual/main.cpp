@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "base/files.hpp"
-#include "jobs/loader.hpp"
+#include "jobs/inputs/loader.hpp"
 #include "manual/pages.hpp"
-#include "scene/describe.hpp"
+#include "scene/load/describe.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::manual {

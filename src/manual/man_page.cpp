@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/help.hpp"
+#include "cli/args/help.hpp"
 #include "manual/pages.hpp"
 #include "offstage/version.hpp"
 

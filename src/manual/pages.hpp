@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "cli/command.hpp"
+#include "cli/args/command.hpp"
 
 /// The files that are installed with the program, each made from the commands' descriptions.
 namespace offstage::manual {

@@ -2,7 +2,7 @@
 
 #include "base/limits.hpp"
 #include "nodes/kinds.hpp"
-#include "scene/painter.hpp"
+#include "scene/evaluate/painter.hpp"
 
 namespace offstage::nodes {
 namespace {

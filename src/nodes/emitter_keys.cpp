@@ -5,7 +5,7 @@
 #include "animation/births.hpp"
 #include "assets/emitter.hpp"
 #include "nodes/particle_blend.hpp"
-#include "scene/loader.hpp"
+#include "scene/load/loader.hpp"
 
 namespace offstage::nodes {
 namespace {

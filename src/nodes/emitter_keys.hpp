@@ -1,7 +1,7 @@
 #pragma once
 
 #include "animation/emitter_settings.hpp"
-#include "scene/picture_file.hpp"
+#include "scene/load/picture_file.hpp"
 #include "spec/table.hpp"
 
 namespace offstage::nodes {

@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "nodes/kinds.hpp"
-#include "scene/layout.hpp"
+#include "scene/layout/layout.hpp"
 
 namespace offstage::nodes {
 

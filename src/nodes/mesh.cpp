@@ -3,7 +3,7 @@
 #include "nodes/kinds.hpp"
 #include "nodes/point_list.hpp"
 #include "nodes/source.hpp"
-#include "scene/painter.hpp"
+#include "scene/evaluate/painter.hpp"
 
 namespace offstage::nodes {
 namespace {

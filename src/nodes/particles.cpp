@@ -5,7 +5,7 @@
 #include "nodes/kinds.hpp"
 #include "nodes/particle_blend.hpp"
 #include "nodes/particle_ribbon.hpp"
-#include "scene/item_maker.hpp"
+#include "scene/evaluate/item_maker.hpp"
 
 namespace offstage::nodes {
 namespace {

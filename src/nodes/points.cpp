@@ -1,7 +1,7 @@
 #include "nodes/kinds.hpp"
 #include "nodes/paint.hpp"
 #include "nodes/point_list.hpp"
-#include "scene/painter.hpp"
+#include "scene/evaluate/painter.hpp"
 
 namespace offstage::nodes {
 namespace {

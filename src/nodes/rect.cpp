@@ -1,6 +1,6 @@
 #include "nodes/kinds.hpp"
 #include "nodes/style.hpp"
-#include "scene/layout.hpp"
+#include "scene/layout/layout.hpp"
 
 namespace offstage::nodes {
 namespace {

@@ -5,7 +5,7 @@
 #include "assets/frame_cache.hpp"
 #include "assets/picture.hpp"
 #include "base/spelling.hpp"
-#include "scene/loader.hpp"
+#include "scene/load/loader.hpp"
 
 namespace offstage::spec {
 

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "draw/source.hpp"
-#include "scene/flipbook.hpp"
-#include "scene/painter.hpp"
-#include "scene/picture_file.hpp"
+#include "scene/actions/flipbook.hpp"
+#include "scene/evaluate/painter.hpp"
+#include "scene/load/picture_file.hpp"
 #include "scene/texture.hpp"
 #include "scene/uv.hpp"
 

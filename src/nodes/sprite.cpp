@@ -2,7 +2,7 @@
 
 #include "nodes/kinds.hpp"
 #include "nodes/source.hpp"
-#include "scene/painter.hpp"
+#include "scene/evaluate/painter.hpp"
 
 namespace offstage::nodes {
 

@@ -6,7 +6,7 @@
 
 #include "geometry/path.hpp"
 #include "nodes/paint.hpp"
-#include "scene/painter.hpp"
+#include "scene/evaluate/painter.hpp"
 
 namespace offstage::nodes {
 

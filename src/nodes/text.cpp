@@ -5,8 +5,8 @@
 #include "nodes/kinds.hpp"
 #include "nodes/text_pictures.hpp"
 #include "nodes/text_style.hpp"
-#include "scene/loader.hpp"
-#include "scene/tracer.hpp"
+#include "scene/load/loader.hpp"
+#include "scene/load/tracer.hpp"
 #include "text/font_use.hpp"
 #include "text/typesetter.hpp"
 

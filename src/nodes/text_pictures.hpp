@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "scene/painter.hpp"
+#include "scene/evaluate/painter.hpp"
 #include "text/block.hpp"
 
 namespace offstage::nodes {

@@ -1,6 +1,6 @@
 #include "nodes/text_style.hpp"
 
-#include "scene/loader.hpp"
+#include "scene/load/loader.hpp"
 
 namespace offstage {
 namespace nodes {

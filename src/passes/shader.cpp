@@ -15,9 +15,9 @@
 #include "passes/kinds.hpp"
 #include "passes/shader_file.hpp"
 #include "passes/uniform_value.hpp"
-#include "scene/canvas.hpp"
-#include "scene/loader.hpp"
-#include "scene/picture_file.hpp"
+#include "scene/evaluate/canvas.hpp"
+#include "scene/load/loader.hpp"
+#include "scene/load/picture_file.hpp"
 #include "scene/uv.hpp"
 
 namespace offstage::passes {

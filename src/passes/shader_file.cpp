@@ -8,9 +8,9 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/unicode.hpp"
-#include "passes/glsl_arrays.hpp"
-#include "passes/glsl_returns.hpp"
-#include "passes/glsl_zeroing.hpp"
+#include "passes/glsl/arrays.hpp"
+#include "passes/glsl/returns.hpp"
+#include "passes/glsl/zeroing.hpp"
 
 namespace offstage::passes {
 namespace {

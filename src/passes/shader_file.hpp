@@ -8,7 +8,7 @@
 
 #include "assets/library.hpp"
 #include "draw/shader_code.hpp"
-#include "passes/glsl_declarations.hpp"
+#include "passes/glsl/declarations.hpp"
 
 namespace offstage::passes {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "animation/animated.hpp"
-#include "passes/glsl_declarations.hpp"
+#include "passes/glsl/declarations.hpp"
 
 namespace offstage::passes {
 

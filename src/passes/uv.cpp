@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "passes/kinds.hpp"
-#include "scene/picture_file.hpp"
+#include "scene/load/picture_file.hpp"
 #include "scene/uv.hpp"
 
 template <>

@@ -1,1 +1,1 @@
-offstage_part(raster SOURCES coverage.cpp dash.cpp flat_letter.cpp letter_scanner.cpp polygons.cpp row.cpp scan.cpp stroke.cpp track.cpp USES base geometry)
+offstage_part(raster USES base geometry)

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "base/simd.hpp"
 #include "draw/paint.hpp"
-#include "image/simd.hpp"
 #include "render/soft_planes.hpp"
 
 namespace offstage::render {

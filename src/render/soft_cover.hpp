@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "image/simd.hpp"
+#include "base/simd.hpp"
 #include "render/patch.hpp"
 
 namespace offstage::render {

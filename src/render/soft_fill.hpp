@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/simd.hpp"
+#include "base/simd.hpp"
 #include "image/stamp.hpp"
 #include "render/patch.hpp"
 #include "render/soft_planes.hpp"

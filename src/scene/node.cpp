@@ -1,9 +1,9 @@
 #include "scene/node.hpp"
 
-#include "scene/action_binder.hpp"
-#include "scene/describe.hpp"
-#include "scene/flipbook.hpp"
-#include "scene/loader.hpp"
+#include "scene/actions/action_binder.hpp"
+#include "scene/actions/flipbook.hpp"
+#include "scene/load/describe.hpp"
+#include "scene/load/loader.hpp"
 
 namespace offstage {
 

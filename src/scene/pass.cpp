@@ -1,7 +1,7 @@
 #include "scene/pass.hpp"
 
-#include "scene/describe.hpp"
-#include "scene/loader.hpp"
+#include "scene/load/describe.hpp"
+#include "scene/load/loader.hpp"
 
 namespace offstage {
 

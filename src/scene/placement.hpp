@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "scene/coordinates.hpp"
-#include "scene/flex.hpp"
+#include "scene/layout/flex.hpp"
 #include "scene/node.hpp"
 
 namespace offstage::scene {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "image/compare.hpp"
+#include "image/compare/compare.hpp"
 #include "spec/table.hpp"
 
 namespace offstage::scene {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "scene/loader.hpp"
-#include "scene/tracer.hpp"
+#include "scene/load/loader.hpp"
+#include "scene/load/tracer.hpp"
 
 namespace offstage {
 namespace scene {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "draw/texture.hpp"
+#include "scene/load/picture_file.hpp"
 #include "scene/node.hpp"
-#include "scene/picture_file.hpp"
 #include "scene/pixel_size.hpp"
 
 namespace offstage::scene {

@@ -5,10 +5,7 @@ find_file(DEJAVU_LICENCE copyright PATHS /usr/share/doc/fonts-dejavu-core NO_DEF
 # The fonts' licence must travel with the program.
 configure_file(${DEJAVU_LICENCE} ${PROJECT_BINARY_DIR}/DejaVu-licence.txt COPYONLY)
 
-offstage_part(text
-  SOURCES bitmap_font.cpp block.cpp embolden.cpp font.cpp font_file.cpp font_style.cpp font_use.cpp harfbuzz.cpp
-          installed_fonts.cpp lines.cpp open_type_face.cpp paragraph.cpp segments.cpp silhouette.cpp typesetter.cpp
-  USES base geometry image)
+offstage_part(text USES base geometry image)
 target_include_directories(offstage_text SYSTEM PRIVATE ${TEXT_INCLUDE_DIRS})
 offstage_embed(offstage_text HEADER text/dejavu.hpp NAMESPACE offstage::text::dejavu
   FILES ${DEJAVU_FOLDER}/DejaVuSans.ttf ${DEJAVU_FOLDER}/DejaVuSans-Bold.ttf

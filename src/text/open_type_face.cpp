@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/memory.hpp"
-#include "image/decode.hpp"
+#include "image/codec/decode.hpp"
 #include "text/embolden.hpp"
 #include "text/font_style.hpp"
 #include "text/segments.hpp"

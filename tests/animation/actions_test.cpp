@@ -4,7 +4,7 @@
 #include <set>
 
 #include "nodes/catalogue.hpp"
-#include "scene/load.hpp"
+#include "scene/load/load.hpp"
 #include "spec/json.hpp"
 #include "support/failure.hpp"
 

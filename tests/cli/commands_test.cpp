@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "cli/progress_bar.hpp"
+#include "cli/output/progress_bar.hpp"
 #include "offstage/version.hpp"
 #include "support/failure.hpp"
 #include "support/program.hpp"

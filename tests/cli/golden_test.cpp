@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "golden/record.hpp"
-#include "image/png_chunks.hpp"
+#include "golden/record/record.hpp"
+#include "image/codec/png/png_chunks.hpp"
 #include "support/failure.hpp"
 #include "support/program.hpp"
 

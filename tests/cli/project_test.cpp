@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "cli/command.hpp"
+#include "cli/args/command.hpp"
 #include "support/failure.hpp"
 #include "support/program.hpp"
 

@@ -1,4 +1,4 @@
-#include "scene/bind.hpp"
+#include "scene/template/bind.hpp"
 
 #include <gtest/gtest.h>
 

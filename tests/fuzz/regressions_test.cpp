@@ -7,10 +7,10 @@
 
 #include "animation/keyframes.hpp"
 #include "geometry/ribbon.hpp"
-#include "golden/explain.hpp"
-#include "image/png_chunks.hpp"
-#include "jobs/loader.hpp"
-#include "passes/glsl_declarations.hpp"
+#include "golden/record/explain.hpp"
+#include "image/codec/png/png_chunks.hpp"
+#include "jobs/inputs/loader.hpp"
+#include "passes/glsl/declarations.hpp"
 #include "spec/json.hpp"
 #include "support/failure.hpp"
 

@@ -12,10 +12,10 @@
 #include <string>
 #include <vector>
 
-#include "image/deflate.hpp"
-#include "image/encode.hpp"
+#include "image/codec/deflate/deflate.hpp"
+#include "image/codec/encode.hpp"
+#include "image/codec/png/png_chunks.hpp"
 #include "image/pictures.hpp"
-#include "image/png_chunks.hpp"
 
 /// Files with EXIF blocks and ICC profiles, written by each format's own library.
 namespace offstage::image {

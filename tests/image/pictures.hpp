@@ -10,7 +10,7 @@
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "image/bitmap.hpp"
-#include "image/stored_picture.hpp"
+#include "image/codec/stored_picture.hpp"
 
 namespace offstage::image {
 

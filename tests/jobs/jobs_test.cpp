@@ -7,10 +7,10 @@
 #include <mutex>
 #include <numeric>
 
-#include "jobs/cores.hpp"
-#include "jobs/ordered_sink.hpp"
-#include "jobs/plan.hpp"
-#include "jobs/workers.hpp"
+#include "jobs/plan/plan.hpp"
+#include "jobs/run/cores.hpp"
+#include "jobs/run/ordered_sink.hpp"
+#include "jobs/run/workers.hpp"
 #include "support/failure.hpp"
 #include "support/scratch.hpp"
 

@@ -1,4 +1,4 @@
-#include "jobs/light_scene.hpp"
+#include "jobs/run/light_scene.hpp"
 
 #include <gtest/gtest.h>
 

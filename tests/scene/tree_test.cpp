@@ -1,4 +1,4 @@
-#include "scene/inspect.hpp"
+#include "scene/evaluate/inspect.hpp"
 #include "scene/sketch.hpp"
 
 namespace offstage::test {

@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "image/decode.hpp"
+#include "image/codec/decode.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::test {

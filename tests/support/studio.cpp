@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <memory>
 
-#include "jobs/loader.hpp"
-#include "jobs/painter.hpp"
+#include "jobs/inputs/loader.hpp"
+#include "jobs/run/painter.hpp"
 
 namespace offstage::test {
 namespace {

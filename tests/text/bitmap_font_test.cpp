@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scene/inspect.hpp"
+#include "scene/evaluate/inspect.hpp"
 #include "support/program.hpp"
 #include "support/studio.hpp"
 

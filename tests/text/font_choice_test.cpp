@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "made_font.hpp"
-#include "scene/inspect.hpp"
+#include "scene/evaluate/inspect.hpp"
 #include "scene/scene.hpp"
 #include "support/program.hpp"
 #include "support/studio.hpp"

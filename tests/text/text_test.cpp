@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "scene/inspect.hpp"
+#include "scene/evaluate/inspect.hpp"
 #include "support/program.hpp"
 #include "support/studio.hpp"
 #include "text/font_file.hpp"

@@ -1,0 +1,68 @@
+#include "cli/args/output_flags.hpp"
+
+#include <unistd.h>
+
+#include "base/spelling.hpp"
+#include "base/standard_streams.hpp"
+
+namespace offstage::cli {
+namespace {
+
+image::Format format_named(const std::string& name) {
+  return name == "rgba" ? image::Format::rgba : jobs::format_of("." + name);
+}
+
+}  // namespace
+
+Flag output_flag() {
+  return {.name = "--output",
+          .value = "OUT",
+          .help =
+              "The file to write. Its ending picks the format: .png, .jpg, .jpeg, .webp, .bmp, .tga, or animated .apng "
+              "or .gif. It may hold {name}, {dir}, {sprite}, {frame}, {frame:04}, {row} and any variable or column. "
+              "Folders are made. - is standard output, and needs --format",
+          .times = Times::required,
+          .short_name = "-o"};
+}
+
+Flag format_flag() {
+  return {.name = "--format",
+          .value = "FORMAT",
+          .help = "What -o - writes: png, jpg, jpeg, webp, bmp, tga, apng, gif, or rgba for raw frames",
+          .choices = {"png", "jpg", "jpeg", "webp", "bmp", "tga", "apng", "gif", "rgba"}};
+}
+
+Flag chroma_flag() {
+  return {.name = "--chroma",
+          .value = "SAMPLING",
+          .help = "A JPEG's colour: 444 for each pixel, or 420 for each four. Default: 444 from --quality 90",
+          .choices = {"444", "420"}};
+}
+
+std::optional<image::Chroma> read_chroma(const Arguments& arguments) {
+  const std::optional<std::string> sampling = arguments.text("--chroma");
+  if (!sampling) return std::nullopt;
+  return sampling == "444" ? image::Chroma::full : image::Chroma::quarter;
+}
+
+jobs::OutputPattern read_output(const Arguments& arguments) {
+  const std::string name = arguments.all("--output").front();
+  const std::optional<std::string> format = arguments.text("--format");
+  if (!is_standard_stream(name)) {
+    if (format == "rgba") throw bad_value("--format", *format, "raw frames go only to standard output; give -o -");
+    jobs::OutputPattern output(name);
+    if (format && format_named(*format) != output.format()) {
+      throw bad_value("--format", *format, fmt::format("the ending of {} picks another format", in_quotes(name)));
+    }
+    return output;
+  }
+  if (!format) throw bad_input("-o - needs --format, which can be {}", alternatives(format_flag().choices));
+  if (arguments.has("--json")) throw bad_input("--json and -o - would both write to standard output; give only one");
+  if (arguments.has("--incremental")) throw bad_input("--incremental skips files, and -o - writes none");
+  if (isatty(STDOUT_FILENO) != 0) {
+    throw bad_input("-o - would write a picture's bytes to the terminal; add | PROGRAM or > FILE");
+  }
+  return jobs::OutputPattern::stream(format_named(*format));
+}
+
+}  // namespace offstage::cli

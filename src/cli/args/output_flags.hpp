@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cli/args/arguments.hpp"
+#include "cli/args/command.hpp"
+#include "jobs/plan/output_pattern.hpp"
+
+/// Where pictures go: files, or standard output.
+namespace offstage::cli {
+
+Flag output_flag();
+Flag format_flag();
+
+/// Goes with `--quality`.
+Flag chroma_flag();
+std::optional<image::Chroma> read_chroma(const Arguments& arguments);
+
+/// Reads `--output` and `--format`, and refuses what cannot go with standard output.
+jobs::OutputPattern read_output(const Arguments& arguments);
+
+}  // namespace offstage::cli

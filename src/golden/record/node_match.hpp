@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "golden/record/record.hpp"
+
+namespace offstage::golden {
+
+inline constexpr std::size_t no_node = std::numeric_limits<std::size_t>::max();
+
+/// Which node of one record is which of another. Nodes go by their places in their record.
+struct NodeMatch {
+  std::vector<std::size_t> earlier;  ///< For each new node, the old one that it was, or `no_node`.
+  std::vector<std::size_t> later;    ///< The other way.
+  std::vector<bool> moved;           ///< For each new node, whether it has another parent, or left its turn.
+};
+
+/// Nodes are matched by id. Those with none are matched among their siblings: first by what they hold, then by where
+/// they stand.
+NodeMatch match_nodes(const std::vector<RecordedNode>& before, const std::vector<RecordedNode>& now);
+
+/// Each node's id, or else its place in the tree, such as `/nodes/2/children/0`.
+std::vector<std::string> names_of(const std::vector<RecordedNode>& nodes);
+
+}  // namespace offstage::golden

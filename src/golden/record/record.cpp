@@ -1,0 +1,153 @@
+#include "golden/record/record.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "image/codec/deflate/deflate.hpp"
+#include "image/codec/png/png_chunks.hpp"
+#include "image/codec/unwrap.hpp"
+#include "spec/json.hpp"
+
+namespace offstage::golden {
+namespace {
+
+using spec::Value;
+
+/// Ancillary, private, and not to be copied by a program that changes the pixels.
+constexpr std::string_view chunk_type = "ofST";
+constexpr std::array<std::string_view, 5> kind_names{"file", "font", "frame", "texture", "key"};
+
+Value json_of(const Uses& uses) { return Value::array({uses.begin(), uses.end()}); }
+std::string hex_of(Fingerprint fingerprint) { return fmt::format("{:08x}", fingerprint); }
+
+void require(bool is_sound) {
+  if (!is_sound) throw bad_input("the record is damaged");
+}
+
+const Value& member(const Value& object, std::string_view key) {
+  require(object.find(key) != nullptr);
+  return *object.find(key);
+}
+
+std::span<const Value> list_in(const Value& value, std::size_t fewest = 0) {
+  require(value.is_array() && value.items().size() >= fewest);
+  return value.items();
+}
+
+const std::string& text_in(const Value& value) {
+  require(value.is_string());
+  return value.string();
+}
+
+std::size_t number_in(const Value& value, std::size_t end) {
+  require(value.is_number() && value.number() >= 0 && value.number() < static_cast<double>(end));
+  return static_cast<std::size_t>(value.number());
+}
+
+Fingerprint fingerprint_in(const Value& value) {
+  const std::string& hex = text_in(value);
+  Fingerprint fingerprint = 0;
+  std::from_chars(hex.data(), hex.data() + hex.size(), fingerprint, 16);
+  require(hex == hex_of(fingerprint));
+  return fingerprint;
+}
+
+Uses uses_in(const Value& list, const Record& record) {
+  Uses uses;
+  for (const Value& place : list_in(list)) uses.push_back(number_in(place, record.ingredients.size()));
+  return uses;
+}
+
+Ingredient ingredient_in(const Value& value, const Record& record) {
+  const std::span<const Value> fields = list_in(value, 4);
+  const auto* const kind = std::ranges::find(kind_names, text_in(fields[0]));
+  require(kind != kind_names.end());
+  return {static_cast<Ingredient::Kind>(kind - kind_names.begin()), text_in(fields[1]), fingerprint_in(fields[2]),
+          uses_in(fields[3], record)};
+}
+
+RecordedNode node_in(const Value& value, const Record& record) {
+  const std::span<const Value> fields = list_in(value, 7);
+  const auto bound = [&](std::size_t i) {
+    return static_cast<int>(number_in(list_in(fields[5], 4)[i], limits::side + 1));
+  };
+  // A node's name grows with its depth. No scene comes near this one.
+  number_in(fields[0], std::size_t{2} * limits::nesting);
+  return {.depth = number_in(fields[0], record.nodes.empty() ? 1 : record.nodes.back().depth + 2),
+          .under = text_in(fields[1]),
+          .id = text_in(fields[3]),
+          .type = text_in(fields[2]),
+          .fingerprint = fingerprint_in(fields[4]),
+          .bounds = {bound(0), bound(1), bound(2), bound(3)},
+          .uses = uses_in(fields[6], record)};
+}
+
+Record record_in(const Value& root) {
+  Record record{text_in(member(root, "input")), text_in(member(root, "program")), text_in(member(root, "driver"))};
+  for (const Value& each : list_in(member(root, "ingredients")))
+    record.ingredients.push_back(ingredient_in(each, record));
+  record.uses = uses_in(member(root, "uses"), record);
+  for (const Value& each : list_in(member(root, "nodes"))) record.nodes.push_back(node_in(each, record));
+  return record;
+}
+
+FoundRecord read_chunk(ByteView data) {
+  if (!data.empty() && data.front() > Record::format_version) {
+    return {.has_chunk = true,
+            .why_not = fmt::format("the golden's record is in format version {}, and this offstage reads version {}",
+                                   data.front(), Record::format_version)};
+  }
+  try {
+    require(!data.empty() && data.front() == Record::format_version);
+    return {true, record_in(spec::parse_json(image::unwrap(data.subspan(1)), "").root)};
+  } catch (const Error&) {
+    return {.has_chunk = true, .why_not = "the golden's record is damaged"};
+  }
+}
+
+}  // namespace
+
+std::string text_of(const Record& record) {
+  Value ingredients = Value::array();
+  for (const auto& [kind, name, fingerprint, sources] : record.ingredients) {
+    ingredients.push(
+        Value::array({kind_names.at(static_cast<std::size_t>(kind)), name, hex_of(fingerprint), json_of(sources)}));
+  }
+  Value nodes = Value::array();
+  for (const auto& [depth, under, id, type, fingerprint, bounds, uses] : record.nodes) {
+    nodes.push(Value::array({depth, under, type, id, hex_of(fingerprint),
+                             Value::array({bounds.x, bounds.y, bounds.width, bounds.height}), json_of(uses)}));
+  }
+  Value root = Value::object({{"input", record.input}, {"program", record.program}, {"driver", record.driver}});
+  root.set("ingredients", std::move(ingredients)).set("uses", json_of(record.uses)).set("nodes", std::move(nodes));
+  return spec::write_json(root);
+}
+
+Bytes with_record(ByteView png, const Record& record) {
+  const std::string text = text_of(record);
+  const Bytes deflated = image::deflated(as_bytes(text), image::Effort::moderate);
+  Bytes data(1 + deflated.size(), Record::format_version);
+  std::ranges::copy(deflated, data.begin() + 1);
+
+  Bytes file;
+  image::append_png_signature(file);
+  for (const image::PngChunk& chunk : image::read_png_chunks(png)) {
+    if (chunk.type == "IEND") image::append_png_chunk(file, {chunk_type, data});
+    image::append_png_chunk(file, chunk);
+  }
+  return file;
+}
+
+FoundRecord find_record(ByteView file) {
+  if (image::is_png(file)) {
+    for (const image::PngChunk& chunk : image::read_png_chunks(file)) {
+      if (chunk.type == chunk_type) return read_chunk(chunk.data);
+    }
+  }
+  return {.why_not = "the golden has no record"};
+}
+
+}  // namespace offstage::golden

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "base/printable.hpp"
+#include "golden/reports/phrases.hpp"
+#include "golden/reports/text_reports.hpp"
+
+namespace offstage::golden {
+namespace {
+
+// GitHub refuses a comment of over 65,536 characters. The table and the five lists stay under that together.
+constexpr std::size_t table_bytes = 30'000;
+constexpr std::size_t list_bytes = 6'000;
+constexpr std::size_t span_bytes = 300;
+
+/// More backticks than `text` has in a row.
+std::string fence_for(std::string_view text, std::size_t least) {
+  std::string fence(least, '`');
+  while (text.find(fence) != std::string_view::npos) fence += '`';
+  return fence;
+}
+
+/// Only in a code span is text safe from links, mentions and emoji, which no backslash stops.
+std::string code(std::string_view raw) {
+  std::string text = printable(raw);
+  if (text.empty()) return text;
+  if (text.size() > span_bytes) {
+    std::size_t end = span_bytes;
+    while ((static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) --end;
+    text.replace(end, std::string::npos, "...");
+  }
+  const std::string fence = fence_for(text, 1);
+  return fence.size() > 1 ? fmt::format("{0} {1} {0}", fence, text) : fence + text + fence;
+}
+
+/// A bar ends a cell even in a code span. Parsers disagree on a backslash before an escaped bar, so none is left.
+std::string cell(std::string_view raw) {
+  std::string text;
+  for (const char letter : code(raw)) {
+    if (letter == '|') text += text.ends_with('\\') ? " \\" : "\\";
+    text += letter;
+  }
+  return text;
+}
+
+/// As many whole lines as fit, and then how many did not.
+struct Excerpt {
+  std::string text;
+  std::string rest;
+
+  Excerpt(const std::vector<std::string>& lines, std::size_t most_bytes) {
+    std::size_t count = 0;
+    while (count < lines.size() && text.size() + lines[count].size() < most_bytes) text += lines[count++] + '\n';
+    if (count < lines.size()) rest = fmt::format("\n{} more left out.\n", lines.size() - count);
+  }
+};
+
+std::string row_of(const TestResult& test) {
+  std::string reasons;
+  for (const std::string& reason : reasons_of(test)) reasons += (reasons.empty() ? "" : "<br>") + cell(reason);
+  const bool has_only_our_words = test.comparison && !test.error;
+  return fmt::format("| {} | {} | {} | {} |", cell(test.name), name_of(test.status),
+                     has_only_our_words ? headline_of(test) : cell(headline_of(test)), reasons);
+}
+
+std::string table_of(const Results& results) {
+  std::vector<std::string> rows;
+  for (const Status status : {Status::error, Status::failed, Status::missing}) {
+    for (const TestResult& test : results.tests) {
+      if (test.status == status) rows.push_back(row_of(test));
+    }
+  }
+  if (rows.empty()) return {};
+  const Excerpt table(rows, table_bytes);
+  return "\n| Test | Status | What | Why |\n|---|---|---|---|\n" + table.text + table.rest;
+}
+
+std::string section(std::string_view title, const std::vector<std::string>& lines) {
+  if (lines.empty()) return {};
+  Excerpt list(lines, list_bytes);
+  // Text that is mostly backticks needs two fences as long as itself.
+  if (fence_for(list.text, 3).size() > 100) list = Excerpt(lines, list_bytes / 3);
+  return fmt::format("\n### {0}\n\n{1}\n{2}{1}\n{3}", title, fence_for(list.text, 3), list.text, list.rest);
+}
+
+}  // namespace
+
+std::string markdown_report(const Results& results) {
+  std::vector<std::string> commands;
+  std::vector<std::string> updated;
+  for (const TestResult& test : results.tests) {
+    if (test.status == Status::updated) updated.push_back(printable(test.name));
+    if (!is_trouble(test) || test.accept.empty()) continue;
+    std::string command = shell_line(test.accept);
+    if (commands.empty() || commands.back() != command) commands.push_back(std::move(command));
+  }
+  std::vector<std::string> errors;
+  for (const Error& error : results.errors) std::ranges::move(lines_of(error), std::back_inserter(errors));
+  std::vector<std::string> warnings;
+  for (const Diagnostic& warning : results.warnings) warnings.push_back(printable(warning.text()));
+  std::vector<std::string> orphans;
+  for (const std::filesystem::path& orphan : results.orphans) orphans.push_back(printable(orphan.string()));
+  std::vector<std::string> strays;
+  for (const std::filesystem::path& stray : results.strays) strays.push_back(printable(stray.string()));
+
+  return "## Pictures: " + summary_of(results) + '\n' + table_of(results) + section("Errors", errors) +
+         section("To accept the changes", commands) + section("Updated", updated) +
+         section(results.orphans_were_pruned ? "Pruned" : "Orphans, which `--prune` deletes", orphans) +
+         section("Pictures that no test makes, with no record", strays) + section("Warnings", warnings);
+}
+
+}  // namespace offstage::golden

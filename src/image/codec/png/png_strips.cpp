@@ -1,0 +1,82 @@
+#include "image/codec/png/png_strips.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+
+#include "image/codec/png/png_writer.hpp"
+
+namespace offstage::image {
+namespace {
+
+constexpr std::size_t png_strip_bytes = std::size_t{256} * 1024;
+/// Starting a thread, and its buffers, cost about as much as a strip or two.
+constexpr int least_strips_for_thread = 3;
+
+/// A strip that keeps changing is looked at only now and then, in a few pictures running.
+bool is_worth_hashing(unsigned misses) { return misses % 16 > 0 && misses % 16 < 4; }
+
+}  // namespace
+
+void filter_rows(const Bitmap& bitmap, int top, int count, int channels, RowPair& rows, std::uint8_t* lines) {
+  const std::size_t row_bytes = static_cast<std::size_t>(bitmap.width()) * channels;
+  rows.reset(row_bytes, channels);
+  if (top > 0) to_samples(bitmap.row(top - 1), channels, rows.current().data());
+  for (int y = top; y < top + count; ++y, lines += 1 + row_bytes) {
+    rows.advance();
+    to_samples(bitmap.row(y), channels, rows.current().data());
+    lines[0] = static_cast<std::uint8_t>(PngFilter::paeth);
+    filter_row(PngFilter::paeth, rows, lines + 1, best_simd());
+  }
+}
+
+void PngStrips::deflate(const Bitmap& bitmap, int channels, int threads, Bytes& stream) {
+  const int strip_rows =
+      static_cast<int>(png_strip_bytes / (1 + static_cast<std::size_t>(bitmap.width()) * channels)) + 1;
+  const int count = (bitmap.height() + strip_rows - 1) / strip_rows;
+  strips_.resize(static_cast<std::size_t>(count));
+  benches_.resize(static_cast<std::size_t>(std::max(1, std::min(threads, count / least_strips_for_thread))));
+
+  std::atomic<int> next = 0;
+  const auto work_at = [&](Bench& bench) {
+    for (int index = next++; index < count; index = next++) {
+      const int top = index * strip_rows;
+      update(strips_[index], bitmap, top, std::min(strip_rows, bitmap.height() - top), channels, bench);
+    }
+  };
+  // Where no thread can start, its work is deferred, and finds nothing left.
+  std::vector<std::future<void>> others;
+  others.reserve(benches_.size() - 1);
+  for (Bench& bench : std::span(benches_).subspan(1)) others.push_back(std::async(work_at, std::ref(bench)));
+  work_at(benches_.front());
+  for (std::future<void>& other : others) other.get();
+
+  std::size_t size = 0;
+  for (const Strip& strip : strips_) size += strip.deflated.blocks.size();
+  StripStream joined(stream);
+  if (stream.capacity() < size + 64) stream.reserve(size + size / 4 + 64);
+  for (const Strip& strip : strips_) joined.add(strip.deflated);
+  joined.finish();
+}
+
+void PngStrips::update(Strip& strip, const Bitmap& bitmap, int top, int count, int channels, Bench& bench) {
+  std::optional<Digest> source;
+  if (is_worth_hashing(strip.misses)) {
+    const Rgba8* const first = bitmap.row(std::max(0, top - 1)).data();
+    const Rgba8* const end = std::to_address(bitmap.row(top + count - 1).end());
+    const ByteView pixels(reinterpret_cast<const std::uint8_t*>(first), reinterpret_cast<const std::uint8_t*>(end));
+    source = Hasher().add(bitmap.width()).add(top).add(channels).add(pixels).digest();
+    if (source == strip.source) {
+      strip.misses = 1;
+      return;
+    }
+  }
+  strip.source.reset();  // Should what follows fail.
+  bench.lines.resize((1 + static_cast<std::size_t>(bitmap.width()) * channels) * count);
+  filter_rows(bitmap, top, count, channels, bench.rows, bench.lines.data());
+  bench.deflater.deflate(bench.lines, strip.deflated);
+  strip.source = source;
+  ++strip.misses;
+}
+
+}  // namespace offstage::image

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "image/bitmap.hpp"
+#include "image/codec/deflate/strip_deflater.hpp"
+#include "image/codec/png/png_filter.hpp"
+
+namespace offstage::image {
+
+/// Writes `count` rows from `top` as a PNG holds them before they are deflated. `channels` is 3 or 4.
+void filter_rows(const Bitmap& bitmap, int top, int count, int channels, RowPair& rows, std::uint8_t* lines);
+
+/// Converts, filters and deflates a PNG's rows in strips that fit the processor's cache. A strip that is as it was in
+/// the last picture, like most of a template, is not worked again. Neither that nor the threads change a byte.
+class PngStrips {
+ public:
+  /// The zlib stream replaces what `stream` holds.
+  void deflate(const Bitmap& bitmap, int channels, int threads, Bytes& stream);
+
+ private:
+  struct Strip {
+    DeflatedStrip deflated;
+    std::optional<Digest> source;
+    unsigned misses = 0;  ///< In a row.
+  };
+  /// What one thread works with.
+  struct Bench {
+    RowPair rows;
+    Bytes lines;
+    StripDeflater deflater;
+  };
+
+  static void update(Strip& strip, const Bitmap& bitmap, int top, int count, int channels, Bench& bench);
+
+  std::vector<Strip> strips_;
+  std::vector<Bench> benches_;
+};
+
+}  // namespace offstage::image

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assets/atlas.hpp"
+#include "base/error.hpp"
+#include "base/standard_streams.hpp"
+#include "jobs/inputs/folder_search.hpp"
+#include "spec/document.hpp"
+
+namespace offstage::jobs {
+
+class Loader;
+class Workers;
+
+enum class InputKind : std::uint8_t { scene, picture, atlas, emitter };
+
+/// The folder beside inputs that holds their goldens. It is not searched.
+inline constexpr std::string_view golden_folder = "golden";
+
+/// A file that the user named, or that lies in a folder that they named.
+struct Input {
+  std::filesystem::path path;
+  InputKind kind = InputKind::scene;
+  bool is_named = true;
+  std::string folder;                              ///< Below the one that was named.
+  assets::LoadedAtlas atlas;                       ///< For an atlas. Its sheet is null if it was let go to save memory.
+  std::shared_ptr<const spec::Document> document;  ///< For a scene that is in no file.
+
+  /// Whether its pictures are stored and not drawn, so that they are the same in every frame.
+  bool is_still() const { return kind == InputKind::picture || kind == InputKind::atlas; }
+
+  /// The file's name without its ending, and without the endings of known formats before that.
+  std::string name() const;
+  Place place() const { return {.file = input_label(path)}; }
+};
+
+struct InputSearch {
+  std::vector<std::filesystem::path> operands;
+  bool takes_pictures = false;
+  bool minds_foreign_pictures = takes_pictures;  ///< Atlases and maps that cannot be read are always told of.
+  /// Files that the run reads for another purpose, such as its tables.
+  std::vector<std::filesystem::path> not_inputs;
+  SkipList skipped;
+  /// Whether a file that cannot be read is a failure, and not only a warning.
+  bool is_strict = false;
+  /// Where the goldens lie, if not beside their inputs.
+  std::filesystem::path goldens;
+};
+
+struct FoundInputs {
+  std::vector<Input> inputs;  ///< In the operands' order, and within a folder by name.
+  std::vector<InputFailure> failures;
+  std::vector<Diagnostic> warnings;
+  std::vector<std::filesystem::path> passed_over;  ///< As in FolderContents.
+  /// The user's own pictures among those, whose folders therefore hold sources.
+  std::vector<std::filesystem::path> bystanders;
+
+  /// Passes over a file that the user would expect to be used, with a warning or, if `is_strict`, a failure.
+  void leave_out(const std::filesystem::path& file, std::string_view cause, bool is_strict);
+};
+
+/// Atlases are loaded, on the workers if there are several. A file that cannot be parsed is kept as a scene, so that
+/// loading it says why.
+FoundInputs find_inputs(const InputSearch& search, Loader& loader, Workers& workers);
+
+/// One file that is not a picture. What would be a failure is thrown.
+Input find_input(const std::filesystem::path& path, Loader& loader);
+
+/// An atlas frame's name without its ending, if that is a picture's.
+std::string_view sprite_name(std::string_view frame);
+
+}  // namespace offstage::jobs

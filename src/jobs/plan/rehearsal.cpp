@@ -1,0 +1,51 @@
+#include "jobs/plan/rehearsal.hpp"
+
+#include <map>
+#include <unordered_set>
+#include <utility>
+
+#include "draw/digest.hpp"
+#include "render/cost.hpp"
+#include "scene/evaluate/evaluate.hpp"
+
+namespace offstage::jobs {
+namespace {
+
+/// Adds up the textures that a TextureStore would hold.
+class Rehearsal final : public scene::Memory {
+ public:
+  draw::TextureId recall(const scene::Series& series, const animation::Instant& when) override {
+    const std::pair moment(series.key, when.seconds);
+    if (const auto known = ids_.find(moment); known != ids_.end()) return known->second;
+    // What looks at its own past is not followed there.
+    if (!open_.insert(series.key).second) return {};
+    const scene::TextureDrawing drawing = series.draw(when, std::nullopt);
+    open_.erase(series.key);
+
+    const draw::TextureId id{draw::digest_of(drawing.list)};
+    if (contents_.insert(id.digest).second) {
+      check(drawing.list, drawing.storage.format);
+      bytes_ += static_cast<double>(drawing.list.size.area() * bytes_per_pixel(drawing.storage.format));
+    }
+    return ids_[moment] = id;
+  }
+
+  void check(const draw::DisplayList& list, draw::PixelFormat format) const {
+    render::check_cost(list, format, bytes_);
+  }
+
+ private:
+  std::map<std::pair<Digest, double>, draw::TextureId> ids_;
+  std::unordered_set<Digest> open_;
+  std::unordered_set<Digest> contents_;
+  double bytes_ = 0;
+};
+
+}  // namespace
+
+void rehearse(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
+  Rehearsal rehearsal;
+  rehearsal.check(scene::evaluate(scene, frame, view, rehearsal), {});
+}
+
+}  // namespace offstage::jobs

@@ -1,0 +1,295 @@
+#include "jobs/run/production.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/standard_streams.hpp"
+#include "image/alpha.hpp"
+#include "image/resize.hpp"
+#include "jobs/failure.hpp"
+#include "jobs/run/cores.hpp"
+#include "jobs/run/movie_maker.hpp"
+#include "jobs/run/ordered_sink.hpp"
+#include "jobs/run/painter.hpp"
+
+namespace offstage::jobs {
+namespace {
+
+image::Bitmap resized(const image::Bitmap& bitmap, PixelSize size, image::Fit fit) {
+  const Vec2 whole = bitmap.size().vec();
+  const Vec2 covering{std::min(whole.x, whole.y * size.width / size.height),
+                      std::min(whole.y, whole.x * size.height / size.width)};
+  const Vec2 shown = fit == image::Fit::cover ? covering : whole;
+  return image::resize_window(bitmap, Rect::of((whole - shown) / 2, shown), size);
+}
+
+/// A pipe cannot be read back, nor a file over the limit.
+bool can_be_read_back(const std::filesystem::path& path) {
+  std::error_code not_a_file;
+  return std::filesystem::file_size(path, not_a_file) <= limits::file_bytes && !not_a_file;
+}
+
+/// Whether what is written there cannot be taken back.
+bool is_pipe(const std::filesystem::path& output) {
+  std::error_code absent;
+  return is_standard_stream(output) || std::filesystem::is_other(output, absent);
+}
+
+}  // namespace
+
+Production::Production(const Plan& plan, const RenderRequest& request, Survey survey, Workers& workers,
+                       Findings& findings)
+    : plan_(plan),
+      request_(request),
+      encoding_(request.encoding),
+      sources_(std::move(survey.sources)),
+      shelf_(plan.batch(), std::move(survey.first_scenes), workers.most()),
+      workers_(workers),
+      findings_(findings),
+      outcomes_(static_cast<std::size_t>(plan.file_count())) {
+  encoding_.format = request.output.format();
+}
+
+const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
+                                            std::shared_ptr<const image::Picture>& still) {
+  // An input that was saved again since the survey must not be named or recorded as what it was before.
+  const auto expect = [&](const Digest& source) {
+    if (source == sources_[static_cast<std::size_t>(task.subject)]) return;
+    throw bad_input("it or one of its files changed during the run");
+  };
+  const auto keep = [&](image::Bitmap bitmap) -> const image::Bitmap& {
+    return (still = std::make_shared<const image::Picture>(image::Picture{std::move(bitmap)}))->bitmap;
+  };
+  const Batch& batch = plan_.batch();
+  const Subject subject = batch[task.subject];
+  const Input& input = *subject.input;
+  const auto warn = [&](const image::Warnings& own) {
+    std::vector<Diagnostic> warnings = still_warnings(subject, own);
+    if (request_.is_strict && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
+    findings_.warn(task.subject, warnings);
+  };
+  if (input.kind == InputKind::picture && request_.thumbnail) {
+    const Stats::Timer loading(painter.stats(), Stats::Stage::load);
+    const Bytes file = read_file(input.path);
+    if (ledger_) expect(Digest::of(file));
+    image::Warnings warnings;
+    image::Bitmap small =
+        image::thumbnail(file, request_.thumbnail->size, request_.thumbnail->fit, batch.decoding(), &warnings);
+    warn(warnings);
+    return keep(std::move(small));
+  }
+  if (request_.copies(input)) {
+    const Stats::Timer loading(painter.stats(), Stats::Stage::load);
+    still = batch.still(subject);
+    warn(still->warnings);
+    const ThumbnailBox box = request_.thumbnail.value_or(ThumbnailBox{still->bitmap.size()});
+    const PixelSize size = image::thumbnail_size(still->bitmap.size(), box.size, box.fit);
+    return size == still->bitmap.size() ? still->bitmap : keep(resized(still->bitmap, size, box.fit));
+  }
+  const std::shared_ptr<const scene::Scene> scene = shelf_.scene_of(task.subject);
+  expect(scene->digest);
+  return painter.paint(*scene, task.frame, view_of(*scene, request_));
+}
+
+Digest Production::recipe_of(std::int64_t file) const {
+  const Task task = plan_.task(file);
+  Hasher recipe;
+  recipe.add(sources_[static_cast<std::size_t>(task.subject)]).add(task.frame).add(task.slot.count);
+  if (image::is_animated(encoding_.format)) recipe.add(task.slot.seconds);
+  if (task.slot.count > 1) recipe.add(plan_.frames_of(file).step).add(plan_.frames_of(file).count());
+  return recipe.add(request_.digest_of_options()).digest();
+}
+
+void Production::skip_what_is_up_to_date(std::vector<std::int64_t>& files) {
+  const Ledger& ledger = ledger_.emplace(request_.output.folder());
+  const auto failure = workers_.run(std::ssize(files), [&](Painter&, std::int64_t index) {
+    const std::int64_t file = files[static_cast<std::size_t>(index)];
+    if (!ledger.is_up_to_date(plan_.task(file).output, recipe_of(file))) return;
+    outcomes_[static_cast<std::size_t>(file)] = Outcome::skipped;
+  });
+  if (failure) throw Error(failure->error);
+  std::erase_if(files, [&](std::int64_t file) { return outcome_of(file) == Outcome::skipped; });
+}
+
+void Production::count_picture() {
+  if (!progress_) return;
+  const std::lock_guard lock(mutex_);
+  done_ = std::min(done_ + 1, total_);
+  progress_(done_, total_);
+}
+
+/// A fault of the machine that names no file, such as having no GL, would fail all the rest.
+bool Production::goes_on_after(const Error& error) const {
+  return request_.keeps_going && (error.fault() == Fault::input || !error.diagnostics().front().place.file.empty());
+}
+
+void Production::fail(std::int64_t file, const Task& task, const Error& error) {
+  if (is_closed_pipe(error)) return;
+  std::vector<Diagnostic> diagnostics = error.diagnostics();
+  if (error.fault() == Fault::input && task.frame > 0) {
+    for (Diagnostic& each : diagnostics) each.message = fmt::format("in frame {}: {}", task.frame, each.message);
+  }
+  findings_.fail(task.subject, {error.fault(), std::move(diagnostics)});
+  outcomes_[static_cast<std::size_t>(file)] = Outcome::failed;
+  const std::lock_guard lock(mutex_);
+  failed_frames_[file] = task.frame;
+}
+
+void Production::make_stills(const Schedule& schedule) {
+  const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+    const std::int64_t file = schedule.file_of(index);
+    const Task task = schedule[index];
+    try {
+      std::shared_ptr<const image::Picture> still;
+      const ByteView content = painter.encode(picture_of(task, painter, still), encoding_);
+      Stats::timed(painter.stats(), Stats::Stage::write, [&] { write_file(task.output, content); });
+      outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
+      if (ledger_) ledger_->record(task.output, recipe_of(file), content);
+    } catch (...) {
+      const Error error = current_error();
+      if (!goes_on_after(error)) throw;
+      fail(file, task, error);
+    }
+    count_picture();
+  });
+  if (failure) fail(schedule.file_of(failure->index), schedule[failure->index], failure->error);
+}
+
+void Production::stream_stills(const Schedule& schedule) {
+  std::vector<PixelSize> sizes(static_cast<std::size_t>(schedule.size()));
+  std::optional<PixelSize> first_size;
+  std::int64_t writing = 0;
+  OrderedSink sink(2 * workers_.most() + 2, [&](std::int64_t index, ByteView piece) {
+    writing = index;
+    const PixelSize size = sizes[static_cast<std::size_t>(index)];
+    if (piece.empty()) return count_picture();
+    if (!first_size) first_size = size;
+    if (encoding_.format == image::Format::rgba && size != *first_size) {
+      throw bad_input("raw frames must have one size, and this is {} x {} after {} x {}", size.width, size.height,
+                      first_size->width, first_size->height);
+    }
+    write_standard_output(piece);
+    outcomes_[static_cast<std::size_t>(schedule.file_of(index))] = Outcome::written;
+    count_picture();
+  });
+  // A picture that fails is an empty piece, or ends the stream after those before it.
+  std::vector<char> ended_stream(sizes.size());
+  const auto piece_of = [&](Painter& painter, std::int64_t index) -> Bytes {
+    try {
+      std::shared_ptr<const image::Picture> still;
+      const image::Bitmap& picture = picture_of(schedule[index], painter, still);
+      sizes[static_cast<std::size_t>(index)] = picture.size();
+      const ByteView content = painter.encode(picture, encoding_);
+      return {content.begin(), content.end()};
+    } catch (...) {
+      const Error error = current_error();
+      if (goes_on_after(error)) {
+        fail(schedule.file_of(index), schedule[index], error);
+        return {};
+      }
+      ended_stream[static_cast<std::size_t>(index)] = 1;
+      sink.give_up_from(index);
+      throw;
+    }
+  };
+  const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+    if (sink.wait_for_room(index)) sink.put(index, piece_of(painter, index));
+  });
+  if (!failure) return;
+  // Any worker may be the one that writes a piece.
+  const std::int64_t failed = ended_stream[static_cast<std::size_t>(failure->index)] != 0 ? failure->index : writing;
+  fail(schedule.file_of(failed), schedule[failed], failure->error);
+}
+
+/// An APNG's header says whether it has alpha before any frame is written. A file whose first frame is opaque is begun
+/// without, and begun again if a later one is not. A pipe has no second try, so all its frames are looked at first.
+std::set<std::int64_t> Production::likely_opaque(const std::vector<std::int64_t>& files) {
+  if (encoding_.format != image::Format::apng) return {};
+  if (image::has_opaque_matte(encoding_)) return {files.begin(), files.end()};
+  std::vector<std::int64_t> movies;
+  std::ranges::copy_if(files, std::back_inserter(movies),
+                       [&](std::int64_t file) { return plan_.pictures_in(file) > 1; });
+  std::set<std::int64_t> opaque(movies.begin(), movies.end());
+  const auto look_at = [&](Painter& painter, std::int64_t file, const Task& task) {
+    if (const std::lock_guard lock(mutex_); !opaque.contains(file)) return;
+    try {
+      std::shared_ptr<const image::Picture> still;
+      if (image::is_opaque(picture_of(task, painter, still).pixels())) return;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it comes again, and is told, when the file is made.
+    }
+    const std::lock_guard lock(mutex_);
+    opaque.erase(file);
+  };
+  const auto look = [&](std::int64_t count, const Workers::Work& work) {
+    if (const auto failure = workers_.run(count, work)) throw Error(failure->error);
+  };
+  look(std::ssize(movies), [&](Painter& painter, std::int64_t index) {
+    const std::int64_t file = movies[static_cast<std::size_t>(index)];
+    look_at(painter, file, plan_.task(file));
+  });
+  std::erase_if(movies, [&](std::int64_t file) { return !opaque.contains(file) || !is_pipe(plan_.task(file).output); });
+  const Schedule piped(plan_, std::move(movies));
+  look(piped.size(),
+       [&](Painter& painter, std::int64_t index) { look_at(painter, piped.file_of(index), piped[index]); });
+  return opaque;
+}
+
+/// A failure ends the stream of frames, so a new one is begun for the files after it.
+void Production::make_movies(std::vector<std::int64_t> files) {
+  std::set<std::int64_t> opaque = likely_opaque(files);
+  while (!files.empty()) {
+    const Schedule schedule(plan_, files);
+    MovieMaker movies(schedule, encoding_, workers_.most(), [&](std::int64_t index) {
+      count_picture();
+      const Task task = schedule[index];
+      if (!task.slot.is_last()) return;
+      const std::int64_t file = schedule.file_of(index);
+      if (ledger_ && can_be_read_back(task.output))
+        ledger_->record(task.output, recipe_of(file), read_file(task.output));
+      outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
+    });
+    std::set<std::int64_t> found_translucent;
+    const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+      const std::int64_t file = schedule.file_of(index);
+      const bool is_opaque = opaque.contains(file);
+      std::shared_ptr<const image::Picture> still;
+      movies.add(index, is_opaque, painter, [&]() -> const image::Bitmap& {
+        const image::Bitmap& picture = picture_of(schedule[index], painter, still);
+        if (!is_opaque || image::has_opaque_matte(encoding_) || image::is_opaque(picture.pixels())) return picture;
+        const std::lock_guard lock(mutex_);
+        found_translucent.insert(file);
+        throw bad_input("the file needs alpha after all");
+      });
+    });
+    if (!failure) return;
+
+    std::erase_if(files, [&](std::int64_t file) { return outcome_of(file) == Outcome::written; });
+    if (const std::int64_t file = schedule.file_of(failure->index); found_translucent.contains(file)) {
+      opaque.erase(file);
+      done_ = total_ - Schedule(plan_, files).size();
+      continue;
+    }
+    // Any worker may be the one that writes a frame, so a failed write is the first unfinished file's.
+    const bool is_own = failure->error.fault() == Fault::input || files.empty();
+    const std::int64_t failed = is_own ? schedule.file_of(failure->index) : files.front();
+    fail(failed, is_own ? schedule[failure->index] : plan_.task(failed), failure->error);
+    if (!goes_on_after(failure->error)) return;
+    std::erase(files, failed);
+  }
+}
+
+void Production::make(std::vector<std::int64_t> files, const Progress& progress) {
+  if (files.empty()) return;
+  if (request_.is_incremental) skip_what_is_up_to_date(files);
+  const Schedule schedule(plan_, files);
+  progress_ = progress;
+  total_ = schedule.size();
+  if (total_ == 1) encoding_.threads = std::min(workers_.most(), allowed_cores());
+  if (image::is_animated(encoding_.format)) return make_movies(std::move(files));
+  request_.output.is_stream() ? stream_stills(schedule) : make_stills(schedule);
+}
+
+}  // namespace offstage::jobs

@@ -1,0 +1,150 @@
+#include "jobs/run/workers.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "base/memory.hpp"
+#include "jobs/failure.hpp"
+#include "jobs/run/painter.hpp"
+
+namespace offstage::jobs {
+
+class Workers::State {
+ public:
+  State(const gl::Choice& choice, int most, Stats* stats) : choice_(choice), most_(most), stats_(stats) {}
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  ~State() {
+    {
+      const std::lock_guard lock(mutex_);
+      closing_ = true;
+    }
+    work_arrived_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+  int most() const { return most_; }
+
+  void start_threads(std::int64_t wanted, bool warm) {
+    try {
+      while (std::ssize(threads_) < std::min<std::int64_t>(wanted, most_)) {
+        threads_.emplace_back([this, warm] { serve(warm); });
+      }
+    } catch (const std::system_error& error) {
+      // Fewer workers make the same files.
+      if (threads_.empty())
+        throw machine_fault("cannot start a thread: {}{}", error.code().message(), memory_limit_hint());
+    }
+  }
+
+  std::optional<TaskFailure> run(std::int64_t count, const Work& work) {
+    start_threads(count, false);
+    std::unique_lock lock(mutex_);
+    round_ = {.work = &work, .end = count};
+    work_arrived_.notify_all();
+    work_ended_.wait(lock, [&] { return !round_.has_tasks() && round_.running == 0; });
+
+    const Round ended = std::exchange(round_, {});
+    if (!ended.failure) return std::nullopt;
+    try {
+      std::rethrow_exception(ended.failure);
+    } catch (...) {
+      return TaskFailure{ended.end, current_error()};
+    }
+  }
+
+ private:
+  struct Round {
+    const Work* work = nullptr;
+    std::int64_t next = 0;
+    std::int64_t end = 0;  ///< The number of tasks, or the index of the earliest that failed.
+    int running = 0;
+    std::exception_ptr failure;
+
+    bool has_tasks() const { return next < end; }
+  };
+
+  void serve(bool warm) {
+    std::optional<Painter> painter;
+    // If this fails, so does the first task, which reports it.
+    if (warm) attempt(painter, [](Painter& fresh, std::int64_t) { fresh.warm_up(); }, 0);
+
+    std::unique_lock lock(mutex_);
+    while (true) {
+      work_arrived_.wait(lock, [&] { return closing_ || round_.has_tasks(); });
+      if (closing_) return;
+      const std::int64_t index = round_.next++;
+      const Work& work = *round_.work;
+      ++round_.running;
+      lock.unlock();
+      std::exception_ptr failure = attempt(painter, work, index);
+      lock.lock();
+      --round_.running;
+      if (failure && index < round_.end) {
+        round_.end = index;
+        round_.failure = std::move(failure);
+      }
+      if (!round_.has_tasks()) work_ended_.notify_one();
+    }
+  }
+
+  std::exception_ptr attempt(std::optional<Painter>& painter, const Work& work, std::int64_t index) const noexcept {
+    try {
+      if (!painter) painter.emplace(choice_, stats_);
+      work(*painter, index);
+      return nullptr;
+    } catch (...) {
+      return std::current_exception();
+    }
+  }
+
+  gl::Choice choice_;
+  int most_;
+  Stats* stats_;
+  std::vector<std::thread> threads_;
+
+  std::mutex mutex_;  ///< Guards what follows.
+  std::condition_variable work_arrived_;
+  std::condition_variable work_ended_;
+  Round round_;
+  bool closing_ = false;
+};
+
+Workers::Workers(const gl::Choice& choice, int most, Stats* stats)
+    : state_(std::make_unique<State>(choice, std::max(1, most), stats)) {}
+
+Workers::Workers(Painter& own) : own_(&own) {}
+
+Workers::~Workers() = default;
+
+int Workers::most() const { return state_ ? state_->most() : 1; }
+
+void Workers::warm_up() {
+  if (state_) state_->start_threads(1, true);
+}
+
+std::optional<TaskFailure> Workers::run(std::int64_t count, const Work& work) {
+  if (state_) return state_->run(count, work);
+  for (std::int64_t index = 0; index < count; ++index) {
+    try {
+      work(*own_, index);
+    } catch (...) {
+      return TaskFailure{index, current_error()};
+    }
+  }
+  return std::nullopt;
+}
+
+void Workers::run_one(const std::function<void(Painter& painter)>& work) {
+  const std::optional<TaskFailure> failure = run(1, [&](Painter& painter, std::int64_t) { work(painter); });
+  if (failure) throw Error(failure->error);
+}
+
+}  // namespace offstage::jobs
