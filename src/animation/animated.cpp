@@ -9,8 +9,8 @@
 #include "base/digest.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
+#include "spec/field_table.hpp"
 #include "spec/json.hpp"
-#include "spec/table.hpp"
 
 namespace offstage::animation {
 namespace {
@@ -24,8 +24,8 @@ struct WrittenKey {
   Unread value;
   Easing ease;
 
-  static const spec::Table<WrittenKey>& table() {
-    static const spec::Table<WrittenKey> table(
+  static const spec::FieldTable<WrittenKey>& table() {
+    static const spec::FieldTable<WrittenKey> table(
         "Key", "A value at a time.",
         {field<&WrittenKey::time>("time", "Seconds, no less than the key's before it").required().at_least(0),
          field<&WrittenKey::value>("value", "Of the property's own type").required(),
@@ -38,8 +38,8 @@ struct WrittenKeys {
   std::vector<WrittenKey> keys;
   bool loop = false;
 
-  static const spec::Table<WrittenKeys>& table() {
-    static const spec::Table<WrittenKeys> table(
+  static const spec::FieldTable<WrittenKeys>& table() {
+    static const spec::FieldTable<WrittenKeys> table(
         "Keys",
         "May stand for any number, vector, colour or boolean of a node or pass, for one element of a vector, or for a "
         "whole list of numbers or of a shape's points.",
@@ -76,8 +76,8 @@ struct WrittenRandom {
   std::array<Unread, 2> random;
   std::optional<std::int64_t> every;
 
-  static const spec::Table<WrittenRandom>& table() {
-    static const spec::Table<WrittenRandom> table(
+  static const spec::FieldTable<WrittenRandom>& table() {
+    static const spec::FieldTable<WrittenRandom> table(
         "Random",
         "May stand wherever keys may. It comes from the scene's `seed` and the node's `id`, or without one its place.",
         {field<&WrittenRandom::random>("random", "`[low, high]`, of the property's type. Each component is drawn alone")
@@ -209,17 +209,17 @@ std::shared_ptr<const Track> read_track(spec::Reader& reader, const Value& value
   return read_keys(reader, value, range, type);
 }
 
-void read_animated_list(spec::Reader& reader, const Value& value, std::size_t fewest, std::size_t most,
+void read_animated_list(spec::Reader& reader, const Value& value, std::size_t fewest, std::size_t max,
                         const std::function<void(const Value& list)>& read) {
   if (!value.is_object() || !is_animation(value)) {
-    if (spec::expect_list(reader, value, fewest, most)) read(value);
+    if (spec::expect_list(reader, value, fewest, max)) read(value);
     return;
   }
   const std::size_t failures = reader.failures();
   std::size_t lists = 0;
   // With a number in place of each list, what is wrong with the track itself is found once, and not for each item.
   const Value bare_track = with_values(value, [&](const Value& list) {
-    if (spec::expect_list(reader, list, fewest, most)) fewest = most = list.items().size();
+    if (spec::expect_list(reader, list, fewest, max)) fewest = max = list.items().size();
     ++lists;
     return Value(0);
   });

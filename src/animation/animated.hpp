@@ -35,7 +35,7 @@ class Animated {
   /// From time 0: how far a speed has carried.
   T integral(const Instant& when) const {
     const Components sum = motion_ ? motion_->track->integral(when) : Packing<T>::pack(value_) * when.seconds;
-    return Packing<T>::unpack(sum.data(), {.least = -HUGE_VAL, .most = HUGE_VAL});
+    return Packing<T>::unpack(sum.data(), {.min = -HUGE_VAL, .max = HUGE_VAL});
   }
 
  private:
@@ -78,16 +78,16 @@ std::shared_ptr<const Track> read_track(spec::Reader& reader, const spec::Value&
                                         const Animatable& type);
 spec::Form animated_form(spec::Schema& schema, const spec::Form& constant);
 
-/// A list of `fewest` to `most` items, written as such or as a track whose values are whole lists. For the latter,
+/// A list of `fewest` to `max` items, written as such or as a track whose values are whole lists. For the latter,
 /// `read` is given a list with a track for each item. It is not called if the shape is wrong.
-void read_animated_list(spec::Reader& reader, const spec::Value& value, std::size_t fewest, std::size_t most,
+void read_animated_list(spec::Reader& reader, const spec::Value& value, std::size_t fewest, std::size_t max,
                         const std::function<void(const spec::Value& list)>& read);
 
 template <class T>
-spec::Form animated_list_form(spec::Schema& schema, const spec::Range& range, std::size_t fewest, std::size_t most) {
+spec::Form animated_list_form(spec::Schema& schema, const spec::Range& range, std::size_t fewest, std::size_t max) {
   const spec::Form constant = spec::Codec<T>::form(schema, range);
-  const spec::Form by_item = spec::list_form(animated_form(schema, constant), fewest, most);
-  return {spec::either(by_item, animated_form(schema, spec::list_form(constant, fewest, most))).schema, by_item.words};
+  const spec::Form by_item = spec::list_form(animated_form(schema, constant), fewest, max);
+  return {spec::either(by_item, animated_form(schema, spec::list_form(constant, fewest, max))).schema, by_item.words};
 }
 
 }  // namespace offstage::animation

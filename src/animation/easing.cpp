@@ -44,7 +44,7 @@ constexpr Curve elastic{[](double t, const Shape&) { return envelope(t) * std::c
 
 /// A parabola of `bounce_out`, in x = 2.75 t.
 struct Hop {
-  double from, to, middle, least;
+  double from, to, middle, min;
 };
 constexpr double hops_width = 2.75;
 constexpr std::array<Hop, 4> hops{
@@ -53,14 +53,14 @@ constexpr std::array<Hop, 4> hops{
 double bounce_at(double t, const Shape& /*shape*/) {
   const double x = (1 - t) * hops_width;
   const Hop& hop = *std::find_if(hops.begin(), hops.end() - 1, [&](const Hop& each) { return x < each.to; });
-  return 1 - hop.least - (x - hop.middle) * (x - hop.middle);
+  return 1 - hop.min - (x - hop.middle) * (x - hop.middle);
 }
 
 double bounce_area(double t, const Shape& /*shape*/) {
   double area = 0;
   for (const Hop& hop : hops) {
     const double from = std::clamp((1 - t) * hops_width, hop.from, hop.to);
-    area += (1 - hop.least) * (hop.to - from) - (std::pow(hop.to - hop.middle, 3) - std::pow(from - hop.middle, 3)) / 3;
+    area += (1 - hop.min) * (hop.to - from) - (std::pow(hop.to - hop.middle, 3) - std::pow(from - hop.middle, 3)) / 3;
   }
   return area / hops_width;
 }

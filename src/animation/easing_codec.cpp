@@ -1,5 +1,5 @@
 #include "animation/easing.hpp"
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage {
 namespace {
@@ -12,9 +12,9 @@ struct WrittenRate {
   std::optional<double> out;
   std::optional<double> in_out;
 
-  static const spec::Table<WrittenRate>& table() {
+  static const spec::FieldTable<WrittenRate>& table() {
     using spec::field;
-    static const spec::Table<WrittenRate> table(
+    static const spec::FieldTable<WrittenRate> table(
         "Rate", "An easing by a power of the time t, as in Cocos2D. It has one of these keys.",
         {field<&WrittenRate::in>("in", "t to this power").above(0),
          field<&WrittenRate::out>("out", "t to the power of 1 over this").above(0),
@@ -34,7 +34,7 @@ Easing read_rate(spec::Reader& reader, const Value& value) {
 
 /// Time cannot run backwards, so a control's x is a share.
 spec::Range control_range(std::size_t index) {
-  return index % 2 == 0 ? spec::Range{.least = 0, .most = 1, .most_is_limit = false} : spec::Range{};
+  return index % 2 == 0 ? spec::Range{.min = 0, .max = 1, .max_is_limit = false} : spec::Range{};
 }
 
 Easing read_controls(spec::Reader& reader, const Value& list) {

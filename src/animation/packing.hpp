@@ -19,7 +19,7 @@ struct Packing<double> {
   static constexpr std::size_t width = 1;
   static Components pack(double value) { return {{value}}; }
   static double unpack(const double* numbers, const spec::Range& range) {
-    return std::clamp(*numbers, range.least + (range.above_least ? time_tolerance : 0), range.most);
+    return std::clamp(*numbers, range.min + (range.above_least ? time_tolerance : 0), range.max);
   }
 };
 
@@ -64,7 +64,7 @@ template <>
 struct Packing<Color> {
   using Element = double;
   static constexpr std::size_t width = 4;
-  static constexpr spec::Range element_range{.least = 0, .most = 1, .most_is_limit = false};
+  static constexpr spec::Range element_range{.min = 0, .max = 1, .max_is_limit = false};
   static Components pack(const Color& value) { return {{value.red, value.green, value.blue, value.alpha}}; }
   static Color unpack(const double* numbers, const spec::Range& /*range*/) {
     const auto channel = [&](std::size_t i) { return Packing<double>::unpack(numbers + i, element_range); };

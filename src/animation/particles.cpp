@@ -23,18 +23,18 @@ class Traits {
 
   double stated(Setting setting) const { return numbers_.of(setting); }
   double scattered(Setting variance) const {
-    const double most = stated(variance);
-    return most == 0 ? 0 : most * (2 * seed_.with(static_cast<std::uint64_t>(variance)).uniform() - 1);
+    const double max = stated(variance);
+    return max == 0 ? 0 : max * (2 * seed_.with(static_cast<std::uint64_t>(variance)).uniform() - 1);
   }
   double varied(Setting setting) const { return stated(setting) + scattered(variance_of(setting)); }
 
   /// `share` of the way from one value to another, each first held to a range.
-  double between(Setting start, Setting finish, double share, double least = -HUGE_VAL, double most = HUGE_VAL) const {
-    const double from = std::clamp(varied(start), least, most);
-    return from + (std::clamp(varied(finish), least, most) - from) * share;
+  double between(Setting start, Setting finish, double share, double min = -HUGE_VAL, double max = HUGE_VAL) const {
+    const double from = std::clamp(varied(start), min, max);
+    return from + (std::clamp(varied(finish), min, max) - from) * share;
   }
-  double length_between(Setting start, Setting finish, double share, double least) const {
-    return between(start, finish, stated(finish) == as_at_start ? 0 : share, least);
+  double length_between(Setting start, Setting finish, double share, double min) const {
+    return between(start, finish, stated(finish) == as_at_start ? 0 : share, min);
   }
   double flip() const { return stated(Setting::y_flipped) < 0 ? -1 : 1; }
 

@@ -9,7 +9,7 @@ namespace offstage::animation {
 namespace {
 
 /// Every frame passes over the cues that are written out, so there must be few.
-constexpr double most_unrolled_cues = 1'000;
+constexpr double max_unrolled_cues = 1'000;
 
 /// Keeps a scale that doubles for ever from becoming infinite, and then not a number.
 double bounded(double value) { return std::clamp(value, -1e100, 1e100); }
@@ -119,7 +119,7 @@ std::shared_ptr<const Change> make_repeat(Script body, double times, Quantity qu
 
 std::vector<Cue> unroll(std::span<const Cue> cues, Period period) {
   std::vector<Cue> unrolled;
-  double room = period.begin <= period.end + time_tolerance ? most_unrolled_cues : 0;
+  double room = period.begin <= period.end + time_tolerance ? max_unrolled_cues : 0;
   for (const Cue& cue : cues) add_unrolled(unrolled, cue, period, room);
   return unrolled;
 }

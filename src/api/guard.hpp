@@ -22,9 +22,9 @@ decltype(auto) guarded(const Work& work) {
 
 /// A NaN is in no range.
 template <class Number>
-void check_range(std::string_view name, Number value, double least, double most) {
-  if (static_cast<double>(value) >= least && static_cast<double>(value) <= most) return;
-  throw bad_input("{} is {}; expected from {:.0f} up to the limit of {:.0f}", name, value, least, most);
+void check_range(std::string_view name, Number value, double min, double max) {
+  if (static_cast<double>(value) >= min && static_cast<double>(value) <= max) return;
+  throw bad_input("{} is {}; expected from {:.0f} up to the limit of {:.0f}", name, value, min, max);
 }
 
 }  // namespace offstage::api

@@ -9,7 +9,7 @@
 #include "api/guard.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 #include "jobs/run/workers.hpp"
 
 namespace offstage {
@@ -39,7 +39,7 @@ struct Renderer::State {
   explicit State(const gl::Choice& choice) : workers_(own_.emplace(choice, 1)) {}
   explicit State(jobs::Workers& workers) : workers_(workers) {}
 
-  void run(const std::function<void(jobs::Painter&)>& work) {
+  void run(const std::function<void(jobs::FrameWorker&)>& work) {
     const std::lock_guard lock(turn_);
     workers_.run_one(work);
   }
@@ -69,9 +69,9 @@ Picture Renderer::render(const Scene& scene, const RenderOptions& options) const
     const scene::View view{options.scale, options.nodes, options.exclude, options.texture};
     scene::check_view(loaded, view);
     image::Bitmap bitmap;
-    state_->run([&](jobs::Painter& painter) {
-      painter.paint(loaded, options.frame, view);
-      bitmap = painter.take_bitmap();
+    state_->run([&](jobs::FrameWorker& worker) {
+      worker.paint(loaded, options.frame, view);
+      bitmap = worker.take_bitmap();
     });
     return api::Access::handle(std::move(bitmap), 1 / loaded.fps);
   });
@@ -80,7 +80,7 @@ Picture Renderer::render(const Scene& scene, const RenderOptions& options) const
 GlDriver Renderer::driver() const {
   return api::guarded([&] {
     gl::Driver driver;
-    state_->run([&](jobs::Painter& painter) { driver = painter.driver(); });
+    state_->run([&](jobs::FrameWorker& worker) { driver = worker.driver(); });
     return GlDriver{driver.backend, driver.renderer, driver.version, driver.software, driver.largest_side};
   });
 }

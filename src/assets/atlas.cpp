@@ -111,20 +111,20 @@ std::filesystem::path sheet_path(const Library& library, const std::filesystem::
 }
 
 [[noreturn]] void refuse_frames_outside(const LoadedAtlas& loaded) {
-  constexpr std::size_t most_listed = 20;
+  constexpr std::size_t max_listed = 20;
   const PixelSize sheet = loaded.sheet->bitmap.size();
   const Place place{.file = loaded.files[0].path.string()};
   std::vector<Diagnostic> errors;
   std::size_t count = 0;
   for (const AtlasFrame& frame : loaded.atlas->frames()) {
     const PixelSize reach = extent_of(frame);
-    if (fits_in(reach, sheet) || ++count > most_listed) continue;
+    if (fits_in(reach, sheet) || ++count > max_listed) continue;
     errors.push_back(
         {place, fmt::format("the frame {} lies outside its sheet: it reaches to {}, {}, and {} is {} x {}",
                             in_quotes(frame.name), reach.width, reach.height,
                             in_quotes(loaded.files[1].path.filename().native()), sheet.width, sheet.height)});
   }
-  if (count > most_listed) errors.push_back({place, fmt::format("{} frames in all lie outside the sheet", count)});
+  if (count > max_listed) errors.push_back({place, fmt::format("{} frames in all lie outside the sheet", count)});
   throw Error(Fault::input, std::move(errors));
 }
 
@@ -157,12 +157,12 @@ std::vector<const AtlasFrame*> Atlas::matching(std::string_view pattern) const {
 }
 
 std::string Atlas::hint_for(std::string_view name) const {
-  constexpr std::size_t most_examples = 3;
+  constexpr std::size_t max_examples = 3;
   std::vector<std::string_view> names;
   names.reserve(frames_.size());
   for (const AtlasFrame& frame : frames_) names.emplace_back(frame.name);
   if (std::string hint = spelling_hint(name, names); !hint.empty()) return hint;
-  names.resize(std::min(names.size(), most_examples));
+  names.resize(std::min(names.size(), max_examples));
   return "; try a name such as " + alternatives(names);
 }
 

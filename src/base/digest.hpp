@@ -34,14 +34,14 @@ class Hasher {
     requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
   Hasher& add(Number number) {
     pending_.append(reinterpret_cast<const char*>(&number), sizeof number);
-    if (pending_.size() > most_pending) fold();
+    if (pending_.size() > max_pending) fold();
     return *this;
   }
 
   Digest digest() const { return Digest::of(as_bytes(pending_)); }
 
  private:
-  static constexpr std::size_t most_pending = std::size_t{1} << 20U;
+  static constexpr std::size_t max_pending = std::size_t{1} << 20U;
 
   /// Replaces what is pending with its digest, as a display list can come to gigabytes.
   void fold();

@@ -16,11 +16,11 @@ class HintBudget {
   template <class Search>
   std::string hint(std::string_view word, std::size_t names, const Search& search) {
     constexpr std::size_t few_names = 64;
-    constexpr std::size_t most_letters_compared = 5'000'000;
+    constexpr std::size_t max_letters_compared = 5'000'000;
     if (names <= few_names) return search();
     std::pair key(std::string(word), names);
     if (const auto given = given_.find(key); given != given_.end()) return given->second;
-    if (spent_ > most_letters_compared) return {};
+    if (spent_ > max_letters_compared) return {};
     spent_ += (word.size() + 1) * names;
     return given_[std::move(key)] = search();
   }

@@ -27,9 +27,9 @@ std::size_t soft_limit(int resource) {
   return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
 }
 
-const Usage& most_usage() {
-  static const Usage most{soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)};
-  return most;
+const Usage& max_usage() {
+  static const Usage max{soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)};
+  return max;
 }
 
 /// Zeros without /proc.
@@ -47,7 +47,7 @@ Usage usage() {
 }  // namespace
 
 std::optional<std::size_t> memory_limit() {
-  const std::size_t limit = std::min(most_usage().address_space, most_usage().data);
+  const std::size_t limit = std::min(max_usage().address_space, max_usage().data);
   return limit == RLIM_INFINITY ? std::nullopt : std::optional(limit);
 }
 
@@ -55,7 +55,7 @@ void require_spare_memory() {
   if (!memory_limit()) return;
   constexpr std::size_t spare = 24 * mebibyte;
   const Usage used = usage();
-  if (used.address_space + spare > most_usage().address_space || used.data + spare > most_usage().data) {
+  if (used.address_space + spare > max_usage().address_space || used.data + spare > max_usage().data) {
     throw std::bad_alloc();
   }
 }

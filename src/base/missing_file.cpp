@@ -22,13 +22,13 @@ bool is_present(const fs::path& path) {
 /// The names in `folder` that `name` may be a slip for.
 std::vector<std::string> near_names(const fs::path& folder, const std::string& name) {
   // A scene may name thousands of missing files in a huge folder.
-  constexpr std::size_t most_neighbours = 1'000;
+  constexpr std::size_t max_neighbours = 1'000;
   if (is_present(folder / lower_case(name))) return {lower_case(name)};
   std::vector<std::string> neighbours;
   std::error_code failure;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, failure), end; entry != end;
        entry.increment(failure)) {
-    if (neighbours.size() == most_neighbours) return {};
+    if (neighbours.size() == max_neighbours) return {};
     neighbours.push_back(entry->path().filename().string());
   }
   std::ranges::sort(neighbours);

@@ -7,7 +7,7 @@ namespace offstage::image {
 /// The instructions that a routine may use. Every choice gives the same bytes.
 enum class Simd : std::uint8_t { portable, avx2 };
 
-/// The fastest that this processor has.
+/// The fastest that this CPU has.
 inline Simd best_simd() {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2")) return Simd::avx2;

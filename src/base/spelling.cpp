@@ -30,7 +30,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::vector<std::string_view> nearest_names(std::string_view word, std::span<const std::string_view> known) {
-  constexpr std::size_t most_names = 3;
+  constexpr std::size_t max_names = 3;
   constexpr std::size_t longest_word = 256;
   constexpr std::size_t shortest_part = 3;
   if (word.size() > longest_word) return {};
@@ -49,7 +49,7 @@ std::vector<std::string_view> nearest_names(std::string_view word, std::span<con
     distance = std::min(distance, allowed + 1);
     if (distance < best) nearest.clear();
     best = std::min(best, distance);
-    if (distance == best && nearest.size() < most_names) nearest.push_back(name);
+    if (distance == best && nearest.size() < max_names) nearest.push_back(name);
   }
   return nearest;
 }

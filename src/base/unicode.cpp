@@ -75,12 +75,12 @@ void append_utf8(std::string& text, char32_t code_point) {
 }
 
 char32_t take_code_point(std::string_view& text) {
-  constexpr std::array<char32_t, 4> least_for_tail{0, 0x80, 0x800, 0x10000};
+  constexpr std::array<char32_t, 4> min_for_tail{0, 0x80, 0x800, 0x10000};
   const auto lead = static_cast<unsigned char>(text.front());
   text.remove_prefix(1);
   if (lead < 0x80) return lead;
   const auto tail = static_cast<std::size_t>(std::countl_one(lead) - 1);
-  if (tail == 0 || tail >= least_for_tail.size() || tail > text.size()) return replacement_character;
+  if (tail == 0 || tail >= min_for_tail.size() || tail > text.size()) return replacement_character;
   char32_t code_point = lead & 0x3FU >> tail;
   for (const char next : text.substr(0, tail)) {
     const auto byte = static_cast<unsigned char>(next);
@@ -88,7 +88,7 @@ char32_t take_code_point(std::string_view& text) {
     code_point = code_point << 6U | (byte & 0x3FU);
   }
   const bool surrogate = code_point >= 0xD800 && code_point < 0xE000;
-  if (code_point < least_for_tail[tail] || code_point > 0x10FFFF || surrogate) return replacement_character;
+  if (code_point < min_for_tail[tail] || code_point > 0x10FFFF || surrogate) return replacement_character;
   text.remove_prefix(tail);
   return code_point;
 }

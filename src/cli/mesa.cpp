@@ -38,8 +38,8 @@ bool can_hold_cache(const fs::path& parent) {
   fs::create_directories(cache, error);
   if (error || access(parent.c_str(), W_OK) != 0 || access(cache.c_str(), W_OK) != 0) return false;
   // Mesa maps a file with holes into memory, and dies of SIGBUS if the disk has no room to fill them.
-  constexpr std::uintmax_t least_room = std::uintmax_t{16} << 20U;
-  return fs::space(cache, error).available >= least_room && !error;
+  constexpr std::uintmax_t min_room = std::uintmax_t{16} << 20U;
+  return fs::space(cache, error).available >= min_room && !error;
 }
 
 }  // namespace

@@ -50,9 +50,9 @@ bool allows_fewer_tasks(const char* pids_max, rlim_t wanted) {
   const Descriptor file(open(pids_max, O_RDONLY | O_CLOEXEC));
   std::array<char, 32> text{};
   if (!file.is_open() || read(file.number(), text.data(), text.size()) <= 0) return false;
-  rlim_t most = wanted;
-  std::from_chars(text.begin(), text.end(), most);
-  return most < wanted;
+  rlim_t max = wanted;
+  std::from_chars(text.begin(), text.end(), max);
+  return max < wanted;
 }
 
 }  // namespace

@@ -46,17 +46,17 @@ std::size_t count_matches(const Record& record, std::span<const std::string> exp
 /// The row with the most expected names, below only narrower ones. With no such names, a title is a row of one cell.
 std::size_t find_header(std::span<const Record> sample, std::span<const std::string> expected) {
   std::size_t header = 0;
-  std::size_t most_matches = 0;
+  std::size_t max_matches = 0;
   std::size_t widest = 0;
   for (std::size_t i = 0; i < sample.size(); ++i) {
     const std::size_t filled = sample[i].filled();
     if (filled < widest) continue;
     const std::size_t matches = count_matches(sample[i], expected);
     const bool heads_rows = i + 1 < sample.size() && fits_under(sample[i], sample[i + 1]);
-    const bool better = matches > most_matches && (filled > widest || matches == filled);
-    if (better || (matches == most_matches && widest == 1 && filled > 1 && heads_rows)) {
+    const bool better = matches > max_matches && (filled > widest || matches == filled);
+    if (better || (matches == max_matches && widest == 1 && filled > 1 && heads_rows)) {
       header = i;
-      most_matches = matches;
+      max_matches = matches;
     }
     widest = filled;
   }

@@ -14,8 +14,8 @@ namespace {
 using Names = std::span<const std::string_view>;
 
 std::string some_of(Names names) {
-  constexpr std::size_t most_listed = 50;
-  if (names.size() <= most_listed) return alternatives(names);
+  constexpr std::size_t max_listed = 50;
+  if (names.size() <= max_listed) return alternatives(names);
   return fmt::format("one of {} names, such as {}", names.size(), alternatives(names.first(3)));
 }
 
@@ -135,15 +135,15 @@ class NameCheck {
 
   /// Every row would draw the same picture.
   void refuse_idle(const Table& table) {
-    constexpr std::size_t most_shown = 8;
+    constexpr std::size_t max_shown = 8;
     const std::span<const Column> columns = table.columns();
     std::string header;
-    for (const Column& column : columns.first(std::min(columns.size(), most_shown)))
+    for (const Column& column : columns.first(std::min(columns.size(), max_shown)))
       header += (header.empty() ? "" : ", ") + in_quotes(column.name);
     errors_.push_back({{.file = table.name(), .line = columns.empty() ? 0 : columns.front().line},
                        fmt::format("the table sets no variable: it has {}{}, and a column must be named {}",
-                                   header.empty() ? "no column" : header,
-                                   columns.size() > most_shown ? " and more" : "", some_of(variables_))});
+                                   header.empty() ? "no column" : header, columns.size() > max_shown ? " and more" : "",
+                                   some_of(variables_))});
   }
 
   /// Tells the first row in which each unused key stands in place of a near one, which other rows have.

@@ -49,7 +49,7 @@ class ListHasher {
   void add_one(const RoundRect& shape) { add(shape.rect, shape.radii); }
   void add_one(const Affine& map) { add(map.x_axis, map.y_axis, map.origin); }
   void add_one(const Path& path) { add(path.verbs(), path.points()); }
-  void add_one(const Lettering& lettering) { hasher_.add(lettering.digest()); }
+  void add_one(const GlyphRun& run) { hasher_.add(run.digest()); }
   void add_one(const image::Picture& picture) { hasher_.add(picture.digest); }
   void add_one(const ShaderCode& code) { hasher_.add(code.digest); }
   void add_one(const TextureId& texture) { hasher_.add(texture.digest); }
@@ -118,9 +118,9 @@ class ListHasher {
     const auto& [path, style, paint] = whole;
     add(path, style, paint);
   }
-  void add_one(const Letters& whole) {
-    const auto& [lettering, paint] = whole;
-    add(lettering, paint);
+  void add_one(const Glyphs& whole) {
+    const auto& [run, paint] = whole;
+    add(run, paint);
   }
   void add_one(const Sprite::Slice& whole) {
     const auto& [source, target] = whole;

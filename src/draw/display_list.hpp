@@ -10,7 +10,7 @@
 #include "draw/pass.hpp"
 #include "draw/source.hpp"
 #include "geometry/affine.hpp"
-#include "geometry/lettering.hpp"
+#include "geometry/glyph_run.hpp"
 #include "geometry/path.hpp"
 
 // One frame as plain data: all that a renderer is told.
@@ -34,8 +34,8 @@ struct Outline {
 };
 
 /// Filled letters, antialiased.
-struct Letters {
-  std::shared_ptr<const Lettering> lettering;
+struct Glyphs {
+  std::shared_ptr<const GlyphRun> run;
   Paint paint;
 };
 
@@ -98,7 +98,7 @@ struct Mean {
 enum class NodeIndex : std::uint32_t { none = UINT32_MAX };
 
 struct Item {
-  std::variant<Box, Outline, Letters, Sprite, Mesh, Clip, Layer, Backdrop, Mean> what;
+  std::variant<Box, Outline, Glyphs, Sprite, Mesh, Clip, Layer, Backdrop, Mean> what;
   Affine transform;             ///< From the item's space to frame space. It may be singular, or huge.
   Color tint = Color::white();  ///< Multiplies the item. Its alpha is the opacity.
   Blend blend;

@@ -46,8 +46,8 @@ Cubic width_span(std::span<const double> widths, double tension, bool closed, st
     const double in = first ? 0 : widths[i] - widths[(i + count - 1) % count];
     const double out = last ? 0 : widths[(i + 1) % count] - widths[i];
     if (!first && !last && in * out <= 0) return 0.0;
-    const double most = first || last ? std::abs(in + out) : std::min(std::abs(in), std::abs(out));
-    return std::copysign(std::clamp(std::abs(in + out) * (1 - tension) / 6, 0.0, most), in + out);
+    const double max = first || last ? std::abs(in + out) : std::min(std::abs(in), std::abs(out));
+    return std::copysign(std::clamp(std::abs(in + out) * (1 - tension) / 6, 0.0, max), in + out);
   };
   const std::size_t next = (index + 1) % count;
   return {{widths[index]}, {widths[index] + lead(index)}, {widths[next] - lead(next)}, {widths[next]}};

@@ -124,9 +124,9 @@ const GladGLContext& api(const Context& context) { return *context.api_; }
 
 void check_errors(const Context& context, std::string_view doing) {
   // A driver may hold a flag for each kind of error, and one that is left would fail the next frame.
-  constexpr int most_flags = 8;
+  constexpr int max_flags = 8;
   GLenum code = api(context).GetError();
-  for (int flag = 1; code != GL_NO_ERROR && flag < most_flags; ++flag) {
+  for (int flag = 1; code != GL_NO_ERROR && flag < max_flags; ++flag) {
     if (api(context).GetError() == GL_OUT_OF_MEMORY) code = GL_OUT_OF_MEMORY;
   }
   if (code == GL_OUT_OF_MEMORY) throw machine_fault("OpenGL ran out of memory {}{}", doing, memory_limit_hint());

@@ -95,11 +95,11 @@ class EglContext final : public NativeContext {
 };
 
 std::vector<EGLDeviceEXT> egl_devices() {
-  constexpr EGLint most = 64;
-  std::vector<EGLDeviceEXT> devices(most);
+  constexpr EGLint max = 64;
+  std::vector<EGLDeviceEXT> devices(max);
   EGLint count = 0;
   const auto query = egl_extension<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
-  if (query(most, devices.data(), &count) == EGL_FALSE) count = 0;
+  if (query(max, devices.data(), &count) == EGL_FALSE) count = 0;
   devices.resize(static_cast<std::size_t>(count));
   return devices;
 }

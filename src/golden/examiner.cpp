@@ -10,7 +10,7 @@
 #include "image/alpha.hpp"
 #include "image/codec/decode.hpp"
 #include "image/codec/png/png_chunks.hpp"
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 
 namespace offstage::golden {
 namespace {
@@ -36,8 +36,8 @@ image::StraightBitmap straight_copy(const image::Bitmap& bitmap) {
   return copy;
 }
 
-Bytes png_of(const image::Bitmap& bitmap, jobs::Painter& painter) {
-  const ByteView file = painter.encode(bitmap, {});
+Bytes png_of(const image::Bitmap& bitmap, jobs::FrameWorker& worker) {
+  const ByteView file = worker.encode(bitmap, {});
   return {file.begin(), file.end()};
 }
 
@@ -88,7 +88,7 @@ void Examiner::check_writable(const Test& test, const std::optional<Golden>& ear
 }
 
 Record Examiner::record_of(const Test& test, const scene::Scene* scene, const image::Bitmap& pixels,
-                           jobs::Painter& painter) const {
+                           jobs::FrameWorker& worker) const {
   const jobs::Subject subject = batch_[test.subject];
   if (subject.frame != nullptr) return record_of_sprite(subject, pixels);
   // Tracing takes time and memory that a passing test does not need, so the scene is loaded again.
@@ -97,20 +97,20 @@ Record Examiner::record_of(const Test& test, const scene::Scene* scene, const im
   if (traced.digest != scene->digest) throw bad_input("it or one of its files changed during the run");
   // The scene round an emitter is the program's own, so its keys are no news to the user.
   if (subject.input->kind == jobs::InputKind::emitter) origin.keys = spec::Value::object();
-  return record_of_scene(subject.input->path, traced, origin, test.frame, painter.driver(), request_.view);
+  return record_of_scene(subject.input->path, traced, origin, test.frame, worker.driver(), request_.view);
 }
 
-void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& result) {
+void Examiner::examine(const Test& test, jobs::FrameWorker& worker, TestResult& result) {
   const jobs::Subject subject = batch_[test.subject];
   const auto scene = jobs::is_copied(*subject.input, request_.view) ? nullptr : shelf_.scene_of(test.subject);
   const auto still = scene ? nullptr : batch_.still(subject);
   if (still) findings_.warn(test.subject, jobs::still_warnings(subject, still->warnings));
-  const image::Bitmap& drawn = scene ? painter.paint(*scene, test.frame, request_.view) : still->bitmap;
+  const image::Bitmap& drawn = scene ? worker.paint(*scene, test.frame, request_.view) : still->bitmap;
   const image::Tolerance tolerance =
       overridden(scene ? scene->test.tolerance() : image::Tolerance{}, request_.tolerance);
 
   const Update& update = request_.update;
-  std::optional<jobs::Stats::Timer> comparing(std::in_place, painter.stats(), jobs::Stats::Stage::compare);
+  std::optional<jobs::Stats::Timer> comparing(std::in_place, worker.stats(), jobs::Stats::Stage::compare);
   std::optional<Golden> golden = read_golden(test);
   const image::StraightBitmap actual = golden ? straight_copy(drawn) : image::StraightBitmap();
   if (golden) result.comparison = image::compare(golden->pixels, actual, tolerance);
@@ -125,8 +125,8 @@ void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& res
       warn(test, {{.file = test.golden.string()},
                   "this golden is one flat colour, though the scene has nodes; see that they show in this frame"});
     }
-    const Record record = record_of(test, scene.get(), drawn, painter);
-    write_file(test.golden, with_record(painter.encode(drawn, {.compression = request_.compression}), record));
+    const Record record = record_of(test, scene.get(), drawn, worker);
+    write_file(test.golden, with_record(worker.encode(drawn, {.compression = request_.compression}), record));
     result.status = Status::updated;
     return;
   }
@@ -134,19 +134,19 @@ void Examiner::examine(const Test& test, jobs::Painter& painter, TestResult& res
   result.status = golden ? Status::failed : Status::missing;
   if (golden) {
     const FoundRecord found = find_record(golden->file);
-    if (found.record) explain(*found.record, record_of(test, scene.get(), drawn, painter), result);
+    if (found.record) explain(*found.record, record_of(test, scene.get(), drawn, worker), result);
     if (result.nodes.empty() && result.causes.empty()) {
       result.note = found.record ? "nothing in the golden's record has changed; its pixels may have been edited"
                                  : found.why_not + ", so what changed is not known";
     }
   }
   if (!request_.evidence_sink) return;
-  Evidence evidence{.actual = png_of(drawn, painter)};
+  Evidence evidence{.actual = png_of(drawn, worker)};
   if (golden) {
     evidence.difference =
-        png_of(image::premultiplied(image::difference_picture(golden->pixels, actual, tolerance)), painter);
+        png_of(image::premultiplied(image::difference_picture(golden->pixels, actual, tolerance)), worker);
     evidence.expected = image::is_png(golden->file) ? std::move(golden->file)
-                                                    : png_of(image::premultiplied(std::move(golden->pixels)), painter);
+                                                    : png_of(image::premultiplied(std::move(golden->pixels)), worker);
   }
   request_.evidence_sink(result, std::move(evidence));
 }

@@ -21,7 +21,7 @@ class Examiner {
       : request_(request), batch_(batch), guard_(guard), findings_(findings), shelf_(batch, {}, 2 * workers) {}
 
   /// Fills in the rest of a result that has its name and paths. It fails by throwing.
-  void examine(const Test& test, jobs::Painter& painter, TestResult& result);
+  void examine(const Test& test, jobs::FrameWorker& worker, TestResult& result);
 
  private:
   struct Golden {
@@ -35,7 +35,7 @@ class Examiner {
   /// Throws if writing the golden would lose anything but an earlier golden.
   void check_writable(const Test& test, const std::optional<Golden>& earlier) const;
   Record record_of(const Test& test, const scene::Scene* scene, const image::Bitmap& pixels,
-                   jobs::Painter& painter) const;
+                   jobs::FrameWorker& worker) const;
 
   const TestRequest& request_;
   const jobs::Batch& batch_;

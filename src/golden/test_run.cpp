@@ -142,11 +142,11 @@ class TestRun {
   /// A fault of the machine would meet every test, so it ends the run, and the tests that are left are not reported.
   bool examine_all(const std::vector<const Test*>& tests, const jobs::WriteGuard& guard, Results& results,
                    const jobs::Progress& progress) {
-    Examiner examiner(request_, batch_, guard, findings_, workers_.most());
+    Examiner examiner(request_, batch_, guard, findings_, workers_.max());
     std::int64_t done = 0;
-    const auto failure = workers_.run(std::ssize(tests), [&](jobs::Painter& painter, std::int64_t index) {
+    const auto failure = workers_.run(std::ssize(tests), [&](jobs::FrameWorker& worker, std::int64_t index) {
       const auto place = static_cast<std::size_t>(index);
-      if (!tests[place]->error) examine(examiner, *tests[place], painter, results.tests[place]);
+      if (!tests[place]->error) examine(examiner, *tests[place], worker, results.tests[place]);
       const std::lock_guard lock(mutex_);
       if (progress) progress(++done, std::ssize(tests));
     });
@@ -157,10 +157,10 @@ class TestRun {
     return false;
   }
 
-  void examine(Examiner& examiner, const Test& test, jobs::Painter& painter, TestResult& result) {
+  void examine(Examiner& examiner, const Test& test, jobs::FrameWorker& worker, TestResult& result) {
     const jobs::Input& input = *batch_[test.subject].input;
     try {
-      examiner.examine(test, painter, result);
+      examiner.examine(test, worker, result);
       if (result.status == Status::failed || result.status == Status::missing)
         result.accept = command_to_accept(input, request_, loader_);
     } catch (const Error& error) {

@@ -13,11 +13,11 @@ namespace offstage::image {
 namespace {
 
 /// Below this sigma no neighbour counts.
-constexpr double least_sigma = 0.2;
+constexpr double min_sigma = 0.2;
 /// Below this sigma one Gaussian at full size is cheaper.
-constexpr double least_coarse_sigma = 1.6;
+constexpr double min_coarse_sigma = 1.6;
 /// Past this sigma the result no longer changes.
-constexpr double most_sigma = 1e8;
+constexpr double max_sigma = 1e8;
 /// The coarse grid's step, in sigmas. Its aliasing stays under a fifth of a level.
 constexpr double grid_step = 0.85;
 /// Where a Gaussian is cut, in its sigmas.
@@ -108,13 +108,13 @@ struct BlurRequest {
 
 void make_blur_filter(SeparableFilter& filter, const BlurRequest& request) {
   const auto [size, sigma, edge] = request;
-  if (sigma.x >= least_coarse_sigma) {
+  if (sigma.x >= min_coarse_sigma) {
     make_coarse_blur(filter.across, size.width, sigma.x, edge);
   } else {
     make_fine_blur(filter.across.first, size.width, sigma.x, edge);
     filter.across.second.clear();
   }
-  if (sigma.y >= least_coarse_sigma) {
+  if (sigma.y >= min_coarse_sigma) {
     make_coarse_blur(filter.down, size.height, sigma.y, edge);
   } else {
     // The blur goes second, so that each row is copied before it is overwritten.
@@ -124,7 +124,7 @@ void make_blur_filter(SeparableFilter& filter, const BlurRequest& request) {
 }
 
 /// Too small a sigma becomes one whose Gaussian has a single sample.
-double usable_sigma(double sigma) { return sigma >= least_sigma ? std::min(sigma, most_sigma) : least_sigma / 2; }
+double usable_sigma(double sigma) { return sigma >= min_sigma ? std::min(sigma, max_sigma) : min_sigma / 2; }
 
 }  // namespace
 
@@ -141,7 +141,7 @@ Blurrer::~Blurrer() = default;
 
 void Blurrer::blur(Bitmap& pixels, Vec2 sigma, BlurEdge edge) {
   const BlurRequest request{pixels.size(), {usable_sigma(sigma.x), usable_sigma(sigma.y)}, edge};
-  if (pixels.size().empty() || std::max(request.sigma.x, request.sigma.y) < least_sigma) return;
+  if (pixels.size().empty() || std::max(request.sigma.x, request.sigma.y) < min_sigma) return;
   if (request != state_->filter_made_for) {
     state_->filter_made_for = {};
     make_blur_filter(state_->filter, request);

@@ -107,16 +107,16 @@ SortedPalette::SortedPalette(std::vector<Rgba8> colors) : colors_(std::move(colo
 
 std::size_t SortedPalette::nearest(const Levels& wanted) const {
   std::size_t best = 0;
-  int least = std::numeric_limits<int>::max();
+  int min = std::numeric_limits<int>::max();
   const auto is_in_reach = [&](std::size_t index) {
     const int red = colors_[index].red - wanted[0];
     const int green = colors_[index].green - wanted[1];
     const int blue = colors_[index].blue - wanted[2];
-    if (const int distance = red * red + green * green + blue * blue; distance < least) {
-      least = distance;
+    if (const int distance = red * red + green * green + blue * blue; distance < min) {
+      min = distance;
       best = index;
     }
-    return green * green < least;
+    return green * green < min;
   };
   const auto middle = static_cast<std::size_t>(
       std::partition_point(colors_.begin(), colors_.end(), [&](Rgba8 color) { return color.green < wanted[1]; }) -

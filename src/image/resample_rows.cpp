@@ -140,7 +140,7 @@ void add_pixel_rows(const Rgba8* top, std::size_t stride, std::span<const float>
 
 void sum_pixel_rows(const Rgba8* top, std::size_t stride, std::span<const float> weights, std::span<float> out,
                     Simd simd) {
-  // The processor can fetch ahead along only so many rows at once.
+  // The CPU can fetch ahead along only so many rows at once.
   constexpr std::size_t rows_at_once = 12;
   for (std::size_t tap = 0; tap < weights.size(); tap += rows_at_once) {
     const std::size_t count = std::min(rows_at_once, weights.size() - tap);

@@ -22,7 +22,7 @@ struct SeparableFilter {
   bool overshoots = false;  ///< Some weights are negative, so alpha may pass 255.
 };
 
-/// Applies a separable filter a few rows at a time, so that the work stays in the processor's cache. Rows go through
+/// Applies a separable filter a few rows at a time, so that the work stays in the CPU's cache. Rows go through
 /// the first filter down, both filters across, and the second filter down.
 class Resampler {
  public:

@@ -178,8 +178,8 @@ struct Wide {
   return _mm256_or_si256(numbers, _mm256_slli_epi32(numbers, 16));
 }
 
-[[gnu::target("avx2")]] inline __m256 clamped(__m256 values, float most) {
-  return _mm256_min_ps(_mm256_max_ps(values, _mm256_setzero_ps()), _mm256_set1_ps(most));
+[[gnu::target("avx2")]] inline __m256 clamped(__m256 values, float max) {
+  return _mm256_min_ps(_mm256_max_ps(values, _mm256_setzero_ps()), _mm256_set1_ps(max));
 }
 
 [[gnu::target("avx2")]] inline __m256 along(float start, __m256 x, const Slope& slope) {
@@ -190,7 +190,7 @@ struct Wide {
   return _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(first)), reinterpret_cast<const __m64*>(second));
 }
 
-/// Mixes the texel at each offset with the next. Plain loads are as quick as a gather, and on many processors quicker.
+/// Mixes the texel at each offset with the next. Plain loads are as quick as a gather, and on many CPUs quicker.
 [[gnu::target("avx2"), gnu::always_inline]] inline Wide mix_pairs(const Rgba8* texels, __m256i offsets,
                                                                   __m256i right_share) {
   alignas(32) std::array<std::uint32_t, 8> at;

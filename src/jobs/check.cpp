@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
-#include "jobs/plan/rehearsal.hpp"
+#include "jobs/plan/dry_run.hpp"
 #include "jobs/plan/survey.hpp"
 #include "scene/evaluate/evaluate.hpp"
 
@@ -14,12 +14,12 @@ namespace offstage::jobs {
 namespace {
 
 /// Some limits are met only once values are worked out.
-void rehearse_frames(const scene::Scene& scene, const FrameRange& frames, const scene::View& view) {
+void dry_run_frames(const scene::Scene& scene, const FrameRange& frames, const scene::View& view) {
   if (frames.count() > limits::results)
     throw bad_input("{} frames in one run is over the limit of {}", frames.count(), limits::results);
   for (std::int64_t index = 0; index < frames.count(); ++index) {
     try {
-      rehearse(scene, frames[index], view);
+      dry_run(scene, frames[index], view);
     } catch (const Error& error) {
       if (frames.count() == 1 || error.fault() == Fault::machine) throw;
       std::vector<Diagnostic> diagnostics = error.diagnostics();
@@ -63,7 +63,7 @@ CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& wo
     note(scene.files);
     findings.warn(index, scene.warnings);
     scene::check_view(scene, request.view);
-    rehearse_frames(scene, batch.frames_of(subject, scene, request.frames), request.view);
+    dry_run_frames(scene, batch.frames_of(subject, scene, request.frames), request.view);
   });
   if (std::optional<Error> error = findings.error()) report.errors.push_back(std::move(*error));
   std::ranges::move(findings.warnings(), std::back_inserter(report.warnings));

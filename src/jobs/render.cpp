@@ -22,10 +22,10 @@ FoundInputs inputs_of(const RenderRequest& request, Loader& loader, Workers& wor
   return found;
 }
 
-Plan plan_of(const Batch& batch, const OutputPattern& pattern, std::vector<std::optional<Outline>> outlines) {
+Plan plan_of(const Batch& batch, const OutputPattern& pattern, std::vector<std::optional<Summary>> summaries) {
   Plan plan(batch, pattern);
   for (std::int64_t subject = 0; subject < batch.size(); ++subject) {
-    if (auto& outline = outlines[static_cast<std::size_t>(subject)]) plan.add(subject, std::move(*outline));
+    if (auto& summary = summaries[static_cast<std::size_t>(subject)]) plan.add(subject, std::move(*summary));
   }
   return plan;
 }
@@ -65,7 +65,7 @@ void render_batch(const Batch& batch, const std::vector<std::filesystem::path>& 
                   const RenderRequest& request, Workers& workers, const Progress& progress, Findings& findings,
                   RenderReport& report) {
   Survey surveyed = survey(batch, request, workers, findings);
-  const Plan plan = plan_of(batch, request.output, std::move(surveyed.outlines));
+  const Plan plan = plan_of(batch, request.output, std::move(surveyed.summaries));
   report.files_read.assign(surveyed.files_read.begin(), surveyed.files_read.end());
   check_outputs(plan, WriteGuard(report.files_read, bystanders), findings);
   for (const std::int64_t subject : findings.failed()) report.failed.push_back(failure_of(batch, subject));

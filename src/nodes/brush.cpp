@@ -33,7 +33,7 @@ struct offstage::spec::Codec<offstage::nodes::Waypoint> {
       const Reader::Scope scope(reader, reader.seed().with(i));
       spec::read(reader, value.items()[i], result.timed_place[i], range);
     }
-    spec::read(reader, value.items()[2], result.time, {.least = 0});
+    spec::read(reader, value.items()[2], result.time, {.min = 0});
   }
   static Form form(Schema& schema, const Range& range) {
     return animation::animated_form(schema, list_form(Codec<Animated<double>>::form(schema, range), 2, 3));
@@ -111,9 +111,9 @@ struct BrushNode final : scene::Content {
   std::shared_ptr<const Course> fixed_course;  ///< If no point moves.
   bool sound = false;                          ///< Whether it loaded well enough for its stamps to be counted.
 
-  static const spec::Table<BrushNode>& table() {
+  static const spec::FieldTable<BrushNode>& table() {
     using spec::field;
-    static const spec::Table<BrushNode> table(
+    static const spec::FieldTable<BrushNode> table(
         "Brush node", "One node, stamped again and again along straight lines. It needs `spacing` or `steps`.",
         {field<&BrushNode::stamp>("stamp", "Placed with its parent's origin on the line").required(),
          field<&BrushNode::points>("points",

@@ -8,8 +8,8 @@ struct CircleNode final : scene::Content {
   Animated<double> radius;
   Style style;
 
-  static const spec::Table<CircleNode>& table() {
-    static const spec::Table<CircleNode> table(
+  static const spec::FieldTable<CircleNode>& table() {
+    static const spec::FieldTable<CircleNode> table(
         "Circle node", "A circle about local (0, 0).",
         {spec::field<&CircleNode::radius>("radius", "In local pixels").required().at_least(0),
          spec::fields_of<&CircleNode::style>()});

@@ -8,8 +8,8 @@ struct EllipseNode final : scene::Content {
   Animated<spec::Lengths> size;
   Style style;
 
-  static const spec::Table<EllipseNode>& table() {
-    static const spec::Table<EllipseNode> table(
+  static const spec::FieldTable<EllipseNode>& table() {
+    static const spec::FieldTable<EllipseNode> table(
         "Ellipse node", "An ellipse that fills its box.",
         {spec::field<&EllipseNode::size>("size", "Width and height").required().at_least(0),
          spec::fields_of<&EllipseNode::style>()});

@@ -5,7 +5,7 @@
 #include "animation/births.hpp"
 #include "assets/emitter.hpp"
 #include "nodes/particle_blend.hpp"
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 
 namespace offstage::nodes {
 namespace {
@@ -64,11 +64,11 @@ class SettingsCheck {
       if (emitter.others.contains(in_plist)) {
         reader_.fail(file, "{}: {} is not a number: {}", file.string(), in_plist,
                      spec::Value(emitter.text(in_plist)).describe());
-      } else if (number >= range.least && number <= range.most) {
+      } else if (number >= range.min && number <= range.max) {
         settings_.numbers[i] = number;
       } else {
-        reader_.fail(file, "{}: {} is {}; it must be from {} to {}{}", file.string(), in_plist, number, range.least,
-                     range.most_is_limit ? "the limit of " : "", range.most);
+        reader_.fail(file, "{}: {} is {}; it must be from {} to {}{}", file.string(), in_plist, number, range.min,
+                     range.max_is_limit ? "the limit of " : "", range.max);
       }
     }
     if (node_.find("rotation_is_dir") == nullptr) settings_.spin_is_direction = emitter.number("rotationIsDir") != 0;
@@ -146,8 +146,8 @@ class SettingsCheck {
 
 }  // namespace
 
-const spec::Table<EmitterKeys>& EmitterKeys::table() {
-  static const spec::Table<EmitterKeys> table(
+const spec::FieldTable<EmitterKeys>& EmitterKeys::table() {
+  static const spec::FieldTable<EmitterKeys> table(
       "Emitter", "",
       {spec::field<&EmitterKeys::file>("file",
                                        "A particle plist. Its position is not used, and the keys here replace its own"),
@@ -163,7 +163,7 @@ void EmitterKeys::finish(spec::Reader& reader, const spec::Value& value, bool ne
     if (lacks_picture) reader.fail(value, R"(particles need a "file" or an "image")");
     check.blend_normally_unless_told();
   } else if (!file.empty()) {
-    scene::Loader& loader = scene::Loader::of(reader);
+    scene::SceneReader& loader = scene::SceneReader::of(reader);
     try {
       const assets::Loaded<assets::Emitter> emitter = assets::load_emitter(loader.library(), loader.path_of(*name));
       loader.note_file(emitter.file);

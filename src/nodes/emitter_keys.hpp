@@ -2,7 +2,7 @@
 
 #include "animation/emitter_settings.hpp"
 #include "scene/load/picture_file.hpp"
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage::nodes {
 
@@ -16,7 +16,7 @@ struct EmitterKeys {
   /// Takes what the node `value` leaves out from the file, and tells of settings that can never show anything.
   void finish(spec::Reader& reader, const spec::Value& value, bool needs_picture);
 
-  static const spec::Table<EmitterKeys>& table();
+  static const spec::FieldTable<EmitterKeys>& table();
 };
 
 }  // namespace offstage::nodes

@@ -20,8 +20,8 @@ struct GroupNode final : scene::Content {
   std::optional<scene::Layout> arrangement;
   std::optional<Sort> sort;
 
-  static const spec::Table<GroupNode>& table() {
-    static const spec::Table<GroupNode> table(
+  static const spec::FieldTable<GroupNode>& table() {
+    static const spec::FieldTable<GroupNode> table(
         "Group node", "Draws only its children.",
         {spec::field<&GroupNode::size>("size", "Its box, for `anchor`, `clip`, passes and the children's shares")
              .at_least(0),

@@ -13,8 +13,8 @@ struct Vertex {
   std::optional<Animated<Vec2>> uv;
   Animated<Color> color = Color::white();
 
-  static const spec::Table<Vertex>& table() {
-    static const spec::Table<Vertex> table(
+  static const spec::FieldTable<Vertex>& table() {
+    static const spec::FieldTable<Vertex> table(
         "Vertex", "A corner of a mesh.",
         {spec::field<&Vertex::position>("position", "In local pixels").required(),
          spec::field<&Vertex::uv>(
@@ -29,8 +29,8 @@ struct MeshNode final : scene::FramedContent {
   std::vector<int> indices;
   Source source;
 
-  static const spec::Table<MeshNode>& table() {
-    static const spec::Table<MeshNode> table(
+  static const spec::FieldTable<MeshNode>& table() {
+    static const spec::FieldTable<MeshNode> table(
         "Mesh node", "Triangles, with or without a picture. They cover whole pixels by their centres.",
         {spec::field<&MeshNode::vertices>("vertices", "The corners").required().fewest_items(3),
          spec::field<&MeshNode::indices>("indices",

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage {
 namespace nodes {
@@ -17,7 +17,7 @@ struct Stop {
 
 template <>
 struct spec::Codec<nodes::Stop> {
-  static constexpr Range offset_range{.least = 0, .most = 1, .most_is_limit = false};
+  static constexpr Range offset_range{.min = 0, .max = 1, .max_is_limit = false};
 
   static void read(Reader& reader, const Value& value, const Range& /*range*/, nodes::Stop& result) {
     if (value.items().size() != 2) return reader.fail_expecting(value, "[offset, colour]");
@@ -52,8 +52,8 @@ using spec::field;
 struct Stops {
   std::vector<Stop> stops;
 
-  static const spec::Table<Stops>& table() {
-    static const spec::Table<Stops> table(
+  static const spec::FieldTable<Stops>& table() {
+    static const spec::FieldTable<Stops> table(
         "Stops", "",
         {field<&Stops::stops>("stops", "By rising offset, from 0 to 1. The end colours go on for ever")
              .required()
@@ -93,8 +93,8 @@ struct LinearGradient final : Gradient {
   Animated<Vec2> to = Vec2{1, 0};
   Stops stops;
 
-  static const spec::Table<LinearGradient>& table() {
-    static const spec::Table<LinearGradient> table(
+  static const spec::FieldTable<LinearGradient>& table() {
+    static const spec::FieldTable<LinearGradient> table(
         "Linear gradient", "Colours along a line.",
         {field<&LinearGradient::from>("from", "Where the offset is 0").required(),
          field<&LinearGradient::to>("to", "Where the offset is 1").required(),
@@ -119,8 +119,8 @@ struct RadialGradient final : Gradient {
   Animated<double> radius;
   Stops stops;
 
-  static const spec::Table<RadialGradient>& table() {
-    static const spec::Table<RadialGradient> table(
+  static const spec::FieldTable<RadialGradient>& table() {
+    static const spec::FieldTable<RadialGradient> table(
         "Radial gradient", "Colours in rings.",
         {field<&RadialGradient::center>("center", "Where the offset is 0").required(),
          field<&RadialGradient::radius>("radius", "Where the offset is 1").required().at_least(0),
@@ -157,10 +157,11 @@ void spec::Codec<nodes::Paint>::read(Reader& reader, const Value& value, const R
 }
 
 spec::Form spec::Codec<nodes::Paint>::form(Schema& schema, const Range& /*range*/) {
-  static const Table<std::monostate> common("Gradient",
-                                            "An object whose `type` is `linear` or `radial`. Its points are in local "
-                                            "pixels, and its colours are mixed premultiplied, as in CSS.",
-                                            {});
+  static const FieldTable<std::monostate> common(
+      "Gradient",
+      "An object whose `type` is `linear` or `radial`. Its points are in local "
+      "pixels, and its colours are mixed premultiplied, as in CSS.",
+      {});
   return either(Codec<Animated<Color>>::form(schema, {}), kinds_form(schema, common, nodes::gradient_kinds()));
 }
 

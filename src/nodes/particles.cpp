@@ -65,8 +65,8 @@ struct ParticlesNode final : scene::Content {
   scene::PictureFile weighed_image;
   Seed seed;
 
-  static const spec::Table<ParticlesNode>& table() {
-    static const spec::Table<ParticlesNode> table(
+  static const spec::FieldTable<ParticlesNode>& table() {
+    static const spec::FieldTable<ParticlesNode> table(
         "Particles node",
         "An emitter, from a plist or from its keys, which are read at each birth. Up is up on screen in both "
         "coordinate systems.",

@@ -13,8 +13,8 @@ struct PathNode final : scene::Content {
   std::shared_ptr<const Path> path;
   Rect bounds;
 
-  static const spec::Table<PathNode>& table() {
-    static const spec::Table<PathNode> table(
+  static const spec::FieldTable<PathNode>& table() {
+    static const spec::FieldTable<PathNode> table(
         "Path node", "Lines, Béziers and arcs.",
         {spec::field<&PathNode::data>("d", "SVG path data").required(), spec::fields_of<&PathNode::style>(),
          spec::field<&PathNode::fill_rule>("fill_rule", "What counts as inside")});

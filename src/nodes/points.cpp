@@ -11,8 +11,8 @@ struct PointsNode final : scene::Content {
   Animated<double> point_size = 1;
   Paint fill;
 
-  static const spec::Table<PointsNode>& table() {
-    static const spec::Table<PointsNode> table(
+  static const spec::FieldTable<PointsNode>& table() {
+    static const spec::FieldTable<PointsNode> table(
         "Points node", "Squares centred on points.",
         {spec::field<&PointsNode::points>("points", "In local pixels").required().fewest_items(1),
          spec::field<&PointsNode::point_size>("point_size", "The side of each square").at_least(0),

@@ -10,8 +10,8 @@ struct PolylineNode final : scene::Content {
   Animated<bool> closed = false;
   Style style;
 
-  static const spec::Table<PolylineNode>& table() {
-    static const spec::Table<PolylineNode> table(
+  static const spec::FieldTable<PolylineNode>& table() {
+    static const spec::FieldTable<PolylineNode> table(
         "Polyline node", "Straight lines from point to point.",
         {spec::field<&PolylineNode::points>("points", "In local pixels").required().fewest_items(2),
          spec::field<&PolylineNode::closed>("closed", "Joins the last point to the first"),

@@ -11,8 +11,8 @@ struct RectNode final : scene::Content {
   Animated<double> radius;
   Style style;
 
-  static const spec::Table<RectNode>& table() {
-    static const spec::Table<RectNode> table(
+  static const spec::FieldTable<RectNode>& table() {
+    static const spec::FieldTable<RectNode> table(
         "Rect node", "A rectangle. Like every shape, it needs a `fill` or a `stroke`.",
         {spec::field<&RectNode::size>("size", "Width and height. It is required unless there is a `layout` to hug")
              .at_least(0),

@@ -5,7 +5,7 @@
 #include "assets/frame_cache.hpp"
 #include "assets/picture.hpp"
 #include "base/spelling.hpp"
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 
 namespace offstage::spec {
 
@@ -41,9 +41,9 @@ assets::Reduction reduction_to(draw::PixelFormat format, bool dither) {
 
 }  // namespace
 
-const spec::Table<Source>& Source::table() {
+const spec::FieldTable<Source>& Source::table() {
   using spec::field;
-  static const spec::Table<Source> table(
+  static const spec::FieldTable<Source> table(
       "Source", "",
       {field<&Source::image>("image", "A picture"),
        field<&Source::texture>("texture", "A render texture, in place of `image`"),
@@ -80,9 +80,9 @@ void Source::finish(spec::Reader& reader, const spec::Value& value) {
   try {
     for (const bool is_premultiplied : values_taken(premultiplied.value_or(false))) {
       if (image) {
-        read_image(scene::Loader::of(reader), name, is_premultiplied);
+        read_image(scene::SceneReader::of(reader), name, is_premultiplied);
       } else if (!atlas.text.empty()) {
-        read_atlas(scene::Loader::of(reader), name, is_premultiplied);
+        read_atlas(scene::SceneReader::of(reader), name, is_premultiplied);
       }
     }
   } catch (const Error& error) {
@@ -110,7 +110,7 @@ void Source::check_keys(spec::Reader& reader, const spec::Value& value) const {
     reader.fail(value.place_of("format"), R"(set "format" and "dither" on the texture itself, in "textures")");
 }
 
-void Source::read_image(scene::Loader& loader, const spec::Value& name, bool is_premultiplied) {
+void Source::read_image(scene::SceneReader& loader, const spec::Value& name, bool is_premultiplied) {
   const std::filesystem::path path = loader.path_of(name);
   const scene::PictureFile read =
       premultiplied ? assets::load_picture(loader.library(), path, is_premultiplied).content : image;
@@ -120,7 +120,7 @@ void Source::read_image(scene::Loader& loader, const spec::Value& name, bool is_
   }
 }
 
-void Source::read_atlas(scene::Loader& loader, const spec::Value& name, bool is_premultiplied) {
+void Source::read_atlas(scene::SceneReader& loader, const spec::Value& name, bool is_premultiplied) {
   const assets::LoadedAtlas loaded = assets::load_atlas(loader.library(), loader.path_of(name),
                                                         premultiplied ? std::optional(is_premultiplied) : std::nullopt);
   if (flipbook.atlas && flipbook.atlas != loaded.atlas) throw bad_input("the atlas changed while it was read");
@@ -136,7 +136,7 @@ void Source::choose_frame(spec::Reader& reader, const spec::Value& name) {
   if (const assets::AtlasFrame* found = listed.find(name.string())) {
     flipbook.frame = static_cast<int>(found - listed.frames().data());
     const Digest unpacked = Hasher().add(atlas.text).add(found->name).digest();
-    scene::Loader::of(reader).library().count_picture(unpacked, found->size.area());
+    scene::SceneReader::of(reader).library().count_picture(unpacked, found->size.area());
   } else {
     reader.fail(
         name, "{} has no frame {}{}", in_quotes(atlas.text), in_quotes(name.string()),

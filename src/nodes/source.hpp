@@ -58,13 +58,13 @@ struct Source {
   /// `box` is the size that it is stretched to. Nothing if the crop is empty.
   std::optional<Shown> at(const scene::Painter& painter, Vec2 box) const;
 
-  static const spec::Table<Source>& table();
+  static const spec::FieldTable<Source>& table();
 
  private:
   void check_keys(spec::Reader& reader, const spec::Value& value) const;
   void check_crop(spec::Reader& reader, const spec::Value& value) const;
-  void read_image(scene::Loader& loader, const spec::Value& name, bool is_premultiplied);
-  void read_atlas(scene::Loader& loader, const spec::Value& name, bool is_premultiplied);
+  void read_image(scene::SceneReader& loader, const spec::Value& name, bool is_premultiplied);
+  void read_atlas(scene::SceneReader& loader, const spec::Value& name, bool is_premultiplied);
   void choose_frame(spec::Reader& reader, const spec::Value& name);
   scene::PictureFile picture(const Instant& when) const;
 

@@ -15,8 +15,8 @@ struct SplineNode final : scene::Content {
   std::vector<Animated<double>> widths;
   Style style;
 
-  static const spec::Table<SplineNode>& table() {
-    static const spec::Table<SplineNode> table(
+  static const spec::FieldTable<SplineNode>& table() {
+    static const spec::FieldTable<SplineNode> table(
         "Spline node", "A smooth curve through points, as a line, a shape or a ribbon.",
         {spec::field<&SplineNode::points>("points", "In local pixels").required().fewest_items(2),
          spec::field<&SplineNode::tension>("tension", "0 is Catmull-Rom, 0.5 is Cocos2d's, and 1 gives straight lines"),

@@ -39,9 +39,9 @@ struct SpriteNode final : scene::FramedContent {
   std::optional<Animated<std::array<double, 4>>> slice;
   Animated<double> radius;
 
-  static const spec::Table<SpriteNode>& table() {
+  static const spec::FieldTable<SpriteNode>& table() {
     using spec::field;
-    static const spec::Table<SpriteNode> table(
+    static const spec::FieldTable<SpriteNode> table(
         "Sprite node",
         "A picture. Upright, it covers whole pixels by their centres, so tiles have no seams; turned, its edge is "
         "antialiased.",

@@ -4,9 +4,9 @@
 
 namespace offstage::nodes {
 
-const spec::Table<Stroke>& Stroke::table() {
+const spec::FieldTable<Stroke>& Stroke::table() {
   using spec::field;
-  static const spec::Table<Stroke> table(
+  static const spec::FieldTable<Stroke> table(
       "Stroke", "A line centred on the outline, as in SVG.",
       {field<&Stroke::color>("color", "What it is painted with").required(),
        field<&Stroke::width>("width", "In local pixels, or a share of the parent's width").at_least(0),
@@ -32,10 +32,11 @@ void Stroke::paint(scene::Painter& painter, std::shared_ptr<const Path> path, co
   painter.draw(draw::Outline{std::move(path), std::move(pen), color.at(painter.when())}, to_local);
 }
 
-const spec::Table<Style>& Style::table() {
-  static const spec::Table<Style> table("Style", "",
-                                        {spec::field<&Style::fill>("fill", "Paints the inside"),
-                                         spec::field<&Style::stroke>("stroke", "Paints the outline, over the fill")});
+const spec::FieldTable<Style>& Style::table() {
+  static const spec::FieldTable<Style> table(
+      "Style", "",
+      {spec::field<&Style::fill>("fill", "Paints the inside"),
+       spec::field<&Style::stroke>("stroke", "Paints the outline, over the fill")});
   return table;
 }
 

@@ -20,7 +20,7 @@ struct Stroke {
   void finish(spec::Reader& reader, const spec::Value& value) const;
   void paint(scene::Painter& painter, std::shared_ptr<const Path> path, const Affine& to_local = {}) const;
 
-  static const spec::Table<Stroke>& table();
+  static const spec::FieldTable<Stroke>& table();
 };
 
 /// The `fill` and `stroke` of a shape.
@@ -33,7 +33,7 @@ struct Style {
   void paint(scene::Painter& painter, const RoundRect& shape) const;
   void paint(scene::Painter& painter, const std::shared_ptr<const Path>& path, FillRule rule = FillRule::nonzero) const;
 
-  static const spec::Table<Style>& table();
+  static const spec::FieldTable<Style>& table();
 };
 
 }  // namespace offstage::nodes

@@ -5,7 +5,7 @@
 #include "nodes/kinds.hpp"
 #include "nodes/text_pictures.hpp"
 #include "nodes/text_style.hpp"
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 #include "scene/load/tracer.hpp"
 #include "text/font_use.hpp"
 #include "text/typesetter.hpp"
@@ -38,12 +38,12 @@ double share_above(VerticalAlign align) {
 
 /// `"漢" (U+6F22), "字" (U+5B57)`
 std::string list_characters(std::u32string_view characters) {
-  constexpr std::size_t most_named = 8;
+  constexpr std::size_t max_named = 8;
   std::u32string named;
   std::string list;
   for (const char32_t character : characters) {
     if (named.find(character) != std::u32string::npos) continue;
-    if (named.size() == most_named) return list + " and others";
+    if (named.size() == max_named) return list + " and others";
     std::string utf8;
     append_utf8(utf8, character);
     list += fmt::format("{}{} (U+{:04X})", named.empty() ? "" : ", ", in_quotes(utf8), std::uint32_t{character});
@@ -76,9 +76,9 @@ struct TextNode final : scene::Content {
   std::string name;  ///< For messages.
   bool is_from_variable = false;
 
-  static const spec::Table<TextNode>& table() {
+  static const spec::FieldTable<TextNode>& table() {
     using spec::field;
-    static const spec::Table<TextNode> table(
+    static const spec::FieldTable<TextNode> table(
         "Text node", "Lines of text. Without `width` or `size`, its box fits them. [Text](text.md) tells more.",
         {field<&TextNode::wording>("text", "What it shows; never markup"),
          field<&TextNode::written_spans>("spans", "Parts with their own styles, in place of `text`"),
@@ -100,7 +100,7 @@ struct TextNode final : scene::Content {
     const spec::Value* id = value.find("id");
     name = id != nullptr && id->is_string() ? "the text " + in_quotes(id->string()) : "the text";
     check_keys(reader, value);
-    typesetter = scene::Loader::of(reader).library().typesetter();
+    typesetter = scene::SceneReader::of(reader).library().typesetter();
     if (written_spans.empty()) written_spans.push_back({std::move(wording)});
     const bool has_size = value.find("font_size") != nullptr;
     std::size_t bytes = 0;
@@ -121,7 +121,7 @@ struct TextNode final : scene::Content {
     } else if (std::ranges::all_of(spans, &StyledSpan::has_fonts)) {
       try {
         check_characters(reader, value);
-        trace_fonts(scene::Loader::of(reader));
+        trace_fonts(scene::SceneReader::of(reader));
       } catch (const Error& error) {
         reader.fail(value, named(error));
       }
@@ -134,8 +134,8 @@ struct TextNode final : scene::Content {
       reader.fail(value.place_of("spans"), R"(a text needs "text" or "spans"{})", has_spans ? ", not both" : "");
     }
     if (width && size) reader.fail(value.place_of("width"), R"(a text has a "width" or a "size", not both)");
-    if (const spec::Value& most = value.place_of("max_lines"); most.is_number() && std::fmod(most.number(), 1) != 0) {
-      reader.fail_expecting(most, "a whole number");
+    if (const spec::Value& max = value.place_of("max_lines"); max.is_number() && std::fmod(max.number(), 1) != 0) {
+      reader.fail_expecting(max, "a whole number");
     }
   }
 
@@ -166,7 +166,7 @@ struct TextNode final : scene::Content {
       }
       if (missing.empty()) continue;
       const std::string message = fmt::format("no font has {} for {}", list_characters(missing), name);
-      if (scene::Loader::of(reader).library().options().allows_missing_glyphs) {
+      if (scene::SceneReader::of(reader).library().options().allows_missing_glyphs) {
         reader.warn(place, message + "; a box is drawn");
       } else {
         reader.fail(place, R"({}; add one to the scene's "fonts", or draw a box with --missing-glyphs warn)", message);
@@ -178,7 +178,7 @@ struct TextNode final : scene::Content {
     return {error.fault(), fmt::format("cannot set {}: {}", name, error.what())};
   }
 
-  void trace_fonts(scene::Loader& loader) const {
+  void trace_fonts(scene::SceneReader& loader) const {
     if (scene::Tracer* const tracer = loader.tracer())
       tracer->current().fonts = loader.fonts().files_of(text::fonts_used(text_at({})));
   }
@@ -204,7 +204,7 @@ struct TextNode final : scene::Content {
     if (width && !room.width) frame.width = width->at(room.when).of(room.parent.x);
     if (max_lines) frame.max_lines = static_cast<std::size_t>(max_lines->at(room.when));
     if (const double font_size = style.font_size.at(room.when); min_font_size && font_size > 0) {
-      frame.least_scale = std::clamp(min_font_size->at(room.when) / font_size, 1e-9, 1.0);
+      frame.min_scale = std::clamp(min_font_size->at(room.when) / font_size, 1e-9, 1.0);
       frame.scale_step = shrinking_step / font_size;
     }
     return frame;
@@ -258,12 +258,12 @@ struct TextNode final : scene::Content {
     const auto block = set(painter.when(), frame);
     for (const text::Block::Shape& shape : block->shapes) {
       if (const auto& stroke = spans[shape.span].style().stroke) {
-        stroke->paint(painter, typesetter->silhouette_of(*shape.letters));
+        stroke->paint(painter, typesetter->silhouette_of(*shape.glyphs));
       }
     }
     for (const text::Block::Shape& shape : block->shapes) {
       const draw::Paint paint = shape.color ? *shape.color : spans[shape.span].style().color.at(painter.when());
-      painter.draw(draw::Letters{shape.letters, paint});
+      painter.draw(draw::Glyphs{shape.glyphs, paint});
     }
     for (auto first = block->pictures.begin(), last = first; first != block->pictures.end(); first = last) {
       last = std::find_if(first, block->pictures.end(), [&](const auto& each) { return each.span != first->span; });

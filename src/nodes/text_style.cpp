@@ -1,6 +1,6 @@
 #include "nodes/text_style.hpp"
 
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 
 namespace offstage {
 namespace nodes {
@@ -18,9 +18,9 @@ std::vector<text::Look> every_look() {
 
 }  // namespace
 
-const spec::Table<TextStyle>& TextStyle::table() {
+const spec::FieldTable<TextStyle>& TextStyle::table() {
   using spec::field;
-  static const spec::Table<TextStyle> table(
+  static const spec::FieldTable<TextStyle> table(
       "Text style", "",
       {field<&TextStyle::font>("font", "Tried before the scene's `fonts` and DejaVu Sans"),
        field<&TextStyle::font_size>("font_size", "Pixels to the em; a bitmap font has its own")
@@ -35,10 +35,10 @@ const spec::Table<TextStyle>& TextStyle::table() {
   return table;
 }
 
-const spec::Table<WrittenSpan>& WrittenSpan::table() {
+const spec::FieldTable<WrittenSpan>& WrittenSpan::table() {
   using spec::field;
   constexpr std::string_view replaces = "Replaces the node's";
-  static const spec::Table<WrittenSpan> table(
+  static const spec::FieldTable<WrittenSpan> table(
       "Span", "A part of a text, with a style of its own.",
       {field<&WrittenSpan::text>("text", "What it shows").required(), field<&WrittenSpan::font>("font", replaces),
        field<&WrittenSpan::font_size>("font_size", replaces).at_least(0).up_to_limit(limits::font_size),
@@ -64,7 +64,7 @@ StyledSpan::StyledSpan(spec::Reader& reader, const spec::Value& place, std::stri
     : text_(std::move(text)), style_(std::move(style)), has_color_(given.color) {
   const spec::Value* name = std::exchange(style_.font.value, nullptr);
   std::optional<text::FontStack> stack =
-      scene::Loader::of(reader).fonts().stack_for(name, has_one_look() ? std::vector{look_at({})} : every_look());
+      scene::SceneReader::of(reader).fonts().stack_for(name, has_one_look() ? std::vector{look_at({})} : every_look());
   if (stack) faces_ = std::make_shared<const text::FaceList>(std::move(*stack), look_at({}));
   const std::optional<double> size = own_size();
   if (!size) return;

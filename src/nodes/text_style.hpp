@@ -27,7 +27,7 @@ struct TextStyle {
   Animated<double> letter_spacing;
   std::string lang;
 
-  static const spec::Table<TextStyle>& table();
+  static const spec::FieldTable<TextStyle>& table();
 };
 
 /// A span as it is written. What it leaves out is the node's.
@@ -44,7 +44,7 @@ struct WrittenSpan {
 
   TextStyle over(const TextStyle& node) const;
 
-  static const spec::Table<WrittenSpan>& table();
+  static const spec::FieldTable<WrittenSpan>& table();
 };
 
 /// Characters with their whole style and their fonts.

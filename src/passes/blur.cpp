@@ -13,8 +13,8 @@ struct BlurPass final : scene::Pass {
   Animated<spec::Pair> sigma;
   std::optional<Edge> edge;
 
-  static const spec::Table<BlurPass>& table() {
-    static const spec::Table<BlurPass> table(
+  static const spec::FieldTable<BlurPass>& table() {
+    static const spec::FieldTable<BlurPass> table(
         "Blur pass", "A Gaussian blur.",
         {spec::field<&BlurPass::sigma>("sigma", "The standard deviation")
              .required()

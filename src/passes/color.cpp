@@ -40,8 +40,8 @@ struct ColorPass final : scene::Pass {
   Animated<double> saturation = 1;
   std::optional<std::array<Animated<double>, Matrix{}.rows.size()>> matrix;
 
-  static const spec::Table<ColorPass>& table() {
-    static const spec::Table<ColorPass> table(
+  static const spec::FieldTable<ColorPass>& table() {
+    static const spec::FieldTable<ColorPass> table(
         "Color pass", "CSS's three filters in this order, or SVG's colour matrix.",
         {spec::field<&ColorPass::brightness>("brightness", "0 is black").at_least(0),
          spec::field<&ColorPass::contrast>("contrast", "0 is flat grey").at_least(0),

@@ -10,8 +10,8 @@ struct MotionBlurPass final : scene::Pass {
   Animated<int> samples = 16;
   std::optional<Animated<double>> shutter;
 
-  static const spec::Table<MotionBlurPass>& table() {
-    static const spec::Table<MotionBlurPass> table(
+  static const spec::FieldTable<MotionBlurPass>& table() {
+    static const spec::FieldTable<MotionBlurPass> table(
         "Motion blur pass",
         "The mean of several instants: the middles of equal parts of the time that has just gone. Its type is "
         "`motion_blur`.",

@@ -16,8 +16,8 @@
 #include "passes/shader_file.hpp"
 #include "passes/uniform_value.hpp"
 #include "scene/evaluate/canvas.hpp"
-#include "scene/load/loader.hpp"
 #include "scene/load/picture_file.hpp"
+#include "scene/load/scene_reader.hpp"
 #include "scene/uv.hpp"
 
 namespace offstage::passes {
@@ -31,8 +31,8 @@ struct Input {
   draw::Filter filter = draw::Filter::linear;
   std::optional<draw::Wrap> wrap;
 
-  static const spec::Table<Input>& table() {
-    static const spec::Table<Input> table(
+  static const spec::FieldTable<Input>& table() {
+    static const spec::FieldTable<Input> table(
         "Shader input", "What a `sampler2D` shows, premultiplied and upright.",
         {spec::field<&Input::image>("image", "A picture"),
          spec::field<&Input::texture>("texture", "A render texture, in place of `image`"),
@@ -143,9 +143,9 @@ struct ShaderPass final : scene::Pass {
   Named<DefineText> defines;
   Animated<double> reach;
 
-  static const spec::Table<ShaderPass>& table() {
+  static const spec::FieldTable<ShaderPass>& table() {
     using spec::field;
-    static const spec::Table<ShaderPass> table(
+    static const spec::FieldTable<ShaderPass> table(
         "Shader pass",
         "Runs GLSL 330 over the owner's box or, without one, its content's bounds. See [Shaders](shaders.md).",
         {field<&ShaderPass::file>("file", "It defines `vec4 effect(vec2 uv)`, or Shadertoy's `mainImage`").required(),
@@ -162,7 +162,7 @@ struct ShaderPass final : scene::Pass {
   void finish(spec::Reader& reader, const Value& value) override {
     const std::size_t failures = reader.failures();
     const glsl::Defines macros = read_defines(reader, defines.members);
-    if (reader.failures() == failures) load(scene::Loader::of(reader), value, macros);
+    if (reader.failures() == failures) load(scene::SceneReader::of(reader), value, macros);
     for (const spec::Member& member : inputs.members) read_input(reader, member);
     if (inputs_.size() > limits::shader_inputs)
       reader.fail(value.place_of("inputs"), "{} inputs are over the limit of {}", inputs_.size(),
@@ -194,7 +194,7 @@ struct ShaderPass final : scene::Pass {
   }
 
  private:
-  void load(scene::Loader& loader, const Value& value, const glsl::Defines& macros) {
+  void load(scene::SceneReader& loader, const Value& value, const glsl::Defines& macros) {
     const Value* name = value.find("file");
     if (name == nullptr) return;
     if (!name->is_string() || name->string().empty()) {

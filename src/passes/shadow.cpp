@@ -9,8 +9,8 @@ struct ShadowPass final : scene::Pass {
   Animated<double> sigma = 4;
   Animated<Color> color = Color::black().faded(0.5);
 
-  static const spec::Table<ShadowPass>& table() {
-    static const spec::Table<ShadowPass> table(
+  static const spec::FieldTable<ShadowPass>& table() {
+    static const spec::FieldTable<ShadowPass> table(
         "Shadow pass", "The owner's shape, blurred and drawn behind it.",
         {spec::field<&ShadowPass::offset>("offset", "How far it is moved"),
          spec::field<&ShadowPass::sigma>("sigma", "How much it is blurred").at_least(0).up_to_limit(limits::sigma),

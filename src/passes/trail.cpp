@@ -11,8 +11,8 @@ struct TrailPass final : scene::Pass {
   Animated<bool> persist = false;
   std::vector<double> clear;
 
-  static const spec::Table<TrailPass>& table() {
-    static const spec::Table<TrailPass> table(
+  static const spec::FieldTable<TrailPass>& table() {
+    static const spec::FieldTable<TrailPass> table(
         "Trail pass",
         "Draws the last frames, oldest first, the i-th at opacity i / `frames`. It sees the owner's movement and its "
         "ancestors', and leaves a background out.",

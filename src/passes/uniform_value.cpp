@@ -85,9 +85,9 @@ class Splitter {
     if (!value.is_object() && !(type_.scalar == 'b' ? value.is_boolean() : value.is_number())) return refuse(value);
     if (type_.scalar == 'f') return read_as<double>(value, {});
     if (type_.scalar == 'b') return read_as<bool>(value, {});
-    spec::Range range{.most_is_limit = false};
+    spec::Range range{.max_is_limit = false};
     if (type_.scalar == 'u')
-      range = {.least = 0, .most = std::numeric_limits<std::uint32_t>::max(), .most_is_limit = false};
+      range = {.min = 0, .max = std::numeric_limits<std::uint32_t>::max(), .max_is_limit = false};
     if (type_.scalar == 'i' || value.is_object()) return read_as<int>(value, range);
     std::int64_t whole = 0;
     spec::read(reader_, value, whole, range);

@@ -16,8 +16,8 @@ struct Wave {
   Animated<double> speed;
   draw::Lookup::Wave::Axis axis = draw::Lookup::Wave::Axis::x;
 
-  static const spec::Table<Wave>& table() {
-    static const spec::Table<Wave> table(
+  static const spec::FieldTable<Wave>& table() {
+    static const spec::FieldTable<Wave> table(
         "Wave",
         "Adds amplitude × sin(2π × (distance / length + speed × time)) to the lookup. Distance runs from the box's "
         "top-left, along the other axis.",
@@ -40,8 +40,8 @@ struct UvPass final : scene::Pass {
   std::optional<Animated<spec::Pair>> amount;
   std::optional<Wave> wave;
 
-  static const spec::Table<UvPass>& table() {
-    static const spec::Table<UvPass> table(
+  static const spec::FieldTable<UvPass>& table() {
+    static const spec::FieldTable<UvPass> table(
         "UV pass",
         "Moves the lookup as a sprite's [uv](#uv) does, over the owner's box or, without one, its content's bounds.",
         {spec::fields_of<&UvPass::uv>(),

@@ -30,11 +30,11 @@ void check_extent(const Path& path, const Pen* pen, const Affine& to_pixels) {
 }
 
 /// Whether a round pen covers the whole mask from a single point, which its tangled outline would take long to show.
-bool floods(const Track& track, const Pen& pen, const View& view) {
-  const bool is_round = pen.join == LineJoin::round && (track.closed || pen.cap == LineCap::round);
+bool floods(const Contour& contour, const Pen& pen, const View& view) {
+  const bool is_round = pen.join == LineJoin::round && (contour.closed || pen.cap == LineCap::round);
   if (!is_round || !pen.dash.empty()) return false;
   const Rect seen = view.to_mask.inverse().value_or(Affine{}).bounds(view.mask);
-  const Vec2 pen_at = track.stations.front().point;
+  const Vec2 pen_at = contour.stations.front().point;
   const Vec2 furthest{std::max(pen_at.x - seen.left, seen.right - pen_at.x),
                       std::max(pen_at.y - seen.top, seen.bottom - pen_at.y)};
   return length(furthest) <= pen.width / 2;
@@ -61,7 +61,7 @@ Rect tight_bounds(const Path& path, const std::variant<FillRule, Pen>& style, co
   const Affine to_working = Affine::scaling({zoom, zoom});
   const View view{to_working * transform, to_working.bounds(loose)};
   Polygons polygons(view);
-  for (const Track& track : flatten(path, pen, view)) outline_stroke(track, *pen, view, polygons);
+  for (const Contour& contour : flatten(path, pen, view)) outline_stroke(contour, *pen, view, polygons);
   if (polygons.size() == 0) return {};
   Rect tight = Rect::of(polygons[0].front() / zoom, {});
   for (std::size_t i = 0; i < polygons.size(); ++i) {
@@ -82,14 +82,15 @@ void cover(const Path& path, const std::variant<FillRule, Pen>& style, const Aff
   if (!to_pixels.inverse() || (pen != nullptr && !(pen->width > 0))) return;
 
   const View view{Affine::translation(-area.rect().origin()) * to_pixels, PixelRect::of(area.size()).rect()};
-  const std::vector<Track> tracks = flatten(path, pen, view);
+  const std::vector<Contour> contours = flatten(path, pen, view);
   Polygons polygons(view);
   if (pen != nullptr) {
-    if (std::ranges::any_of(tracks, [&](const Track& track) { return floods(track, *pen, view); })) return fill(255);
-    for_each_dash(tracks, pen->dash, [&](const Track& dash) { outline_stroke(dash, *pen, view, polygons); });
+    if (std::ranges::any_of(contours, [&](const Contour& contour) { return floods(contour, *pen, view); }))
+      return fill(255);
+    for_each_dash(contours, pen->dash, [&](const Contour& dash) { outline_stroke(dash, *pen, view, polygons); });
   } else {
-    for (const Track& track : tracks) {
-      for (const Station& station : track.stations) polygons.add(station.point);
+    for (const Contour& contour : contours) {
+      for (const Station& station : contour.stations) polygons.add(station.point);
       polygons.close();
     }
   }

@@ -13,10 +13,10 @@ namespace {
 /// Cuts pieces from a track, each further along than the last.
 class Cutter {
  public:
-  explicit Cutter(const Track& track) : stations_(track.stations) {}
+  explicit Cutter(const Contour& contour) : stations_(contour.stations) {}
 
   /// A corner at either end is left out.
-  void cut(double from, double to, Track& piece) {
+  void cut(double from, double to, Contour& piece) {
     piece.stations.clear();
     while (next_ + 1 < stations_.size() && stations_[next_].distance <= from) ++next_;
     piece.stations.push_back(station_at(from));
@@ -39,25 +39,26 @@ class Cutter {
   std::size_t next_ = 1;
 };
 
-void dash_track(const Track& track, std::span<const double> pattern, const std::function<void(const Track&)>& draw) {
-  const double total = track.stations.back().distance;
+void dash_contour(const Contour& contour, std::span<const double> pattern,
+                  const std::function<void(const Contour&)>& draw) {
+  const double total = contour.stations.back().distance;
   if (pattern[0] >= total) {
-    draw(track);
+    draw(contour);
     return;
   }
-  Cutter cutter(track);
-  Track dash;
-  std::optional<Track> first;  // Held back on a closed track, where the last dash may run on into it.
+  Cutter cutter(contour);
+  Contour dash;
+  std::optional<Contour> first;  // Held back on a closed track, where the last dash may run on into it.
   double from = 0;
   for (std::size_t i = 0; from < total; i += 2) {
     const double to = from + pattern[i % pattern.size()];
     cutter.cut(from, std::min(to, total), dash);
     if (first && to >= total) {
-      if (track.stations.back().step == Step::corner) dash.stations.push_back(track.stations.back());
+      if (contour.stations.back().step == Step::corner) dash.stations.push_back(contour.stations.back());
       dash.stations.insert(dash.stations.end(), first->stations.begin() + 1, first->stations.end());
       first.reset();
     }
-    if (i == 0 && track.closed) {
+    if (i == 0 && contour.closed) {
       first = dash;
     } else {
       draw(dash);
@@ -69,25 +70,25 @@ void dash_track(const Track& track, std::span<const double> pattern, const std::
 
 }  // namespace
 
-void for_each_dash(std::span<const Track> tracks, std::span<const double> pattern,
-                   const std::function<void(const Track&)>& draw) {
+void for_each_dash(std::span<const Contour> contours, std::span<const double> pattern,
+                   const std::function<void(const Contour&)>& draw) {
   for (const double part : pattern) {
     if (part < 0 || !std::isfinite(part)) throw bad_input("a dash or gap cannot have the length {}", part);
   }
   const double period = std::accumulate(pattern.begin(), pattern.end(), 0.0);
   if (period == 0) {
-    for (const Track& track : tracks) draw(track);
+    for (const Contour& contour : contours) draw(contour);
     return;
   }
 
   double count = 0;
-  for (const Track& track : tracks) {
-    count += std::ceil(track.stations.back().distance / period) * static_cast<double>(pattern.size()) / 2;
+  for (const Contour& contour : contours) {
+    count += std::ceil(contour.stations.back().distance / period) * static_cast<double>(pattern.size()) / 2;
   }
   if (count > limits::dashes) {
     throw bad_input("the stroke has {:.15g} dashes, over the limit of {:.0f}", std::ceil(count), limits::dashes);
   }
-  for (const Track& track : tracks) dash_track(track, pattern, draw);
+  for (const Contour& contour : contours) dash_contour(contour, pattern, draw);
 }
 
 }  // namespace offstage::raster

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
-#include "raster/track.hpp"
+#include "raster/contour.hpp"
 
 namespace offstage::raster {
 namespace {
 
 using Side = FlatLetter::Edge;
-using Contour = std::span<const Side>;
+using Ring = std::span<const Side>;
 
 /// Showing that a letter is simple may take the square of its edges.
-constexpr std::size_t most_examined_edges = 2'048;
+constexpr std::size_t max_examined_edges = 2'048;
 
 /// Sides that only touch do too.
 bool meet(const Side& a, const Side& b) {
@@ -25,7 +25,7 @@ bool meet(const Side& a, const Side& b) {
   return straddles(a, b) && straddles(b, a);
 }
 
-bool any_meet(std::span<const Contour> contours) {
+bool any_meet(std::span<const Ring> contours) {
   struct Entry {
     double top;
     double bottom;
@@ -33,7 +33,7 @@ bool any_meet(std::span<const Contour> contours) {
     const Side* next;
   };
   std::vector<Entry> entries;
-  for (const Contour contour : contours) {
+  for (const Ring contour : contours) {
     for (const Side& side : contour) {
       const auto [top, bottom] = std::minmax(side.from.y, side.to.y);
       entries.push_back({top, bottom, &side, &side == &contour.back() ? &contour.front() : &side + 1});
@@ -48,13 +48,13 @@ bool any_meet(std::span<const Contour> contours) {
   return false;
 }
 
-int direction_of(Contour contour) {
+int direction_of(Ring contour) {
   double area = 0;
   for (const Side& side : contour) area += cross(side.from, side.to);
   return area > 0 ? 1 : -1;
 }
 
-bool encloses(Contour contour, Vec2 point) {
+bool encloses(Ring contour, Vec2 point) {
   const auto passes_on_right = [point](const Side& side) {
     return (side.from.y > point.y) != (side.to.y > point.y) &&
            (cross(side.to - side.from, point - side.from) > 0) == (side.to.y > side.from.y);
@@ -63,11 +63,11 @@ bool encloses(Contour contour, Vec2 point) {
 }
 
 /// Of contours that do not meet: whether those that are nested take turns in direction, starting from the same one.
-bool alternate(std::span<const Contour> contours) {
+bool alternate(std::span<const Ring> contours) {
   int outer_direction = 0;
-  for (const Contour& contour : contours) {
+  for (const Ring& contour : contours) {
     const auto depth = std::ranges::count_if(
-        contours, [&](const Contour& other) { return &other != &contour && encloses(other, contour.front().from); });
+        contours, [&](const Ring& other) { return &other != &contour && encloses(other, contour.front().from); });
     const int implied = depth % 2 == 0 ? direction_of(contour) : -direction_of(contour);
     if (implied == -outer_direction) return false;
     outer_direction = implied;
@@ -77,22 +77,22 @@ bool alternate(std::span<const Contour> contours) {
 
 }  // namespace
 
-FlatLetter::FlatLetter(const Lettering::Letter& letter, double pixels_to_em) {
+FlatLetter::FlatLetter(const GlyphRun::Glyph& glyph, double pixels_to_em) {
   const Affine to_pixels = Affine::scaling({pixels_to_em, pixels_to_em});
   std::vector<std::size_t> ends{0};
-  for (const Track& track : flatten(*letter.outline, nullptr, {to_pixels, to_pixels.bounds(letter.bounds)})) {
-    if (track.stations.size() < 3) continue;
-    Vec2 from = track.stations.back().point;
-    for (const Station& station : track.stations) {
+  for (const Ring& contour : flatten(*glyph.outline, nullptr, {to_pixels, to_pixels.bounds(glyph.bounds)})) {
+    if (contour.stations.size() < 3) continue;
+    Vec2 from = contour.stations.back().point;
+    for (const Station& station : contour.stations) {
       if (station.point != from) edges_.push_back({from, station.point});
       from = station.point;
     }
     if (edges_.size() > ends.back()) ends.push_back(edges_.size());
   }
-  std::vector<Contour> contours;
+  std::vector<Ring> contours;
   for (std::size_t i = 1; i < ends.size(); ++i) contours.push_back(edges().subspan(ends[i - 1], ends[i] - ends[i - 1]));
-  simple_ = edges_.size() <= most_examined_edges && !any_meet(contours) && alternate(contours);
-  find_bands(letter.bounds);
+  simple_ = edges_.size() <= max_examined_edges && !any_meet(contours) && alternate(contours);
+  find_bands(glyph.bounds);
 }
 
 void FlatLetter::find_bands(const Rect& bounds) {

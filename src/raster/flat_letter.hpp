@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/lettering.hpp"
+#include "geometry/glyph_run.hpp"
 
 namespace offstage::raster {
 
@@ -18,7 +18,7 @@ class FlatLetter {
   };
 
   /// It is true to the outline at up to `pixels_to_em`.
-  FlatLetter(const Lettering::Letter& letter, double pixels_to_em);
+  FlatLetter(const GlyphRun::Glyph& glyph, double pixels_to_em);
 
   std::span<const Edge> edges() const { return edges_; }
   /// Whether every point inside it is wound round once, and all in one direction. Its coverage of a pixel is then

@@ -16,7 +16,7 @@ constexpr std::size_t flat_budget = std::size_t{16} << 20U;
 /// A larger letter is mostly even rows, which `cover` passes over more quickly.
 constexpr double largest_summed_side = 256;
 /// Letters that are piled deeper than this are taken to overlap, without a look at each pair.
-constexpr std::ptrdiff_t most_neighbours = 16;
+constexpr std::ptrdiff_t max_neighbours = 16;
 
 /// The rows of `steps` have two cells more than `size` has pixels.
 void add_edge(float* steps, PixelSize size, Vec2 from, Vec2 to) {
@@ -43,13 +43,13 @@ void add_edge(float* steps, PixelSize size, Vec2 from, Vec2 to) {
 
 }  // namespace
 
-void LetterScanner::cover(const Lettering& lettering, const Affine& to_pixels, PixelSize size, std::uint8_t* mask) {
-  const Affine from_ems = to_pixels * lettering.from_ems();
-  find_letters_in_view(lettering, from_ems, size);
+void LetterScanner::cover(const GlyphRun& run, const Affine& to_pixels, PixelSize size, std::uint8_t* mask) {
+  const Affine from_ems = to_pixels * run.from_ems();
+  find_letters_in_view(run, from_ems, size);
   find_overlaps();
   Path tangle;
   for (const Seen& seen : seen_) {
-    if (seen.tangled) tangle.append(*seen.placed->letter.outline, Affine::translation(seen.placed->at));
+    if (seen.tangled) tangle.append(*seen.placed->glyph.outline, Affine::translation(seen.placed->at));
   }
   raster::cover(tangle, FillRule::nonzero, from_ems, PixelRect::of(size), mask, static_cast<std::size_t>(size.width));
   for (const Seen& seen : seen_) {
@@ -57,7 +57,7 @@ void LetterScanner::cover(const Lettering& lettering, const Affine& to_pixels, P
   }
 }
 
-void LetterScanner::find_letters_in_view(const Lettering& lettering, const Affine& from_ems, PixelSize size) {
+void LetterScanner::find_letters_in_view(const GlyphRun& run, const Affine& from_ems, PixelSize size) {
   if (flat_bytes_ > flat_budget) {
     flat_.clear();
     flat_bytes_ = 0;
@@ -68,20 +68,20 @@ void LetterScanner::find_letters_in_view(const Lettering& lettering, const Affin
   const auto pixels_to_em = static_cast<float>(std::clamp(std::max(reach.x, reach.y), 1e-9, 1e9));
   constexpr int margin = static_cast<int>(largest_summed_side) + 1;
   const PixelRect near{-margin, -margin, size.width + 2 * margin, size.height + 2 * margin};
-  for (const Lettering::Placed& placed : lettering.letters()) {
-    const Rect bounds = placed.letter.bounds.moved(placed.at);
+  for (const GlyphRun::Placed& placed : run.glyphs()) {
+    const Rect bounds = placed.glyph.bounds.moved(placed.at);
     const Rect shown = from_ems.bounds(bounds);
     if (intersection(shown, view).empty()) continue;
     const bool small = std::max(shown.width(), shown.height()) <= largest_summed_side;
-    const FlatLetter* flat = small ? &flattened(placed.letter, pixels_to_em) : nullptr;
+    const FlatLetter* flat = small ? &flattened(placed.glyph, pixels_to_em) : nullptr;
     seen_.push_back({&placed, flat, bounds, pixels_touched(shown, near), flat == nullptr || !flat->is_simple()});
   }
 }
 
-const FlatLetter& LetterScanner::flattened(const Lettering::Letter& letter, float pixels_to_em) {
+const FlatLetter& LetterScanner::flattened(const GlyphRun::Glyph& glyph, float pixels_to_em) {
   constexpr std::uint64_t odd = 0xD6E8'FEB8'6659'FD93;
-  const Digest key{letter.key.low + odd * std::bit_cast<std::uint32_t>(pixels_to_em), letter.key.high};
-  const auto [place, is_new] = flat_.try_emplace(key, letter, pixels_to_em);
+  const Digest key{glyph.key.low + odd * std::bit_cast<std::uint32_t>(pixels_to_em), glyph.key.high};
+  const auto [place, is_new] = flat_.try_emplace(key, glyph, pixels_to_em);
   if (is_new) flat_bytes_ += place->second.bytes();
   return place->second;
 }
@@ -90,7 +90,7 @@ void LetterScanner::find_overlaps() {
   std::ranges::stable_sort(seen_, {}, [](const Seen& seen) { return seen.bounds.left; });
   for (auto a = seen_.begin(); a != seen_.end(); ++a) {
     for (auto b = a + 1; b != seen_.end() && b->bounds.left < a->bounds.right; ++b) {
-      if (b - a > most_neighbours) {
+      if (b - a > max_neighbours) {
         for (Seen& seen : seen_) seen.tangled = true;
         return;
       }

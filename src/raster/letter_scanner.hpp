@@ -13,19 +13,19 @@ namespace offstage::raster {
 class LetterScanner {
  public:
   /// As `cover` of the joined outlines, for the pixels from (0, 0) to `size`, in rows with no padding.
-  void cover(const Lettering& lettering, const Affine& to_pixels, PixelSize size, std::uint8_t* mask);
+  void cover(const GlyphRun& run, const Affine& to_pixels, PixelSize size, std::uint8_t* mask);
 
  private:
   struct Seen {
-    const Lettering::Placed* placed;
+    const GlyphRun::Placed* placed;
     const FlatLetter* flat;  ///< Null for one that is too large to keep.
     Rect bounds;             ///< In ems.
     PixelRect pixels;
     bool tangled;
   };
 
-  void find_letters_in_view(const Lettering& lettering, const Affine& from_ems, PixelSize size);
-  const FlatLetter& flattened(const Lettering::Letter& letter, float pixels_to_em);
+  void find_letters_in_view(const GlyphRun& run, const Affine& from_ems, PixelSize size);
+  const FlatLetter& flattened(const GlyphRun::Glyph& glyph, float pixels_to_em);
   void find_overlaps();
   void add_letter(const Seen& seen, const Affine& from_ems, PixelSize size, std::uint8_t* mask);
 

@@ -23,11 +23,11 @@ class Stroker {
         radius_(pen.width / 2),
         tolerance_(std::max(view.tolerance, radius_ * 1e-13)) {}
 
-  void run(const Track& track) {
-    const std::vector<Station>& stations = track.stations;
+  void run(const Contour& contour) {
+    const std::vector<Station>& stations = contour.stations;
     outline_.add(edge(stations.front()));
     for (std::size_t i = 1; i < stations.size(); ++i) step(stations[i - 1], stations[i], stations[i].step);
-    if (track.closed) {
+    if (contour.closed) {
       outline_.close();
     } else {
       cap(stations.back());
@@ -36,7 +36,7 @@ class Stroker {
     for (std::size_t i = stations.size() - 1; i > 0; --i) {
       step(reversed(stations[i]), reversed(stations[i - 1]), stations[i].step);
     }
-    if (!track.closed) cap(reversed(stations.front()));
+    if (!contour.closed) cap(reversed(stations.front()));
     outline_.close();
   }
 
@@ -114,10 +114,10 @@ class Stroker {
 
 }  // namespace
 
-void outline_stroke(const Track& track, const Pen& pen, const View& view, Polygons& outline) {
-  Rect box = Rect::of(track.stations.front().point, {});
-  for (const Station& station : track.stations) box = box.including(station.point);
-  if (view.sees(box, pen.width / 2 * Pen::miter_limit)) Stroker(pen, view, outline).run(track);
+void outline_stroke(const Contour& contour, const Pen& pen, const View& view, Polygons& outline) {
+  Rect box = Rect::of(contour.stations.front().point, {});
+  for (const Station& station : contour.stations) box = box.including(station.point);
+  if (view.sees(box, pen.width / 2 * Pen::miter_limit)) Stroker(pen, view, outline).run(contour);
 }
 
 }  // namespace offstage::raster

@@ -13,9 +13,9 @@ namespace {
 using draw::Blend;
 using draw::Factor;
 
-constexpr std::size_t most_vertices = 16'384;
+constexpr std::size_t max_vertices = 16'384;
 /// Past this many, looking for a patch in another's way costs more than a draw call.
-constexpr std::size_t most_compared = 256;
+constexpr std::size_t max_compared = 256;
 /// Features that leave a patch without them as it is, so that it can share their program.
 constexpr Features harmless = feature::spread | feature::edge_ramp | feature::round_box | feature::mask;
 constexpr Features edged = feature::edge_ramp | feature::round_box;
@@ -132,11 +132,11 @@ bool Batch::lets_pass(const Surface& target, const Cover& cover) const {
   };
   if (!draws_only_into(target)) return false;
   return !in_the_way(bounds_) ||
-         (patch_bounds_.size() <= most_compared && std::ranges::none_of(patch_bounds_, in_the_way));
+         (patch_bounds_.size() <= max_compared && std::ranges::none_of(patch_bounds_, in_the_way));
 }
 
 bool Batch::can_join(const Common& common, Features features, const Cover& cover, const Rect& bounds) const {
-  if (vertices_.empty() || vertices_.size() >= most_vertices || common != common_) return false;
+  if (vertices_.empty() || vertices_.size() >= max_vertices || common != common_) return false;
   if (cover.mask != nullptr && mask_ != nullptr && cover.mask != mask_) return false;
   // The second draw of one patch must come before the first draw of any that lies over it.
   if (common.two_draws && !intersection(bounds, bounds_).empty()) return false;

@@ -71,7 +71,7 @@ Rect bounds_of(const draw::Item& item, const Affine& view) {
   const Affine map = compose(view, item.transform);
   return std::visit(Overloaded{
                         [&](const draw::Outline& outline) { return raster::bounds(*outline.path, outline.style, map); },
-                        [&](const draw::Letters& letters) { return letters.lettering->bounds(map); },
+                        [&](const draw::Glyphs& glyphs) { return glyphs.run->bounds(map); },
                         [&](const draw::Mesh& mesh) { return mesh_bounds(mesh, map); },
                         [&](const draw::Layer& layer) { return layer_bounds(layer, item.transform, view); },
                         [&](const draw::Mean& mean) { return mean_bounds(mean, view); },

@@ -37,7 +37,7 @@ class Content final : public Subject {
       : compositor_(compositor), items_(items), box_(box), transform_(transform) {}
 
   Surface draw(const Affine& view, const PixelRect& area) const override {
-    const double reach = std::min(backdrop_reach(items_, view), most_backdrop_margin);
+    const double reach = std::min(backdrop_reach(items_, view), max_backdrop_margin);
     if (reach <= 0) return compositor_.flatten(items_, view, area);
     // A backdrop reads beyond the pixels that are wanted, as far as the layer goes.
     Rect whole = bounds_of(items_, view);
@@ -49,7 +49,7 @@ class Content final : public Subject {
   }
 
  private:
-  static constexpr double most_backdrop_margin = 1024;
+  static constexpr double max_backdrop_margin = 1024;
 
   Compositor& compositor_;
   const draw::Items& items_;

@@ -177,7 +177,7 @@ class Estimator {
     const double scale = std::abs(item.transform.determinant());
     Cost all = std::visit(
         Overloaded{
-            [&](const draw::Letters&) { return Cost{pixels * outline_weight}; },
+            [&](const draw::Glyphs&) { return Cost{pixels * outline_weight}; },
             [&](const draw::Outline& outline) {
               return Cost{pixels * outline_weight + dash_rows(outline, item.transform, area) * dash_row_weight};
             },
@@ -282,7 +282,7 @@ double overhead_in_pixels(const draw::Items& items) {
   const auto of_points = [](std::size_t count) { return static_cast<double>(count) * point_overhead; };
   const Overloaded of_parts{
       [&](const draw::Outline& outline) { return of_points(outline.path->points().size()); },
-      [&](const draw::Letters& letters) { return of_points(letters.lettering->weight_in_points()); },
+      [&](const draw::Glyphs& glyphs) { return of_points(glyphs.run->weight_in_points()); },
       [&](const draw::Mesh& mesh) { return of_points(mesh.vertices.size()); },
       [](const draw::Clip& clip) { return overhead_in_pixels(clip.items); },
       [](const draw::Layer& layer) {

@@ -20,8 +20,8 @@ bool is_round(const RoundRect& shape) { return shape.radii.x > 0 && shape.radii.
 /// Whether the shader's coverage is as good as a mask's. `size` and `radii` are in pixels.
 bool suits_shader(const std::array<HalfPlane, 4>& edges, Vec2 size, Vec2 radii, bool upright) {
   if (std::abs(dot(edges[0].normal, edges[1].normal)) > 0.05) return false;
-  const auto [least, most] = std::minmax(radii.x, radii.y);
-  if (least > 0) return least * least / most >= tightest_curve && most <= widest_curve;
+  const auto [min, max] = std::minmax(radii.x, radii.y);
+  if (min > 0) return min * min / max >= tightest_curve && max <= widest_curve;
   return upright || std::max(size.x, size.y) >= 4 * narrow;
 }
 
@@ -142,11 +142,11 @@ Cover Covers::path(const Path& path, const std::variant<FillRule, Pen>& style, c
   });
 }
 
-Cover Covers::letters(const Lettering& lettering, const Affine& to_pixels, const PixelRect& within) {
-  const PixelRect area = pixels_touched(lettering.bounds(to_pixels), within);
+Cover Covers::glyphs(const GlyphRun& run, const Affine& to_pixels, const PixelRect& within) {
+  const PixelRect area = pixels_touched(run.bounds(to_pixels), within);
   if (area.empty()) return {};
-  return masked(Hasher().add(lettering.digest()), to_pixels, area, [&](const Affine& to_mask, std::uint8_t* mask) {
-    letter_scanner_.cover(lettering, to_mask, area.size(), mask);
+  return masked(Hasher().add(run.digest()), to_pixels, area, [&](const Affine& to_mask, std::uint8_t* mask) {
+    letter_scanner_.cover(run, to_mask, area.size(), mask);
   });
 }
 

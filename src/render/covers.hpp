@@ -35,7 +35,7 @@ class Covers {
   Cover sprite(const RoundRect& shape, const Placement& placement, const PixelRect& within);
   Cover path(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& to_pixels,
              const PixelRect& within);
-  Cover letters(const Lettering& lettering, const Affine& to_pixels, const PixelRect& within);
+  Cover glyphs(const GlyphRun& run, const Affine& to_pixels, const PixelRect& within);
 
  private:
   /// `rasterise` is given what takes the shape to the mask, and the mask. `key` holds the shape.

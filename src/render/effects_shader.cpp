@@ -105,8 +105,8 @@ Surface Effects::effect_source(const Request& request, const Rect& reached, draw
     needed = intersection(needed, behind->surface.area.rect());
   if (needed.empty()) return {};
   // Of a box that is far larger than the picture, a coarser copy must do.
-  const double most_pixels = std::max(0x1p25, 4.0 * static_cast<double>(request.area.size().area()));
-  double scale = std::min(1.0, std::sqrt(most_pixels / (needed.width() * needed.height())));
+  const double max_pixels = std::max(0x1p25, 4.0 * static_cast<double>(request.area.size().area()));
+  double scale = std::min(1.0, std::sqrt(max_pixels / (needed.width() * needed.height())));
   if (const double side = std::max(needed.width(), needed.height()); side * scale > limits::side)
     scale = (limits::side - 2) / side;
   const Affine coarser = Affine::scaling({scale, scale});

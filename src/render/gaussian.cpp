@@ -7,9 +7,9 @@ namespace offstage::render {
 namespace {
 
 /// Below this a blur changes no level.
-constexpr double least_sigma = 0.05;
+constexpr double min_sigma = 0.05;
 /// Above this, GL blurs at half the size.
-constexpr double most_direct_sigma = 8;
+constexpr double max_direct_sigma = 8;
 /// Pixels kept round a shrunken surface, so that its outermost hold the true edge and nothing else.
 constexpr double shrunken_border = 1;
 
@@ -17,7 +17,7 @@ constexpr double shrunken_border = 1;
 
 Surface Gaussian::blur(Surface surface, Vec2 sigma, image::BlurEdge edge) {
   const PixelRect area = surface.area;
-  if (area.empty() || surface.blank || std::max(sigma.x, sigma.y) < least_sigma) return surface;
+  if (area.empty() || surface.blank || std::max(sigma.x, sigma.y) < min_sigma) return surface;
   const bool stays_opaque = surface.opaque && edge == image::BlurEdge::clamp;
   if (!painter_.uses_processor() || painter_.works_in_floats()) {
     // A transparent edge is a clamped one, once there is a transparent border to repeat.
@@ -34,12 +34,12 @@ Surface Gaussian::blur(Surface surface, Vec2 sigma, image::BlurEdge edge) {
 }
 
 Surface Gaussian::blur_along(Surface surface, Vec2 axis, double sigma) {
-  if (sigma < least_sigma) return surface;
+  if (sigma < min_sigma) return surface;
   const PixelRect area = surface.area;
   const Vec2 two = Vec2{1, 1} + axis;
   double factor = 1;
   Vec2 scale{1, 1};
-  for (; sigma / factor > most_direct_sigma; factor *= 2) {
+  for (; sigma / factor > max_direct_sigma; factor *= 2) {
     const Rect half = Affine::scaling(Vec2{1, 1} / two).bounds(surface.area.rect()).grown(axis * shrunken_border);
     Fill halved = fill_from(surface, Affine::scaling(two));
     halved.features = feature::picture;  // One lookup between two texels is their mean.

@@ -8,7 +8,7 @@
 
 namespace offstage::render {
 
-/// A texture's pixels in the processor's memory. For each tile it knows whether they or GL's are the latest, so that
+/// A texture's pixels in the CPU's memory. For each tile it knows whether they or GL's are the latest, so that
 /// only what one side wants of the other's work is ever copied.
 class Mirror {
  public:

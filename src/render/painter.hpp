@@ -42,7 +42,7 @@ class Painter {
   void read(const Surface& source, image::Bitmap& pixels);
   /// The same without a copy, for the last owner of a surface.
   void give_up(const Surface& source, image::Bitmap& pixels);
-  /// Just the pixels of its area. Only where the painter uses the processor, and works in bytes.
+  /// Just the pixels of its area. Only where the painter uses the CPU, and works in bytes.
   image::Bitmap& pixels_to_change(Surface& surface);
 
  private:

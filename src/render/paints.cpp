@@ -48,8 +48,8 @@ Fill Paints::fill(const draw::Paint& paint, const Affine& to_item, const Color& 
 
 Fill Paints::many_stops(const Gradient& gradient, const Color& tint) {
   const std::size_t count = gradient.stops.size();
-  if (const int most = context_.driver().largest_side; count > static_cast<std::size_t>(most)) {
-    throw bad_input("a gradient has {} stops; the limit is {}", count, most);
+  if (const int max = context_.driver().largest_side; count > static_cast<std::size_t>(max)) {
+    throw bad_input("a gradient has {} stops; the limit is {}", count, max);
   }
   Hasher key;
   for (const auto& [offset, color] : gradient.stops) {

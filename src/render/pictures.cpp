@@ -144,7 +144,7 @@ Fill Pictures::fill(const draw::Source& source, const Affine& to_own_uv, const C
       source.uv ? near_first_tile(source.uv->transform * to_own_uv, wrap, drawn.empty() ? Vec2{} : drawn.points()[0])
                 : to_own_uv;
   PixelSize size = level_size(source, to_uv);
-  if (const int most = context_.driver().largest_side; std::max(size.width, size.height) > most) {
+  if (const int max = context_.driver().largest_side; std::max(size.width, size.height) > max) {
     // No texture holds it all, so one holds what is seen. If even that is too much, a smaller level must do.
     constexpr double lookup_reach = 2;
     const Affine to_texels = Affine::scaling(size.vec()) * to_uv;
@@ -152,11 +152,11 @@ Fill Pictures::fill(const draw::Source& source, const Affine& to_own_uv, const C
         drawn.empty()
             ? PixelRect{}
             : pixels_touched(to_texels.bounds(drawn.bounds()).grown({lookup_reach, lookup_reach}), all_pixels);
-    if (!seen.empty() && std::max(seen.width, seen.height) <= most) {
+    if (!seen.empty() && std::max(seen.width, seen.height) <= max) {
       const Affine to_excerpt = between(seen.rect(), {0, 0, 1, 1}) * to_texels;
       return level_fill(excerpt(source, size, seen, wrap), to_excerpt, tint, source.filter);
     }
-    size = {std::min(size.width, most), std::min(size.height, most)};
+    size = {std::min(size.width, max), std::min(size.height, max)};
   }
   if (source.uv) return wrapped_fill(source, size, to_uv, wrap, tint);
   return level_fill(shared(source, size), to_uv, tint, source.filter);
@@ -178,8 +178,8 @@ Fill Pictures::wrapped_fill(const draw::Source& source, PixelSize size, const Af
                             const Color& tint) {
   Fill fill = level_fill(alone(source, source.region, size), to_uv, tint, source.filter);
   // The texture is the region, so GL wraps it. Lookups are held only to where its arithmetic is sound.
-  constexpr float most_tiles = 1 << 14;
-  fill.region = {-most_tiles, -most_tiles, most_tiles, most_tiles};
+  constexpr float max_tiles = 1 << 14;
+  fill.region = {-max_tiles, -max_tiles, max_tiles, max_tiles};
   fill.shading.source.wrap = wrap;
   fill.clamped.reset();
   fill.opaque = fill.opaque && wrap != draw::Wrap::transparent;
@@ -194,7 +194,7 @@ Texels Pictures::shared(const draw::Source& source, PixelSize size) {
     texels.region = source.region;
     return texels;
   }
-  // The processor gains nothing from an atlas.
+  // The CPU gains nothing from an atlas.
   if (painter_.uses_processor() || std::max(size.width, size.height) > largest_small_level || needs_floats(source)) {
     return alone(source, source.region, size);
   }

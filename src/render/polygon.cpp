@@ -26,7 +26,7 @@ void Polygon::cut(const HalfPlane& keep) {
   const Polygon whole = *this;
   count_ = 0;
   const auto add = [&](Vec2 point) {
-    if (count_ < most_points) points_[count_++] = point;
+    if (count_ < max_points) points_[count_++] = point;
   };
   Vec2 previous = whole.points().back();
   for (const Vec2 point : whole.points()) {

@@ -32,9 +32,9 @@ class Polygon {
 
  private:
   /// Each cut adds at most one: a rectangle, cut by a shape's four edges and then by a slice's.
-  static constexpr std::size_t most_points = 12;
+  static constexpr std::size_t max_points = 12;
 
-  std::array<Vec2, most_points> points_;
+  std::array<Vec2, max_points> points_;
   std::size_t count_ = 0;
 };
 

@@ -41,8 +41,8 @@ void Primitive::draw(const draw::Outline& outline) const {
   paint(outline.paint, tools_.covers.path(*outline.path, outline.style, placement_.to_pixels, canvas_.clip));
 }
 
-void Primitive::draw(const draw::Letters& letters) const {
-  paint(letters.paint, tools_.covers.letters(*letters.lettering, placement_.to_pixels, canvas_.clip));
+void Primitive::draw(const draw::Glyphs& glyphs) const {
+  paint(glyphs.paint, tools_.covers.glyphs(*glyphs.run, placement_.to_pixels, canvas_.clip));
 }
 
 void Primitive::draw(const draw::Sprite& sprite) const {

@@ -13,7 +13,7 @@ class Primitive {
 
   void draw(const draw::Box& box) const;
   void draw(const draw::Outline& outline) const;
-  void draw(const draw::Letters& letters) const;
+  void draw(const draw::Glyphs& glyphs) const;
   void draw(const draw::Sprite& sprite) const;
   void draw(const draw::Mesh& mesh) const;
 

@@ -12,7 +12,7 @@ namespace offstage::render {
 
 /// Work done since the renderer was made.
 struct Counts {
-  std::int64_t draw_calls = 0;  ///< GL's, and each time that the processor draws a patch or the stamps that wait.
+  std::int64_t draw_calls = 0;  ///< GL's, and each time that the CPU draws a patch or the stamps that wait.
   std::int64_t uploads = 0;
   std::int64_t programs = 0;
   std::int64_t layers = 0;
@@ -20,8 +20,8 @@ struct Counts {
   draw::Meter* meter = nullptr;  ///< Set while the time of that work is wanted too.
 };
 
-/// Who draws the patches and blurs that either could. `automatic` is the processor under a software driver, where that
-/// is far quicker. `portable` is the processor without its vector instructions.
+/// Who draws the patches and blurs that either could. `automatic` is the CPU under a software driver, where that
+/// is far quicker. `portable` is the CPU without its vector instructions.
 enum class Method : std::uint8_t { automatic, processor, portable, gl };
 
 /// Executes display lists in a GL context of its own. It is made, used and destroyed on one thread, and a thread has

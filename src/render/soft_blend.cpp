@@ -82,7 +82,7 @@ void SoftBlend::mix(const Planes& colors, const float* shares, int count) {
   const float* const effects = fades_source ? whole_shares.data() : shares;
   if (shares_in_colors_) {
 #pragma omp simd
-    for (int i = 0; i < count; ++i) gains_[i] = gains[i] / most(shares[i], 1e-6F);
+    for (int i = 0; i < count; ++i) gains_[i] = gains[i] / max(shares[i], 1e-6F);
     gains = gains_.data();
   }
   // A sum that overflows is faded first if the shader would mix it, and stopped first if GL would.
@@ -92,14 +92,14 @@ void SoftBlend::mix(const Planes& colors, const float* shares, int count) {
   for (unsigned channel = 0; channel < mixed_.size(); ++channel) {
 #pragma omp simd
     for (int i = 0; i < count; ++i) {
-      const float source = least(colors[channel][i] * gains[i], 1);
-      const float source_alpha = least(colors[3][i] * gains[i], 1);
+      const float source = min(colors[channel][i] * gains[i], 1);
+      const float source_alpha = min(colors[3][i] * gains[i], 1);
       const float there = unpacked(packed_[i], channel);
       const float alpha = unpacked(packed_[i], 3);
       const float result =
           source * (from[0] + from[1] * source + from[2] * source_alpha + from[3] * there + from[4] * alpha) +
           there * (to[0] + to[1] * source + to[2] * source_alpha + to[3] * there + to[4] * alpha);
-      mixed_[channel][i] = there + (least(result, ceiling) - there) * effects[i];
+      mixed_[channel][i] = there + (min(result, ceiling) - there) * effects[i];
     }
   }
   pack(mixed_, nullptr, count);

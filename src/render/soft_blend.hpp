@@ -8,7 +8,7 @@
 
 namespace offstage::render {
 
-/// Blends colours into pixels with the processor.
+/// Blends colours into pixels with the CPU.
 class SoftBlend {
  public:
   explicit SoftBlend(image::Simd simd) : simd_(simd) {}

@@ -17,11 +17,11 @@ constexpr int run_charge = 32;
 
 /// The exact share of a pixel that lies inside a straight edge, from its centre's distance and the edge's unit normal.
 inline float share_inside(float distance, float normal_x, float normal_y) {
-  const float wide = most(std::abs(normal_x), std::abs(normal_y));
-  const float narrow = least(std::abs(normal_x), std::abs(normal_y));
-  const float depth = most(0.5F * (wide + narrow) - std::abs(distance), 0);
-  const float tip = least(depth, narrow);
-  const float lesser = (tip * tip * (0.5F / most(narrow, 1e-6F)) + (depth - tip)) * (1 / wide);
+  const float wide = max(std::abs(normal_x), std::abs(normal_y));
+  const float narrow = min(std::abs(normal_x), std::abs(normal_y));
+  const float depth = max(0.5F * (wide + narrow) - std::abs(distance), 0);
+  const float tip = min(depth, narrow);
+  const float lesser = (tip * tip * (0.5F / max(narrow, 1e-6F)) + (depth - tip)) * (1 / wide);
   return distance > 0 ? 1 - lesser : lesser;
 }
 
@@ -40,7 +40,7 @@ class NearEdges {
   void ramp(float* shares) const {
 #pragma omp simd
     for (int i = 0; i < lanes; ++i) {
-      shares[i] = in_unit(least(left(i), right(i)) + 0.5F) * in_unit(least(top(i), bottom(i)) + 0.5F);
+      shares[i] = in_unit(min(left(i), right(i)) + 0.5F) * in_unit(min(top(i), bottom(i)) + 0.5F);
     }
   }
 
@@ -67,25 +67,25 @@ class NearEdges {
   }
 
   void round_corners(float* shares) const {
-    const float per_x = 1 / most(radii_[0], 1e-3F);
-    const float per_y = 1 / most(radii_[1], 1e-3F);
+    const float per_x = 1 / max(radii_[0], 1e-3F);
+    const float per_y = 1 / max(radii_[1], 1e-3F);
 #pragma omp simd
     for (int i = 0; i < lanes; ++i) {
       // Where the pixel lies on the nearest corner's ellipse, taken as a unit circle.
-      const float x = (radii_[0] - least(left(i), right(i))) * per_x;
-      const float y = (radii_[1] - least(top(i), bottom(i))) * per_y;
+      const float x = (radii_[0] - min(left(i), right(i))) * per_x;
+      const float y = (radii_[1] - min(top(i), bottom(i))) * per_y;
       const float reach = std::sqrt(x * x + y * y);
       const float slope_x = (left(i) < right(i) ? -x : x) * per_x;
       const float slope_y = (top(i) < bottom(i) ? -y : y) * per_y;
       const float out_x = slope_x * across_[0] + slope_y * down_[0];
       const float out_y = slope_x * across_[1] + slope_y * down_[1];
-      const float steepness = most(std::sqrt(out_x * out_x + out_y * out_y), 1e-20F);
+      const float steepness = max(std::sqrt(out_x * out_x + out_y * out_y), 1e-20F);
       const float run = 1 / steepness;
       // An arc holds less of a pixel than its tangent does: as much as if it lay a 24th of its curvature further in.
       const float distance = (1 - reach) * reach * run - steepness * (1.0F / 24);
       const float on_arc = share_inside(distance, out_x * run, out_y * run);
       const float on_sides = shares[i];
-      shares[i] = least(x, y) > 0 ? on_arc : on_sides;
+      shares[i] = min(x, y) > 0 ? on_arc : on_sides;
     }
   }
 

@@ -15,7 +15,7 @@ struct CoveredRun {
   const float* shares = nullptr;  ///< Of each pixel, with spare room after them. Null if all are wholly covered.
 };
 
-/// Works out a cover with the processor, by the arithmetic of shaders/patch.frag.
+/// Works out a cover with the CPU, by the arithmetic of shaders/patch.frag.
 class SoftCover {
  public:
   explicit SoftCover(image::Simd simd) : simd_(simd) {}

@@ -101,7 +101,7 @@ void SoftFill::mix_many_stops(int count) {
     const float from = passed > 0 ? offsets[before][0] : -HUGE_VALF;
     const float to = passed < stops.size() ? offsets[after][0] : HUGE_VALF;
     for (end = begin + 1; end < count && places_[end] >= from && places_[end] < to;) ++end;
-    const auto share_at = [this, start = offsets[before][0], scale = 1 / most(to - from, 1e-20F)](int i) {
+    const auto share_at = [this, start = offsets[before][0], scale = 1 / max(to - from, 1e-20F)](int i) {
       return in_unit((places_[i] - start) * scale);
     };
     mix_into(colors_, begin, end, tinted(before), tinted(after), share_at);
@@ -137,7 +137,7 @@ void SoftFill::recolor(int count) {
 #pragma omp simd
   for (int i = 0; i < count; ++i) {
     const float alpha = colors_[3][i];
-    const float gain = 1 / most(alpha, 1e-6F);
+    const float gain = 1 / max(alpha, 1e-6F);
     const float red = colors_[0][i] * gain;
     const float green = colors_[1][i] * gain;
     const float blue = colors_[2][i] * gain;

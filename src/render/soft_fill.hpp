@@ -7,7 +7,7 @@
 
 namespace offstage::render {
 
-/// Works out a fill with the processor, by the arithmetic of shaders/patch.frag.
+/// Works out a fill with the CPU, by the arithmetic of shaders/patch.frag.
 class SoftFill {
  public:
   explicit SoftFill(image::Simd simd) : simd_(simd) {}

@@ -12,8 +12,8 @@ constexpr int rows_ahead = 3;
 
 void fetch_ahead(std::span<const image::Rgba8> pixels) {
   constexpr std::size_t line_pixels = 16;
-  constexpr std::size_t most_pixels = 8 * line_pixels;
-  for (std::size_t x = 0; x < std::min(pixels.size(), most_pixels); x += line_pixels) __builtin_prefetch(&pixels[x], 1);
+  constexpr std::size_t max_pixels = 8 * line_pixels;
+  for (std::size_t x = 0; x < std::min(pixels.size(), max_pixels); x += line_pixels) __builtin_prefetch(&pixels[x], 1);
   __builtin_prefetch(&pixels.back(), 1);
 }
 
@@ -40,7 +40,7 @@ void SoftPainter::draw(const Surface& target, const Fill& fill, const Cover& cov
       replaces_all ? target.texture->pixels_to_replace(texels) : target.texture->pixels_to_change(texels);
   for (int y = area.y; y < area.bottom(); ++y) {
     const std::span<image::Rgba8> row = bitmap.row(y - target.viewport.y);
-    // The processor does not foresee steps of a whole row.
+    // The CPU does not foresee steps of a whole row.
     if (y + rows_ahead < area.bottom())
       fetch_ahead(bitmap.row(y + rows_ahead - target.viewport.y).subspan(texels.x, texels.width));
     for (const CoveredRun& run : cover_.row(y)) {

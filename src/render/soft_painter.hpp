@@ -6,7 +6,7 @@
 
 namespace offstage::render {
 
-/// Draws a patch with the processor, at once. It needs no shader, and is several times quicker than a software
+/// Draws a patch with the CPU, at once. It needs no shader, and is several times quicker than a software
 /// driver's. Whether a patch comes this way depends on that patch alone, so its pixels never depend on its neighbours.
 class SoftPainter {
  public:

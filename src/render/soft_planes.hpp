@@ -7,7 +7,7 @@
 
 #include "image/bitmap.hpp"
 
-// The processor draws a patch in short runs of one row, which it holds as floats with a plane for each channel.
+// The CPU draws a patch in short runs of one row, which it holds as floats with a plane for each channel.
 namespace offstage::render {
 
 /// Loops take this many pixels at a time, and so go a little past the end of a run, into spare room.
@@ -23,9 +23,9 @@ using PackedRun = std::array<std::uint32_t, longest_run>;  ///< Each is an image
 struct alignas(32) Planes : std::array<Plane, 4> {};
 
 // The standard ones return references, which keep a loop from becoming vector code.
-inline float least(float a, float b) { return a < b ? a : b; }
-inline float most(float a, float b) { return a > b ? a : b; }
-inline float in_unit(float value) { return least(most(value, 0), 1); }
+inline float min(float a, float b) { return a < b ? a : b; }
+inline float max(float a, float b) { return a > b ? a : b; }
+inline float in_unit(float value) { return min(max(value, 0), 1); }
 
 constexpr unsigned shift_of(unsigned channel) {
   return 8 * (std::endian::native == std::endian::little ? channel : 3 - channel);

@@ -8,10 +8,10 @@
 namespace offstage::render {
 namespace {
 
-constexpr std::size_t most_waiting = 16'384;
+constexpr std::size_t max_waiting = 16'384;
 /// Past this many, looking for a stamp in a patch's way costs more than laying them all.
-constexpr std::size_t most_searched = 64;
-/// A band of a surface is about this large, so that it stays in the processor's cache.
+constexpr std::size_t max_searched = 64;
+/// A band of a surface is about this large, so that it stays in the CPU's cache.
 constexpr int band_pixels = 1 << 17;
 
 }  // namespace
@@ -39,7 +39,7 @@ bool Stamper::can_draw(const Surface& target, const Fill& fill, const Cover& cov
 }
 
 bool Stamper::has_room_for(const Surface& target) const {
-  return stamps_.empty() || (target.texture == target_.texture && stamps_.size() < most_waiting);
+  return stamps_.empty() || (target.texture == target_.texture && stamps_.size() < max_waiting);
 }
 
 void Stamper::add(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend) {
@@ -65,7 +65,7 @@ bool Stamper::lets_pass(const Surface& target, const Cover& cover) const {
   if (target.texture != target_.texture) return false;
   const PixelRect area = pixels_touched(cover.outline.bounds(), bounds_);
   const auto in_the_way = [&](const image::Stamp& stamp) { return !overlap(stamp.area, area).empty(); };
-  return area.empty() || (stamps_.size() <= most_searched && std::ranges::none_of(stamps_, in_the_way));
+  return area.empty() || (stamps_.size() <= max_searched && std::ranges::none_of(stamps_, in_the_way));
 }
 
 void Stamper::flush() {

@@ -8,14 +8,14 @@
 
 namespace offstage::render {
 
-/// Lays plain pictures with the processor, in whole numbers. They wait, so that thousands can be laid a band of the
+/// Lays plain pictures with the CPU, in whole numbers. They wait, so that thousands can be laid a band of the
 /// surface at a time, while that is in the cache. As with a SoftPainter, a patch alone decides whether it comes this
 /// way.
 class Stamper {
  public:
   Stamper(Counts& counts, image::Simd simd) : counts_(counts), simd_(simd) {}
 
-  /// Whether the processor has the fill's texels, and can look them up.
+  /// Whether the CPU has the fill's texels, and can look them up.
   static bool can_show(const Fill& fill);
   /// Such a fill, over `area`.
   static image::Stamp stamp_of(const Fill& fill, const PixelRect& area);

@@ -8,10 +8,10 @@
 namespace offstage::render {
 namespace {
 
-constexpr std::int64_t most_idle_pixels = std::int64_t{1} << 25;
-constexpr std::size_t most_idle_textures = 64;
+constexpr std::int64_t max_idle_pixels = std::int64_t{1} << 25;
+constexpr std::size_t max_idle_textures = 64;
 /// What the smallest layer costs in time, in pixels.
-constexpr std::int64_t least_charge = 16'384;
+constexpr std::int64_t min_charge = 16'384;
 
 bool is_idle(const std::shared_ptr<Texture>& texture) { return texture.use_count() == 1; }
 
@@ -33,11 +33,11 @@ void SurfacePool::begin_frame(const Working& working) {
 }
 
 Surface SurfacePool::take(const PixelRect& area, Format format, int size_step) {
-  const int most = std::min(limits::side, context_.driver().largest_side);
-  if (area.width > most || area.height > most) {
-    throw bad_input("drawing this needs {} x {} pixels at once; the limit is {} a side", area.width, area.height, most);
+  const int max = std::min(limits::side, context_.driver().largest_side);
+  if (area.width > max || area.height > max) {
+    throw bad_input("drawing this needs {} x {} pixels at once; the limit is {} a side", area.width, area.height, max);
   }
-  frame_pixels_ += std::max(area.size().area(), least_charge);
+  frame_pixels_ += std::max(area.size().area(), min_charge);
   if (frame_pixels_ > limits::layer_pixels_in_frame) {
     throw bad_input("the layers of one frame come to {} pixels or more; the limit is {}", frame_pixels_,
                     limits::layer_pixels_in_frame);
@@ -45,7 +45,7 @@ Surface SurfacePool::take(const PixelRect& area, Format format, int size_step) {
   ++counts_.layers;
   counts_.layer_pixels += area.size().area();
   if (area.size() == working_.exact_size) size_step = 1;
-  const auto rounded = [&](int side) { return std::min(most, (side + size_step - 1) / size_step * size_step); };
+  const auto rounded = [&](int side) { return std::min(max, (side + size_step - 1) / size_step * size_step); };
   std::shared_ptr<Texture> texture = texture_of({rounded(area.width), rounded(area.height)}, format);
   if (mirrors_ && format == Format::rgba8) texture->mirror(area.size());
   return {.texture = std::move(texture), .viewport = area, .area = area, .saturates = format == Format::rgba32f};
@@ -75,7 +75,7 @@ void SurfacePool::make_room(PixelSize size, Format format) {
       continue;
     }
     idle += texture->size().area();
-    if (idle > most_idle_pixels || ++idle_count > most_idle_textures) texture = nullptr;
+    if (idle > max_idle_pixels || ++idle_count > max_idle_textures) texture = nullptr;
   }
   std::erase(textures_, nullptr);
   if (lent > limits::texture_bytes) {

@@ -33,7 +33,7 @@ struct Working {
 /// for alone, never from what is lying idle.
 class SurfacePool {
  public:
-  /// With `mirrors`, the processor can work on surfaces of bytes.
+  /// With `mirrors`, the CPU can work on surfaces of bytes.
   SurfacePool(const gl::Context& context, Counts& counts, bool mirrors)
       : context_(context), counts_(counts), mirrors_(mirrors) {}
 

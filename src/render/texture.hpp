@@ -11,7 +11,7 @@ namespace offstage::render {
 
 enum class Format : std::uint8_t { r8, rgba8, rgba16f, rgba32f };
 
-/// A texture of one level, whose first row is its top. Some are in the processor's memory too: those pass between
+/// A texture of one level, whose first row is its top. Some are in the CPU's memory too: those pass between
 /// there and GL as each side needs them, and take no memory of GL's until then. Running out of it is the machine's
 /// fault.
 class Texture {
@@ -21,7 +21,7 @@ class Texture {
   /// It shows the bitmap, and never changes.
   Texture(const gl::Context& context, std::shared_ptr<const image::Bitmap> bitmap);
 
-  /// From now on the processor can work on the first `used` texels, which are bytes, and no others count. They start
+  /// From now on the CPU can work on the first `used` texels, which are bytes, and no others count. They start
   /// with `color`, or with no value.
   void mirror(PixelSize used, std::optional<image::Rgba8> color = std::nullopt);
   /// Whether `pixels` can be asked for.

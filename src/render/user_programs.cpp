@@ -19,7 +19,7 @@ using Slot = UserPrograms::Slot;
 
 /// A driver does not say what a program takes, so each is charged the same.
 constexpr std::size_t program_bytes = std::size_t{1} << 18;
-constexpr std::size_t most_programs = 256;
+constexpr std::size_t max_programs = 256;
 
 /// How the values of one type of uniform are set. One of the functions is not null.
 struct Setter {
@@ -131,7 +131,7 @@ std::string_view objection_to(const Slot& slot, const draw::ShaderCode& code) {
   return "declare it without a macro that takes arguments";
 }
 
-/// Reads a band at a time, which stays in the processor's cache.
+/// Reads a band at a time, which stays in the CPU's cache.
 void check_drawn(const Texture& target, const PixelRect& area, const draw::ShaderCode& code) {
   constexpr int band_rows = 32;
   image::Bitmap band;
@@ -142,7 +142,7 @@ void check_drawn(const Texture& target, const PixelRect& area, const draw::Shade
   }
 }
 
-/// Pixels that the processor will want anyway are read only once.
+/// Pixels that the CPU will want anyway are read only once.
 void check_all_drawn(const Surface& target, const draw::ShaderCode& code) {
   const PixelRect all = PixelRect::of(target.viewport.size());
   if (!target.texture->is_mirrored()) return check_drawn(*target.texture, all, code);
@@ -166,7 +166,7 @@ void try_middle(const GladGLContext& gl, const Surface& target, const draw::Shad
 UserPrograms::UserPrograms(const gl::Context& context, Counts& counts)
     : context_(context),
       counts_(counts),
-      compiled_(most_programs * program_bytes),
+      compiled_(max_programs * program_bytes),
       transparent_(context, {1, 1}, Format::rgba8) {
   const std::uint32_t nothing = 0;
   transparent_.write({0, 0, 1, 1}, &nothing, 1);

@@ -1,6 +1,6 @@
 #include "scene/blend.hpp"
 
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage::spec {
 
@@ -40,8 +40,8 @@ struct BlendFactors {
   draw::Factor src = draw::Factor::one;
   draw::Factor dst = draw::Factor::zero;
 
-  static const Table<BlendFactors>& table() {
-    static const Table<BlendFactors> table(
+  static const FieldTable<BlendFactors>& table() {
+    static const FieldTable<BlendFactors> table(
         "Blend factors",
         "The node times `src`, plus what is behind it times `dst`, on premultiplied colour and on alpha. The "
         "constant is GL's initial one, transparent black.",

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage::scene {
 

@@ -5,7 +5,7 @@
 
 #include "animation/animated.hpp"
 #include "geometry/rect.hpp"
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage::scene {
 

@@ -3,13 +3,13 @@
 #include "scene/actions/action_binder.hpp"
 #include "scene/actions/flipbook.hpp"
 #include "scene/load/describe.hpp"
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 
 namespace offstage {
 
-const spec::Table<scene::Node>& scene::Node::table() {
+const spec::FieldTable<scene::Node>& scene::Node::table() {
   using spec::field;
-  static const spec::Table<Node> table(
+  static const spec::FieldTable<Node> table(
       "Node",
       "An object whose `type` names one of the nodes below. All of them take these keys. Local to parent is "
       "T(position) · R(rotation) · S(scale) · K(skew) · T(−anchor × size). The order of work is subtree, `clip`, "
@@ -52,13 +52,13 @@ void scene::Node::finish(spec::Reader& reader, std::span<const spec::Value* cons
   binder.bind(Property::rotation, rotation);
   binder.bind(Property::scale, scale);
   binder.bind(Property::skew, skew);
-  binder.bind(Property::opacity, opacity, {.least = 0, .most = 1});
+  binder.bind(Property::opacity, opacity, {.min = 0, .max = 1});
   binder.bind(Property::tint, tint);
   binder.bind(Property::visible, visible);
 }
 
 void spec::Codec<scene::Node>::read(Reader& reader, const Value& value, const Range& /*range*/, scene::Node& result) {
-  scene::Loader::of(reader).read_node(value, result);
+  scene::SceneReader::of(reader).read_node(value, result);
 }
 
 spec::Form spec::Codec<scene::Node>::form(Schema& schema, const Range& /*range*/) {

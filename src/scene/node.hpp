@@ -48,7 +48,7 @@ struct Node {
   /// Runs once all its keys are read. `layers` are its object, or its `use` and the definitions that this leads to.
   void finish(spec::Reader& reader, std::span<const spec::Value* const> layers, Coordinates coordinates);
 
-  static const spec::Table<Node>& table();
+  static const spec::FieldTable<Node>& table();
 };
 
 }  // namespace offstage::scene

@@ -1,7 +1,7 @@
 #include "scene/pass.hpp"
 
 #include "scene/load/describe.hpp"
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 
 namespace offstage {
 
@@ -15,14 +15,15 @@ using PassCodec = spec::Codec<std::shared_ptr<const scene::Pass>>;
 
 void PassCodec::read(Reader& reader, const Value& value, const Range& /*range*/,
                      std::shared_ptr<const scene::Pass>& result) {
-  result = read_one_of(reader, value, scene::Loader::of(reader).catalogue().passes);
+  result = read_one_of(reader, value, scene::SceneReader::of(reader).catalogue().passes);
 }
 
 spec::Form PassCodec::form(Schema& schema, const Range& /*range*/) {
-  static const Table<std::monostate> common("Pass",
-                                            "An object whose `type` names one of the passes below. They are applied in "
-                                            "order. Their lengths are in the owner's local pixels.",
-                                            {});
+  static const FieldTable<std::monostate> common(
+      "Pass",
+      "An object whose `type` names one of the passes below. They are applied in "
+      "order. Their lengths are in the owner's local pixels.",
+      {});
   return kinds_form(schema, common, scene::catalogue_of(schema).passes);
 }
 

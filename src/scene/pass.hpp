@@ -8,7 +8,7 @@
 #include "animation/animated.hpp"
 #include "draw/pass.hpp"
 #include "scene/coordinates.hpp"
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage::scene {
 

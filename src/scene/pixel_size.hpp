@@ -6,7 +6,7 @@
 /// The size of something that is drawn into.
 template <>
 struct offstage::spec::Codec<offstage::PixelSize> {
-  static constexpr Range side_range{.least = 1, .most = limits::side};
+  static constexpr Range side_range{.min = 1, .max = limits::side};
 
   static void read(Reader& reader, const Value& value, const Range& /*range*/, PixelSize& result) {
     if (value.items().size() != 2) return reader.fail_expecting(value, "[width, height]");

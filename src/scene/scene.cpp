@@ -13,9 +13,9 @@ Instant scene::Scene::instant(std::int64_t frame) const {
   return Instant{.fps = fps, .seed = Seed().with(static_cast<std::uint64_t>(seed))}.at_frame(frame);
 }
 
-const spec::Table<scene::Scene>& scene::Scene::table() {
+const spec::FieldTable<scene::Scene>& scene::Scene::table() {
   using spec::field;
-  static const spec::Table<Scene> table(
+  static const spec::FieldTable<Scene> table(
       "Scene keys", "",
       {field<&Scene::size>("size", "In pixels").required(),
        field<&Scene::background>("background", "What the nodes are drawn over"),

@@ -38,7 +38,7 @@ struct Scene {
   std::int64_t frame_count() const;
   Instant instant(std::int64_t frame) const;
 
-  static const spec::Table<Scene>& table();
+  static const spec::FieldTable<Scene>& table();
 };
 
 Digest digest_of(const Scene& scene, const View& view);

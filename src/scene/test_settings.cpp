@@ -6,9 +6,9 @@
 
 namespace offstage::scene {
 
-const spec::Table<TestSettings>& TestSettings::table() {
+const spec::FieldTable<TestSettings>& TestSettings::table() {
   using spec::field;
-  static const spec::Table<TestSettings> table(
+  static const spec::FieldTable<TestSettings> table(
       "Test", "What `offstage test` compares, and what it forgives. Its flags beat these keys.",
       {field<&TestSettings::frames>("frames", "Those that have a golden; without it, frame 0")
            .at_least(0)

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "image/compare/compare.hpp"
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage::scene {
 
@@ -23,7 +23,7 @@ struct TestSettings {
   void finish(spec::Reader& reader, const spec::Value& value);
   image::Tolerance tolerance() const;
 
-  static const spec::Table<TestSettings>& table();
+  static const spec::FieldTable<TestSettings>& table();
 };
 
 }  // namespace offstage::scene

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 #include "scene/load/tracer.hpp"
 
 namespace offstage {
 namespace scene {
 
-const spec::Table<SetPixel>& SetPixel::table() {
-  static const spec::Table<SetPixel> table(
+const spec::FieldTable<SetPixel>& SetPixel::table() {
+  static const spec::FieldTable<SetPixel> table(
       "Pixel", "Replaces one pixel of a texture, last in a frame.",
       {spec::field<&SetPixel::at>("at", "`[x, y]` from the top-left").required().at_least(0),
        spec::field<&SetPixel::color>("color", "What it becomes").required(),
@@ -18,9 +18,9 @@ const spec::Table<SetPixel>& SetPixel::table() {
   return table;
 }
 
-const spec::Table<Texture>& Texture::table() {
+const spec::FieldTable<Texture>& Texture::table() {
   using spec::field;
-  static const spec::Table<Texture> table(
+  static const spec::FieldTable<Texture> table(
       "Texture",
       "A picture that nodes are drawn into. Sprites and meshes show it by name, in the scene or in other textures. One "
       "that persists and shows itself gets its previous frame.",
@@ -66,8 +66,8 @@ void Texture::finish(spec::Reader& reader, const spec::Value& value) {
 void spec::Codec<scene::Textures>::read(Reader& reader, const Value& value, const Range& /*range*/,
                                         scene::Textures& result) {
   if (!value.is_object()) return reader.fail_expecting(value, "an object of names and textures");
-  scene::TextureGraph& graph = scene::Loader::of(reader).textures();
-  scene::Tracer* const tracer = scene::Loader::of(reader).tracer();
+  scene::TextureGraph& graph = scene::SceneReader::of(reader).textures();
+  scene::Tracer* const tracer = scene::SceneReader::of(reader).tracer();
   result.clear();
   for (const Member& member : value.members()) {
     const Reader::Scope scope(reader, reader.seed().with(member.key));
@@ -91,7 +91,7 @@ spec::Form spec::Codec<scene::Textures>::form(Schema& schema, const Range& range
 void spec::Codec<scene::TextureName>::read(Reader& reader, const Value& value, const Range& /*range*/,
                                            scene::TextureName& result) {
   if (!value.is_string()) return reader.fail_expecting(value, "a texture's name");
-  scene::Loader& loader = scene::Loader::of(reader);
+  scene::SceneReader& loader = scene::SceneReader::of(reader);
   result = loader.textures().find(value);
   if (loader.tracer() != nullptr) loader.tracer()->current().textures.push_back(value.string());
 }

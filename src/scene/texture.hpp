@@ -17,7 +17,7 @@ struct SetPixel {
   Animated<Color> color;
   Animated<int> frame;
 
-  static const spec::Table<SetPixel>& table();
+  static const spec::FieldTable<SetPixel>& table();
 };
 
 /// A named picture that nodes are drawn into, and that sprites show.
@@ -39,7 +39,7 @@ struct Texture {
   void finish(spec::Reader& reader, const spec::Value& value);
   bool may_persist() const { return !persist.is_constant() || persist.initial(); }
 
-  static const spec::Table<Texture>& table();
+  static const spec::FieldTable<Texture>& table();
 };
 
 /// The scene's `textures`, in file order.

@@ -21,9 +21,9 @@ draw::UvMap Uv::at(const Instant& when, Vec2 box) const {
   return {Affine::translation(shift) * Affine::scaling(scale.at(when)) * turn, wrap};
 }
 
-const spec::Table<Uv>& Uv::table() {
+const spec::FieldTable<Uv>& Uv::table() {
   using spec::field;
-  static const spec::Table<Uv> table(
+  static const spec::FieldTable<Uv> table(
       "UV",
       "The point (u, v) of the box, from 0 to 1 rightwards and downwards, is turned about the box's centre, and then "
       "shows the source at (u, v) × scale + offset + speed × time.",

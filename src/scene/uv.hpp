@@ -2,7 +2,7 @@
 
 #include "animation/animated.hpp"
 #include "draw/source.hpp"
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage::scene {
 
@@ -17,7 +17,7 @@ struct Uv {
   /// `box` is the size over which uv runs from 0 to 1, so that turning does not shear.
   draw::UvMap at(const Instant& when, Vec2 box) const;
 
-  static const spec::Table<Uv>& table();
+  static const spec::FieldTable<Uv>& table();
 };
 
 }  // namespace offstage::scene

@@ -13,16 +13,16 @@ namespace {
 
 /// Whether `number` is in `range`; if not, it fails `value`, which the message shows.
 bool expect_in_range(Reader& reader, const Value& value, double number, const Range& range) {
-  if (number > range.most && range.most_is_limit) {
-    reader.fail(value, "{} is over the limit of {}", value.describe(), range.most);
-  } else if (number > range.most) {
-    reader.fail(value, "must be at most {}, not {}", range.most, value.describe());
+  if (number > range.max && range.max_is_limit) {
+    reader.fail(value, "{} is over the limit of {}", value.describe(), range.max);
+  } else if (number > range.max) {
+    reader.fail(value, "must be at most {}, not {}", range.max, value.describe());
   } else if (number < -limits::magnitude) {
     reader.fail(value, "{} is past the limit of {}", value.describe(), -limits::magnitude);
-  } else if (number < range.least || (range.above_least && number == range.least)) {
-    reader.fail(value, "must be {} {}, not {}", range.above_least ? "more than" : "at least", range.least,
+  } else if (number < range.min || (range.above_least && number == range.min)) {
+    reader.fail(value, "must be {} {}, not {}", range.above_least ? "more than" : "at least", range.min,
                 value.describe());
-  } else if (range.above_least && range.least == 0 && number < 1 / limits::magnitude) {
+  } else if (range.above_least && range.min == 0 && number < 1 / limits::magnitude) {
     // Such a number is divided by.
     reader.fail(value, "{} is under the limit of {}", value.describe(), 1 / limits::magnitude);
   } else {
@@ -55,8 +55,8 @@ void read_one(Reader& reader, const Value& value, Range range, Whole& result) {
   if (!value.is_number() || value.number() != std::floor(value.number())) {
     return reader.fail_expecting(value, "a whole number");
   }
-  range.least = std::max(range.least, static_cast<double>(std::numeric_limits<Whole>::min()));
-  range.most = std::min(range.most, static_cast<double>(std::numeric_limits<Whole>::max()));
+  range.min = std::max(range.min, static_cast<double>(std::numeric_limits<Whole>::min()));
+  range.max = std::min(range.max, static_cast<double>(std::numeric_limits<Whole>::max()));
   if (expect_in_range(reader, value, value.number(), range)) result = static_cast<Whole>(value.number());
 }
 
@@ -85,7 +85,7 @@ void read_one(Reader& reader, const Value& value, const Range& range, Length& re
   result = share ? Length{.share = *share} : Length{.pixels = value.number()};
 }
 
-constexpr Range channel_range{.least = 0, .most = 1, .most_is_limit = false};
+constexpr Range channel_range{.min = 0, .max = 1, .max_is_limit = false};
 
 void read_one(Reader& reader, const Value& value, const Range& /*range*/, Color& result) {
   if (value.is_string()) {
@@ -124,15 +124,15 @@ Value color_text_schema() {
 
 Form number_form(std::string_view type, std::string words, const Range& range) {
   Value schema = Value::object({{"type", type}});
-  const bool has_least = range.least > -limits::magnitude;
-  const bool has_most = range.most < limits::magnitude;
-  if (has_least) schema.set(range.above_least ? "exclusiveMinimum" : "minimum", range.least);
-  if (has_most) schema.set("maximum", range.most);
-  if (has_least && has_most && !range.above_least) {
-    words += fmt::format(" from {} to {}", range.least, range.most);
+  const bool has_min = range.min > -limits::magnitude;
+  const bool has_max = range.max < limits::magnitude;
+  if (has_min) schema.set(range.above_least ? "exclusiveMinimum" : "minimum", range.min);
+  if (has_max) schema.set("maximum", range.max);
+  if (has_min && has_max && !range.above_least) {
+    words += fmt::format(" from {} to {}", range.min, range.max);
   } else {
-    if (has_least) words += fmt::format(" {} {}", range.above_least ? ">" : "≥", range.least);
-    if (has_most) words += fmt::format(" up to {}", range.most);
+    if (has_min) words += fmt::format(" {} {}", range.above_least ? ">" : "≥", range.min);
+    if (has_max) words += fmt::format(" up to {}", range.max);
   }
   return {std::move(schema), std::move(words)};
 }
@@ -196,13 +196,13 @@ template struct DeclaredCodec<Pair>;
 template struct DeclaredCodec<Length>;
 template struct DeclaredCodec<Color>;
 
-bool expect_list(Reader& reader, const Value& value, std::size_t fewest, std::size_t most) {
-  if (value.is_array() && value.items().size() >= fewest && value.items().size() <= most) return true;
+bool expect_list(Reader& reader, const Value& value, std::size_t fewest, std::size_t max) {
+  if (value.is_array() && value.items().size() >= fewest && value.items().size() <= max) return true;
   std::string expected = "a list";
-  if (fewest == most) {
-    expected += fmt::format(" of {}", most);
-  } else if (most != SIZE_MAX) {
-    expected += fmt::format(" of {} to {}", fewest, most);
+  if (fewest == max) {
+    expected += fmt::format(" of {}", max);
+  } else if (max != SIZE_MAX) {
+    expected += fmt::format(" of {} to {}", fewest, max);
   } else if (fewest > 0) {
     expected += fmt::format(" of at least {}", fewest);
   }

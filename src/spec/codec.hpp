@@ -89,8 +89,8 @@ struct Codec<std::optional<T>> {
   static Form form(Schema& schema, const Range& range) { return Codec<T>::form(schema, range); }
 };
 
-/// Whether `value` is a list of at least `fewest` and at most `most` items; if not, it fails.
-bool expect_list(Reader& reader, const Value& value, std::size_t fewest, std::size_t most = SIZE_MAX);
+/// Whether `value` is a list of at least `fewest` and at most `max` items; if not, it fails.
+bool expect_list(Reader& reader, const Value& value, std::size_t fewest, std::size_t max = SIZE_MAX);
 
 /// Reads each item of a list into the same place of `results`.
 template <class T>

@@ -9,11 +9,11 @@
 
 namespace offstage::spec {
 
-Form list_form(const Form& item, std::size_t fewest, std::size_t most) {
+Form list_form(const Form& item, std::size_t fewest, std::size_t max) {
   Value schema = Value::object({{"type", "array"}, {"items", item.schema}});
   if (fewest > 0) schema.set("minItems", fewest);
-  if (most != SIZE_MAX) schema.set("maxItems", most);
-  return {std::move(schema), fewest == most ? fmt::format("{} × {}", most, item.words) : "list of " + item.words};
+  if (max != SIZE_MAX) schema.set("maxItems", max);
+  return {std::move(schema), fewest == max ? fmt::format("{} × {}", max, item.words) : "list of " + item.words};
 }
 
 Form tuple_form(std::span<const Form> items, std::size_t fewest, std::string words) {

@@ -79,23 +79,23 @@ class Inker {
     }
   }
 
-  void append(Lettering::Letter letter, Vec2 at) {
-    points_ += letter.outline->points().size();
+  void append(GlyphRun::Glyph glyph, Vec2 at) {
+    points_ += glyph.outline->points().size();
     if (points_ > limits::text_points)
       throw bad_input("its letters have more points than the limit of {}", limits::text_points);
-    if (!letter.bounds.empty()) letters_.push_back({std::move(letter), at});
+    if (!glyph.bounds.empty()) glyphs_.push_back({std::move(glyph), at});
   }
 
   void finish_shape(const std::optional<Color>& color = std::nullopt) {
-    if (letters_.empty()) return;
+    if (glyphs_.empty()) return;
     // A copy has no spare room, and letters are most of the memory of a scene with much text.
-    block_.shapes.push_back({std::make_shared<const Lettering>(letters_, from_ems_), span_, color});
-    letters_.clear();
+    block_.shapes.push_back({std::make_shared<const GlyphRun>(glyphs_, from_ems_), span_, color});
+    glyphs_.clear();
   }
 
   const Text& text_;
   Block& block_;
-  std::vector<Lettering::Placed> letters_;
+  std::vector<GlyphRun::Placed> glyphs_;
   Affine from_ems_;
   std::size_t span_ = 0;
   std::size_t points_ = 0;
@@ -130,14 +130,14 @@ class Shapings {
 
 Rect Block::ink_bounds(const Affine& transform) const {
   Rect ink;
-  for (const Shape& shape : shapes) ink = hull(ink, shape.letters->bounds(transform));
+  for (const Shape& shape : shapes) ink = hull(ink, shape.glyphs->bounds(transform));
   for (const Picture& each : pictures) ink = hull(ink, transform.bounds(each.box));
   return ink;
 }
 
 std::size_t Block::bytes() const {
   std::size_t sum = 0;
-  for (const Shape& shape : shapes) sum += sizeof(Shape) + sizeof(Lettering) + shape.letters->letters().size_bytes();
+  for (const Shape& shape : shapes) sum += sizeof(Shape) + sizeof(GlyphRun) + shape.glyphs->glyphs().size_bytes();
   for (const Picture& each : pictures)
     sum += static_cast<std::size_t>(each.region.size().area()) * sizeof(image::Rgba8);
   return sum;

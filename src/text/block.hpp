@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "geometry/lettering.hpp"
+#include "geometry/glyph_run.hpp"
 #include "text/paragraph.hpp"
 
 namespace offstage::text {
@@ -13,7 +13,7 @@ namespace offstage::text {
 struct Block {
   /// The glyphs of one span on one line, or one layer of a colour glyph.
   struct Shape {
-    std::shared_ptr<const Lettering> letters;
+    std::shared_ptr<const GlyphRun> glyphs;
     std::size_t span = 0;
     std::optional<Color> color;  ///< Without it, the span's.
   };

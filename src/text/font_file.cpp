@@ -64,7 +64,7 @@ class OpenTypeFont final : public Font {
 
   std::shared_ptr<const Face> face(Look look) const override {
     // An animated weight or size would otherwise keep hundreds.
-    constexpr std::size_t most_faces = 16;
+    constexpr std::size_t max_faces = 16;
     const Design& design = traits_.design;
     const Variation variation{.weight = std::clamp(look.weight, design.lightest, design.heaviest),
                               .optical_size = optical_size_for(look.size),
@@ -75,7 +75,7 @@ class OpenTypeFont final : public Font {
     const Digest key = hasher.add(variation.thickened).add(variation.slanted).digest();
     const std::lock_guard lock(mutex_);
     if (const auto found = faces_.find(key); found != faces_.end()) return found->second;
-    if (faces_.size() == most_faces) faces_.clear();
+    if (faces_.size() == max_faces) faces_.clear();
     return faces_[key] = make_open_type_face(tables_.get(), variation, key);
   }
 

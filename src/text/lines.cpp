@@ -111,15 +111,15 @@ bool Lines::overflows(const Frame& frame) const {
 
 Lines fit_lines(const ParagraphsAtScale& paragraphs_at, const Frame& frame) {
   const auto shrunk = [&](std::int64_t steps) {
-    const double scale = std::max(frame.least_scale, 1 - static_cast<double>(steps) * frame.scale_step);
+    const double scale = std::max(frame.min_scale, 1 - static_cast<double>(steps) * frame.scale_step);
     return Wrapper(frame, scale).wrap(paragraphs_at(scale));
   };
   const auto fits = [&](const Lines& lines) { return !lines.is_cut && !lines.overflows(frame); };
   Lines best = shrunk(0);
-  if (fits(best) || frame.least_scale >= 1) return best;
+  if (fits(best) || frame.min_scale >= 1) return best;
 
   std::int64_t too_few = 0;
-  auto enough = static_cast<std::int64_t>(std::ceil((1 - frame.least_scale) / frame.scale_step));
+  auto enough = static_cast<std::int64_t>(std::ceil((1 - frame.min_scale) / frame.scale_step));
   best = shrunk(enough);
   if (!fits(best)) return best;
   while (enough - too_few > 1) {

@@ -172,7 +172,7 @@ void Paragraph::put_in_visual_order(std::vector<Range>& runs) const {
 
 std::vector<Glyph> Paragraph::shape_run(Range run) const {
   // HarfBuzz's work grows with the seams times the glyphs.
-  constexpr std::size_t most_seams = 256;
+  constexpr std::size_t max_seams = 256;
   const Span& span = span_at(run.begin);
   std::vector<std::size_t> seams;
   for (std::size_t i = run.begin + 1; i < run.end; ++i) {
@@ -182,7 +182,7 @@ std::vector<Glyph> Paragraph::shape_run(Range run) const {
   const bool is_spaced =
       span.letter_spacing != 0 && has_optional_ligatures(scripts_[run.begin]) && !face.traits().may_shape_blanks;
   const bool right_to_left = levels_.of_characters[run.begin] % 2 == 1;
-  const bool has_ligatures = !is_spaced && seams.size() <= most_seams;
+  const bool has_ligatures = !is_spaced && seams.size() <= max_seams;
   if (!has_ligatures) seams.clear();
   std::vector<Glyph> glyphs = face.shape(
       {characters_, run.begin, run.end, right_to_left, scripts_[run.begin], span.language, has_ligatures, seams});

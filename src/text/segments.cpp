@@ -75,7 +75,7 @@ bool opens_isolate(FriBidiCharType type) { return FRIBIDI_IS_ISOLATE(type) != 0 
 /// There are 125 levels, and each isolate or embedding takes up to two. Those that could pass the last lose their
 /// effect, as Unicode has it for those that do.
 void disarm_deep_nesting(std::vector<FriBidiCharType>& types) {
-  constexpr std::size_t most_depth = 61;
+  constexpr std::size_t max_depth = 61;
   std::size_t depth = 0;
   std::vector<std::size_t> isolate_depths;
   for (FriBidiCharType& type : types) {
@@ -92,7 +92,7 @@ void disarm_deep_nesting(std::vector<FriBidiCharType>& types) {
       own_depth = ++depth;
       if (opens_isolate(type)) isolate_depths.push_back(depth);
     }
-    if (own_depth > most_depth) type = FRIBIDI_TYPE_BN;
+    if (own_depth > max_depth) type = FRIBIDI_TYPE_BN;
   }
 }
 

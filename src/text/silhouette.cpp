@@ -19,8 +19,8 @@ constexpr double chord_tolerance = 12;
 constexpr double shortest_part = 24;
 /// Products of coordinates stay within 64 bits.
 constexpr double widest_tangle_ems = 4'096;
-constexpr std::size_t most_chords = 100'000;
-constexpr std::size_t most_neighbours_of_a_chord = 256;
+constexpr std::size_t max_chords = 100'000;
+constexpr std::size_t max_neighbours_of_a_chord = 256;
 
 struct GridPoint {
   std::int64_t x = 0;
@@ -85,7 +85,7 @@ class Tangle {
     Vec2 start;
     Vec2 at;
     for (const Path::Verb verb : path.verbs()) {
-      if (chords_.size() > most_chords) break;
+      if (chords_.size() > max_chords) break;
       if (verb == Path::Verb::move) {
         start = at = *next++;
         continue;
@@ -99,10 +99,10 @@ class Tangle {
 
   /// Nothing if that is the contours as they stand, or would take too long to find.
   std::optional<Path> border() && {
-    constexpr int most_rounds = 4;
+    constexpr int max_rounds = 4;
     const std::size_t whole_chords = chords_.size();
     // Splitting at a point of the grid bends a chord a little, so that it may meet another.
-    for (int round = 0; round < most_rounds; ++round) {
+    for (int round = 0; round < max_rounds; ++round) {
       const std::size_t before = chords_.size();
       if (!split_where_chords_meet()) return std::nullopt;
       if (chords_.size() == before) break;
@@ -167,8 +167,7 @@ class Tangle {
       for (std::size_t b = a + 1; b < chords_.size() && chords_[b].left() <= chords_[a].right() + 1; ++b, ++pairs) {
         add_cuts(a, b, cuts);
       }
-      if (pairs > chords_.size() * most_neighbours_of_a_chord || chords_.size() + cuts.size() > most_chords)
-        return false;
+      if (pairs > chords_.size() * max_neighbours_of_a_chord || chords_.size() + cuts.size() > max_chords) return false;
     }
     // From the far end of each chord, so that what is left of it keeps its index.
     std::sort(cuts.rbegin(), cuts.rend());
@@ -274,10 +273,10 @@ class Tangle {
 
 }  // namespace
 
-Path silhouette(const Lettering& lettering) {
-  const auto bounds_of = [](const Lettering::Placed& glyph) { return glyph.letter.bounds.moved(glyph.at); };
-  std::vector<Lettering::Placed> glyphs(lettering.letters().begin(), lettering.letters().end());
-  std::ranges::stable_sort(glyphs, {}, [&](const Lettering::Placed& glyph) { return bounds_of(glyph).left; });
+Path silhouette(const GlyphRun& run) {
+  const auto bounds_of = [](const GlyphRun::Placed& glyph) { return glyph.glyph.bounds.moved(glyph.at); };
+  std::vector<GlyphRun::Placed> glyphs(run.glyphs().begin(), run.glyphs().end());
+  std::ranges::stable_sort(glyphs, {}, [&](const GlyphRun::Placed& glyph) { return bounds_of(glyph).left; });
   const Affine to_grid = Affine::scaling({grid_steps_to_em, grid_steps_to_em});
   const Affine from_grid = Affine::scaling({1 / grid_steps_to_em, 1 / grid_steps_to_em});
 
@@ -286,16 +285,16 @@ Path silhouette(const Lettering& lettering) {
     const Vec2 origin = next->at;
     Rect bounds = bounds_of(*next);
     Path touching;
-    const auto touches = [&](const Lettering::Placed& glyph) {
+    const auto touches = [&](const GlyphRun::Placed& glyph) {
       return bounds_of(glyph).left <= bounds.right + 1 / grid_steps_to_em;
     };
     for (const auto first = next; next == first || (next != glyphs.end() && touches(*next)); ++next) {
       bounds = hull(bounds, bounds_of(*next));
-      touching.append(*next->letter.outline, to_grid * Affine::translation(next->at - origin));
+      touching.append(*next->glyph.outline, to_grid * Affine::translation(next->at - origin));
     }
     const bool is_near = length(bounds.including(origin).size()) <= widest_tangle_ems;
     const std::optional<Path> border = is_near ? Tangle(touching).border() : std::nullopt;
-    all.append(border ? *border : touching, lettering.from_ems() * Affine::translation(origin) * from_grid);
+    all.append(border ? *border : touching, run.from_ems() * Affine::translation(origin) * from_grid);
   }
   return all;
 }

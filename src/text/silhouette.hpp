@@ -1,11 +1,11 @@
 #pragma once
 
-#include "geometry/lettering.hpp"
+#include "geometry/glyph_run.hpp"
 
 namespace offstage::text {
 
-/// The border of what a lettering fills, to be stroked. It leaves out the contours that lie inside ink, which variable
+/// The border of what a run fills, to be stroked. It leaves out the contours that lie inside ink, which variable
 /// fonts and joined scripts are full of. Glyphs that are piled too deeply to untangle keep all their contours.
-Path silhouette(const Lettering& lettering);
+Path silhouette(const GlyphRun& run);
 
 }  // namespace offstage::text

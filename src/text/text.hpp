@@ -36,9 +36,9 @@ struct Frame {
   Align align = Align::start;
   double share_above = 0;  ///< Of the spare height.
   std::size_t max_lines = SIZE_MAX;
-  double least_scale = 1;  ///< How far the text may shrink to fit.
-  double scale_step = 1;   ///< It shrinks by a whole number of these, or to the least.
-  bool y_is_up = false;    ///< The box's origin is its bottom-left corner.
+  double min_scale = 1;   ///< How far the text may shrink to fit.
+  double scale_step = 1;  ///< It shrinks by a whole number of these, or to the least.
+  bool y_is_up = false;   ///< The box's origin is its bottom-left corner.
 
   double wrap_width() const { return width.value_or(widest); }
 };

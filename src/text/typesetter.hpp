@@ -20,8 +20,8 @@ class Typesetter {
   explicit Typesetter(std::size_t budget_bytes = default_budget) : blocks_(budget_bytes), silhouettes_(budget_bytes) {}
 
   std::shared_ptr<const Block> set(const Text& text, const Frame& frame);
-  /// What a stroke of the lettering follows.
-  std::shared_ptr<const Path> silhouette_of(const Lettering& lettering);
+  /// What a stroke of the run follows.
+  std::shared_ptr<const Path> silhouette_of(const GlyphRun& run);
 
   const Fonts& built_in_fonts();
   /// Listed again once their folders have changed.

@@ -19,8 +19,8 @@
 #include "image/codec/unwrap.hpp"
 #include "jobs/inputs/loader.hpp"
 #include "jobs/inputs/made_scene.hpp"
-#include "jobs/plan/rehearsal.hpp"
-#include "jobs/run/painter.hpp"
+#include "jobs/plan/dry_run.hpp"
+#include "jobs/run/frame_worker.hpp"
 #include "passes/shader_file.hpp"
 #include "raster/coverage.hpp"
 #include "scene/evaluate/inspect.hpp"
@@ -187,10 +187,10 @@ void shader(ByteView input) {
 
 /// Small, so that there is time for many. The input's length picks the frame.
 void draw(const scene::Scene& scene, ByteView input) {
-  static auto* const painter = new jobs::Painter({});  // The driver may be gone by the time that statics end.
+  static auto* const worker = new jobs::FrameWorker({});  // The driver may be gone by the time that statics end.
   const scene::View view{.scale = std::min(1.0, 64.0 / std::max(scene.size.width, scene.size.height))};
   scene::check_view(scene, view);
-  painter->paint(scene, static_cast<std::int64_t>(input.size() % 16), view);
+  worker->paint(scene, static_cast<std::int64_t>(input.size() % 16), view);
 }
 
 void bmfont(ByteView input) {
@@ -214,7 +214,7 @@ void loading(ByteView input) {
   scene::check_view(scene, {});
   scene.frame_count();
   scene::inspect(scene, frame, {});
-  jobs::rehearse(scene, frame, {});
+  jobs::dry_run(scene, frame, {});
   const golden::Record made = golden::record_of_scene("scene.json", scene, origin, frame, {});
   require(record_in(golden::text_of(made)).has_value(), "a record that was made can be read");
 }

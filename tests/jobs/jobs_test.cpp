@@ -36,7 +36,7 @@ TEST(OrderedSink, WritesInOrderAndHoldsBackThoseAhead) {
     EXPECT_EQ(piece[0], index);
     if (index == 200) throw machine_fault("full");
   });
-  const auto failure = Workers({}, 8).run(250, [&](Painter&, std::int64_t index) {
+  const auto failure = Workers({}, 8).run(250, [&](FrameWorker&, std::int64_t index) {
     if (!sink.wait_for_room(index)) return;
     EXPECT_LT(index, written + window);
     sink.put(index, {static_cast<std::uint8_t>(index)});
@@ -97,16 +97,16 @@ TEST(Cores, TheTightestQuotaAboveTheProcessCounts) {
 TEST(Workers, EachTaskRunsOnceAndEachWorkersTasksRise) {
   Workers workers({}, 3);
   std::mutex mutex;
-  std::map<const Painter*, std::vector<std::int64_t>> taken;
+  std::map<const FrameWorker*, std::vector<std::int64_t>> taken;
   std::latch together(3);
-  EXPECT_FALSE(workers.run(500, [&](Painter& painter, std::int64_t index) {
+  EXPECT_FALSE(workers.run(500, [&](FrameWorker& worker, std::int64_t index) {
     if (index < 3) together.arrive_and_wait();
     const std::lock_guard lock(mutex);
-    taken[&painter].push_back(index);
+    taken[&worker].push_back(index);
   }));
   EXPECT_EQ(taken.size(), 3U);
   std::vector<std::int64_t> all;
-  for (const auto& [painter, indices] : taken) {
+  for (const auto& [worker, indices] : taken) {
     EXPECT_TRUE(std::is_sorted(indices.begin(), indices.end()));
     all.insert(all.end(), indices.begin(), indices.end());
   }
@@ -121,7 +121,7 @@ TEST(Workers, TheFailureIsTheEarliestTasksNotTheQuickests) {
   for (int round = 0; round < 50; ++round) {
     std::latch later_is_failing(1);
     std::atomic<int> started = 0;
-    const auto failure = workers.run(100, [&](Painter&, std::int64_t index) {
+    const auto failure = workers.run(100, [&](FrameWorker&, std::int64_t index) {
       ++started;
       if (index == 4) later_is_failing.wait();
       if (index == 5) later_is_failing.count_down();
@@ -130,7 +130,7 @@ TEST(Workers, TheFailureIsTheEarliestTasksNotTheQuickests) {
     ASSERT_STREQ(failure ? failure->error.what() : "none", "task 4");
     ASSERT_EQ(started, 6);
   }
-  EXPECT_TRUE(mentions(failure_of([&] { workers.run_one([](Painter&) { throw std::bad_alloc(); }); }), {"memory"}));
+  EXPECT_TRUE(mentions(failure_of([&] { workers.run_one([](FrameWorker&) { throw std::bad_alloc(); }); }), {"memory"}));
 }
 
 }  // namespace

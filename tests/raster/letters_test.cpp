@@ -11,7 +11,7 @@
 namespace offstage::raster {
 namespace {
 
-Lettering::Letter letter_of(std::string_view data) {
+GlyphRun::Glyph letter_of(std::string_view data) {
   const auto outline = std::make_shared<const Path>(parse_path(data));
   return {outline, outline->bounds(), Digest::of(as_bytes(data))};
 }
@@ -39,14 +39,14 @@ TEST(FlatLetter, KnowsWhenASumOfAreasIsExact) {
 }
 
 TEST(LetterScanner, CoversTheAreaOfASquare) {
-  const Lettering lettering({{letter_of(square_letter), {0.125, 0.25}}}, Affine::scaling({2, 2}));
+  const GlyphRun run({{letter_of(square_letter), {0.125, 0.25}}}, Affine::scaling({2, 2}));
   std::vector<std::uint8_t> mask(9, 7);
-  LetterScanner().cover(lettering, {}, {3, 3}, mask.data());
+  LetterScanner().cover(run, {}, {3, 3}, mask.data());
   EXPECT_EQ(mask, (std::vector<std::uint8_t>{96, 128, 32, 191, 255, 64, 96, 128, 32}));
 }
 
 TEST(LetterScanner, CoversAsTheJoinedOutlinesDo) {
-  std::vector<Lettering::Letter> alphabet;
+  std::vector<GlyphRun::Glyph> alphabet;
   for (const std::string_view data : tangled_letters) alphabet.push_back(letter_of(data));
   for (const std::string_view data : {square_letter, ring_letter, slanted_letter}) {
     alphabet.insert(alphabet.end(), 4, letter_of(data));
@@ -58,25 +58,25 @@ TEST(LetterScanner, CoversAsTheJoinedOutlinesDo) {
     const auto between = [&](double low, double high) {
       return low + (high - low) * Seed().with(round).with(++drawn).uniform();
     };
-    std::vector<Lettering::Placed> letters;
+    std::vector<GlyphRun::Placed> letters;
     for (double x = -1; letters.size() < 8; x += between(0.3, 2)) {
       const auto& letter = alphabet[static_cast<std::size_t>(between(0, static_cast<double>(alphabet.size())))];
       letters.push_back({letter, {x, between(-0.3, 0.3)}});
     }
     const double em = round % 10 == 0 ? between(150, 400) : between(4, 40);
-    const Lettering lettering(letters, Affine::scaling({em, round % 4 == 0 ? -em : em}));
+    const GlyphRun run(letters, Affine::scaling({em, round % 4 == 0 ? -em : em}));
     const Affine to_pixels = Affine::translation({3.3, 17.7}) * Affine::rotation(round % 2 == 0 ? 0 : between(-60, 60));
 
     std::vector<std::uint8_t> mask(size.area());
     std::vector<std::uint8_t> expected(size.area());
-    scanner.cover(lettering, to_pixels, size, mask.data());
-    cover(lettering.joined(), FillRule::nonzero, to_pixels, PixelRect::of(size), expected.data(), size.width);
+    scanner.cover(run, to_pixels, size, mask.data());
+    cover(run.joined(), FillRule::nonzero, to_pixels, PixelRect::of(size), expected.data(), size.width);
     const auto gap = [](int a, int b) { return std::abs(a - b); };
     const auto worse = [](int a, int b) { return std::max(a, b); };
     ASSERT_LE(std::inner_product(mask.begin(), mask.end(), expected.begin(), 0, worse, gap), 2) << "round " << round;
-    const Rect bounds = lettering.joined().bounds(to_pixels);
-    ASSERT_NEAR(lettering.bounds(to_pixels).right, bounds.right, 1e-9);
-    ASSERT_NEAR(lettering.bounds(to_pixels).top, bounds.top, 1e-9);
+    const Rect bounds = run.joined().bounds(to_pixels);
+    ASSERT_NEAR(run.bounds(to_pixels).right, bounds.right, 1e-9);
+    ASSERT_NEAR(run.bounds(to_pixels).top, bounds.top, 1e-9);
   }
 }
 

@@ -175,7 +175,7 @@ TEST(Backdrops, FollowTheirOwner) {
 
 /// Boxes, sprites, layers and blends, the same for the same seed.
 draw::Item some_item(Seed seed) {
-  const auto number = [&](std::uint64_t part, double most) { return seed.with(part).uniform() * most; };
+  const auto number = [&](std::uint64_t part, double max) { return seed.with(part).uniform() * max; };
   const Affine place = turned(number(0, 2) < 1 ? 0 : number(1, 90), {number(2, 100), number(3, 100)});
   const Color color{number(4, 1), number(5, 1), number(6, 1), number(7, 1)};
   draw::Item shape = box({0, 0, number(8, 150), number(9, 150)}, color, place, {3, 3});

@@ -3,7 +3,7 @@
 #include "base/random.hpp"
 #include "render/stage.hpp"
 
-// The processor and GL draw the same patches, and hand pixels to each other in the middle of a frame.
+// The CPU and GL draw the same patches, and hand pixels to each other in the middle of a frame.
 namespace offstage::render::stage {
 namespace {
 

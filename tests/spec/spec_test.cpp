@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "assets/library.hpp"
+#include "spec/field_table.hpp"
 #include "spec/json.hpp"
-#include "spec/table.hpp"
 #include "support/failure.hpp"
 #include "support/scratch.hpp"
 
@@ -24,8 +24,8 @@ struct Kite {
   Lengths position;
   std::vector<Kite> others;
 
-  static const Table<Kite>& table() {
-    static const Table<Kite> table(
+  static const FieldTable<Kite>& table() {
+    static const FieldTable<Kite> table(
         "Kite", "",
         {field<&Kite::tails>("tails", "").required().at_least(1).up_to_limit(9), field<&Kite::color>("color", ""),
          field<&Kite::position>("position", ""), field<&Kite::others>("others", "")});
@@ -90,7 +90,7 @@ TEST(Json, IsWrittenValidWhateverItHolds) {
             "{\n  \"b\": [1, 2],\n  \"a\": [\n    {},\n    []\n  ]\n}");
 }
 
-TEST(Table, ReadsMembersAndKeepsDefaults) {
+TEST(FieldTable, ReadsMembersAndKeepsDefaults) {
   const Kite kite =
       kite_of(R"({"tails": 3.0, "position": [4, " 25 %"], "others": [{"tails": 2, "color": [1, 0.5, 0]}]})");
   EXPECT_EQ(kite.tails, 3);
@@ -99,7 +99,7 @@ TEST(Table, ReadsMembersAndKeepsDefaults) {
   EXPECT_EQ(kite.others.at(0).color, (Color{1, 0.5, 0, 1}));
 }
 
-TEST(Table, CountsCharactersAndEveryKindOfLineEnd) {
+TEST(FieldTable, CountsCharactersAndEveryKindOfLineEnd) {
   for (const std::string_view end : {"\n", "\r\n", "\r"}) {
     EXPECT_EQ(
         kite_failure(fmt::format(R"({{"tails": 1,{0}/* é{0}é */ "others": [{{"tails": 1}}, {{"tails":0}}]}})", end)),
@@ -107,7 +107,7 @@ TEST(Table, CountsCharactersAndEveryKindOfLineEnd) {
   }
 }
 
-TEST(Table, TellsEveryMistakeOnceInTheFilesOrder) {
+TEST(FieldTable, TellsEveryMistakeOnceInTheFilesOrder) {
   EXPECT_EQ(kite_failure(R"({"others": [{}], "tials": 1, "color": "red", "color": "red"})"),
             "a.json:1:13: /others/0: \"tails\" is required\n"
             "a.json:1:18: /tials: unknown key; did you mean \"tails\"?\n"

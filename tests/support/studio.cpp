@@ -8,26 +8,26 @@
 #include <memory>
 
 #include "jobs/inputs/loader.hpp"
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 
 namespace offstage::test {
 namespace {
 
-/// Holds the one painter, and ends it while the driver is still loaded.
+/// Holds the one worker, and ends it while the driver is still loaded.
 class SharedPainter : public testing::Environment {
  public:
-  jobs::Painter& get() {
-    if (!painter_) {
+  jobs::FrameWorker& get() {
+    if (!worker_) {
       const char* const name = std::getenv("OFFSTAGE_TEST_BACKEND");
       const bool osmesa = name != nullptr && std::string_view(name) == "osmesa";
-      painter_ = std::make_unique<jobs::Painter>(gl::Choice{osmesa ? gl::Backend::osmesa : gl::Backend::egl});
+      worker_ = std::make_unique<jobs::FrameWorker>(gl::Choice{osmesa ? gl::Backend::osmesa : gl::Backend::egl});
     }
-    return *painter_;
+    return *worker_;
   }
-  void TearDown() override { painter_.reset(); }
+  void TearDown() override { worker_.reset(); }
 
  private:
-  std::unique_ptr<jobs::Painter> painter_;
+  std::unique_ptr<jobs::FrameWorker> worker_;
 };
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): GoogleTest owns it.

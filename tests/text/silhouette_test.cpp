@@ -12,7 +12,7 @@
 namespace offstage::text {
 namespace {
 
-Lettering lettering_of(std::string_view data) {
+GlyphRun run_of(std::string_view data) {
   const auto outline = std::make_shared<const Path>(parse_path(data));
   return {{{{outline, outline->bounds(), {}}, {}}}, {}};
 }
@@ -27,7 +27,7 @@ std::vector<std::uint8_t> coverage_of(const Path& path, const std::variant<FillR
 /// From the area of a thin stroke.
 double border_length(std::string_view data) {
   constexpr double width = 0.02;
-  const auto mask = coverage_of(silhouette(lettering_of(data)), Pen{width});
+  const auto mask = coverage_of(silhouette(run_of(data)), Pen{width});
   return std::accumulate(mask.begin(), mask.end(), 0.0) / 255 / (100 * 100) / width;
 }
 
@@ -50,18 +50,18 @@ TEST(Silhouette, IsTheBorderOfTheUnion) {
 TEST(Silhouette, OfPiledGlyphsIsClosedAndWoundOnce) {
   const auto face = read_built_in_fonts().back()->face({});
   for (std::uint32_t first = 4; first < 300; first += 3) {
-    std::vector<Lettering::Placed> glyphs;
+    std::vector<GlyphRun::Placed> glyphs;
     for (std::uint32_t i = 0; i < 4; ++i) {
       const auto artwork = face->artwork(first + i % 3);
       glyphs.push_back({{{artwork, &artwork->outline}, artwork->outline_bounds, {}}, {0.037 * i, 0}});
     }
-    const Lettering lettering(glyphs, {});
-    const Path border = silhouette(lettering);
+    const GlyphRun run(glyphs, {});
+    const Path border = silhouette(run);
     EXPECT_EQ(std::ranges::count(border.verbs(), Path::Verb::move),
               std::ranges::count(border.verbs(), Path::Verb::close));
     const auto is_near = [](int a, int b) { return std::abs(a - b) <= 16; };
-    EXPECT_TRUE(std::ranges::equal(coverage_of(border, FillRule::evenodd),
-                                   coverage_of(lettering.joined(), FillRule::nonzero), is_near))
+    EXPECT_TRUE(std::ranges::equal(coverage_of(border, FillRule::evenodd), coverage_of(run.joined(), FillRule::nonzero),
+                                   is_near))
         << first;
   }
 }

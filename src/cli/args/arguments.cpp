@@ -9,7 +9,7 @@
 namespace offstage::cli {
 namespace {
 
-std::int64_t whole_number(std::string_view flag, std::string_view value, std::string_view part, std::int64_t most,
+std::int64_t whole_number(std::string_view flag, std::string_view value, std::string_view part, std::int64_t max,
                           std::string_view form, Sign sign = Sign::not_negative) {
   part = trimmed(part);
   const bool is_negative = sign == Sign::any && part.starts_with('-');
@@ -18,8 +18,8 @@ std::int64_t whole_number(std::string_view flag, std::string_view value, std::st
     throw bad_value(flag, value, fmt::format("expected {}", form));
   }
   std::int64_t number = 0;
-  if (std::from_chars(part.data(), part.data() + part.size(), number).ec != std::errc{} || number > most) {
-    throw bad_value(flag, value, fmt::format("over the limit of {}", most));
+  if (std::from_chars(part.data(), part.data() + part.size(), number).ec != std::errc{} || number > max) {
+    throw bad_value(flag, value, fmt::format("over the limit of {}", max));
   }
   return is_negative ? -number : number;
 }
@@ -30,12 +30,12 @@ Error bad_value(std::string_view flag, std::string_view value, std::string_view 
   return bad_input("{} {}: {}", flag, in_quotes(value), cause);
 }
 
-std::vector<std::int64_t> whole_numbers(std::string_view flag, std::string_view value, char separator,
-                                        std::int64_t most, std::string_view form, Sign sign) {
+std::vector<std::int64_t> whole_numbers(std::string_view flag, std::string_view value, char separator, std::int64_t max,
+                                        std::string_view form, Sign sign) {
   std::vector<std::int64_t> numbers;
   for (std::size_t start = 0; start <= value.size();) {
     const std::size_t end = std::min(value.find(separator, start), value.size());
-    numbers.push_back(whole_number(flag, value, value.substr(start, end - start), most, form, sign));
+    numbers.push_back(whole_number(flag, value, value.substr(start, end - start), max, form, sign));
     start = end + 1;
   }
   return numbers;
@@ -50,12 +50,12 @@ std::optional<std::string> Arguments::text(std::string_view flag) const {
   return values_.at(flag).front();
 }
 
-std::optional<std::int64_t> Arguments::integer(std::string_view flag, std::int64_t least, std::int64_t most) const {
+std::optional<std::int64_t> Arguments::integer(std::string_view flag, std::int64_t min, std::int64_t max) const {
   const std::optional<std::string> value = text(flag);
   if (!value) return std::nullopt;
-  const std::string form = fmt::format("a whole number from {} to {}", least, most);
-  const std::int64_t number = whole_number(flag, *value, *value, most, form);
-  if (number < least) throw bad_value(flag, *value, "expected " + form);
+  const std::string form = fmt::format("a whole number from {} to {}", min, max);
+  const std::int64_t number = whole_number(flag, *value, *value, max, form);
+  if (number < min) throw bad_value(flag, *value, "expected " + form);
   return number;
 }
 

@@ -26,7 +26,7 @@ class Arguments {
   bool has(std::string_view flag) const { return values_.contains(flag); }
   std::vector<std::string> all(std::string_view flag) const;
   std::optional<std::string> text(std::string_view flag) const;
-  std::optional<std::int64_t> integer(std::string_view flag, std::int64_t least, std::int64_t most) const;
+  std::optional<std::int64_t> integer(std::string_view flag, std::int64_t min, std::int64_t max) const;
   /// Finite, and not negative.
   std::optional<double> number(std::string_view flag) const;
 
@@ -42,8 +42,8 @@ Error bad_value(std::string_view flag, std::string_view value, std::string_view 
 
 enum class Sign : std::uint8_t { not_negative, any };
 
-/// The parts of `value` between separators, as whole numbers no larger than `most`. `form` describes a good value.
-std::vector<std::int64_t> whole_numbers(std::string_view flag, std::string_view value, char separator,
-                                        std::int64_t most, std::string_view form, Sign sign = Sign::not_negative);
+/// The parts of `value` between separators, as whole numbers no larger than `max`. `form` describes a good value.
+std::vector<std::int64_t> whole_numbers(std::string_view flag, std::string_view value, char separator, std::int64_t max,
+                                        std::string_view form, Sign sign = Sign::not_negative);
 
 }  // namespace offstage::cli

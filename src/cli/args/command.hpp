@@ -26,7 +26,7 @@ struct Flag {
 struct Operands {
   std::string_view name;
   bool repeated = false;
-  std::size_t most = 1;  ///< Unless they are repeated.
+  std::size_t max = 1;  ///< Unless they are repeated.
 };
 
 struct Example {

@@ -51,13 +51,13 @@ std::vector<std::string> operands_among(const Command& command, const std::vecto
 
   const Operands& wanted = command.operands;
   if (!wanted.name.empty() && operands.empty())
-    throw bad_usage(command, fmt::format("{} {} missing", wanted.name, wanted.most > 1 ? "are" : "is"));
-  const std::size_t most = wanted.name.empty() ? 0 : wanted.most;
-  if (!wanted.repeated && operands.size() > most) {
-    throw bad_usage(command, fmt::format("{} is one argument too many", in_quotes(operands[most])));
+    throw bad_usage(command, fmt::format("{} {} missing", wanted.name, wanted.max > 1 ? "are" : "is"));
+  const std::size_t max = wanted.name.empty() ? 0 : wanted.max;
+  if (!wanted.repeated && operands.size() > max) {
+    throw bad_usage(command, fmt::format("{} is one argument too many", in_quotes(operands[max])));
   }
   if (std::find(operands.begin(), operands.end(), "") != operands.end()) {
-    throw bad_usage(command, fmt::format("{} is empty", wanted.most > 1 ? "an argument" : wanted.name));
+    throw bad_usage(command, fmt::format("{} is empty", wanted.max > 1 ? "an argument" : wanted.name));
   }
   return operands;
 }

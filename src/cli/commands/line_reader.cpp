@@ -15,7 +15,7 @@ std::optional<std::string> LineReader::next() {
   std::string line;
   while (!has_ended_) {
     const std::size_t end = unread_.find('\n');
-    line += unread_.substr(0, std::min(end, most_kept_ - line.size()));
+    line += unread_.substr(0, std::min(end, max_kept_ - line.size()));
     if (end != std::string_view::npos) {
       unread_.remove_prefix(end + 1);
       return line;

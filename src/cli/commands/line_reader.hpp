@@ -12,7 +12,7 @@ namespace offstage::cli {
 class LineReader {
  public:
   /// Of a longer line, only `most_kept` bytes are kept.
-  explicit LineReader(std::size_t most_kept) : most_kept_(most_kept) {}
+  explicit LineReader(std::size_t max_kept) : max_kept_(max_kept) {}
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;
 
@@ -22,7 +22,7 @@ class LineReader {
  private:
   void fill();
 
-  std::size_t most_kept_;
+  std::size_t max_kept_;
   std::array<char, 65'536> block_{};
   std::string_view unread_;  ///< Within the block.
   bool has_ended_ = false;

@@ -62,7 +62,7 @@ class RequestReader {
         reader_.fail_at(member.offset,
                         "unknown key" + (hint.empty() ? "; expected " + alternatives(request_keys) : hint));
         // A line of a million wrong keys must not get a million messages.
-        if (constexpr std::size_t most_told = 20; reader_.failures() >= most_told) reader_.give_up();
+        if (constexpr std::size_t max_told = 20; reader_.failures() >= max_told) reader_.give_up();
       } else if (std::exchange(seen[index], true)) {
         reader_.fail_at(member.offset, "repeated key");
         reader_.give_up();

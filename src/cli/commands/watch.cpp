@@ -56,13 +56,13 @@ class Interruption {
 /// Waits until files have changed and then rested, so that one save is one change. False if it is interrupted.
 bool wait_for_change(jobs::WatchedFiles& files, text::Typesetter& typesetter, const Interruption& interruption) {
   constexpr std::chrono::nanoseconds shortest_pause = 50ms;
-  constexpr int most_restless_looks = 10;
+  constexpr int max_restless_looks = 10;
   int restless_looks = 0;
   for (auto pause = shortest_pause; !interruption.comes_within(pause);) {
     const auto start = std::chrono::steady_clock::now();
     const bool fonts_have_changed = typesetter.look_for_font_changes();
     const bool has_changed = files.look_for_changes() || fonts_have_changed;
-    if (has_changed ? ++restless_looks == most_restless_looks : restless_looks > 0) return true;
+    if (has_changed ? ++restless_looks == max_restless_looks : restless_looks > 0) return true;
     // However many files there are, looking takes a twentieth of a core at most.
     pause = std::max<std::chrono::nanoseconds>(shortest_pause, 20 * (std::chrono::steady_clock::now() - start));
   }

@@ -15,7 +15,7 @@ namespace {
 
 using jobs::Stats;
 
-constexpr std::size_t most_nodes = 10;
+constexpr std::size_t max_nodes = 10;
 
 double milliseconds(Stats::Seconds time) { return std::round(time.count() * 1e6) / 1e3; }
 
@@ -83,7 +83,7 @@ void report_stats(const Stats& stats, jobs::Loader& loader, Reply& reply) {
     if (time > 0) text += fmt::format("  {:10.1f} ms  {}\n", time, Stats::stage_names[i]);
   }
   spec::Value nodes = spec::Value::array();
-  for (const Stats::Node& node : stats.costliest_nodes(most_nodes)) {
+  for (const Stats::Node& node : stats.costliest_nodes(max_nodes)) {
     if (nodes.items().empty()) text += "costliest nodes, without their children:\n";
     const Place place = place_of(node, loader);
     nodes.push(node_json(node, place));

@@ -32,7 +32,7 @@ bool gives_way_to_report(const fs::path& file) {
 
 /// All the frames of a broken scene have the same problems, and so have all the rows of a broken template.
 Error without_repeats(const Error& error) {
-  constexpr std::size_t most_rows = 20;
+  constexpr std::size_t max_rows = 20;
   struct Repeats {
     std::size_t count = 0;
     std::size_t last_told = 0;
@@ -44,14 +44,14 @@ Error without_repeats(const Error& error) {
     if (!seen.insert(diagnostic.text()).second) continue;
     if (const Place& place = diagnostic.place; place.line > 0 && place.column == 0 && place.pointer.empty()) {
       Repeats& repeats = by_rows[{place.file, diagnostic.message}];
-      if (++repeats.count > most_rows) continue;
+      if (++repeats.count > max_rows) continue;
       repeats.last_told = diagnostics.size();
     }
     diagnostics.push_back(diagnostic);
   }
   for (const auto& [problem, repeats] : by_rows) {
-    if (repeats.count <= most_rows) continue;
-    diagnostics[repeats.last_told].message += " (and in " + counted(repeats.count - most_rows, "more row") + ")";
+    if (repeats.count <= max_rows) continue;
+    diagnostics[repeats.last_told].message += " (and in " + counted(repeats.count - max_rows, "more row") + ")";
   }
   return {error.fault(), std::move(diagnostics)};
 }

@@ -149,7 +149,7 @@ Results compare_folders(const FolderDiff& folders, const DiffOptions& options) {
   if (folders.output) check_difference_paths(folders, *folders.output, pairs, results);
 
   std::vector<PairResult> outcomes(pairs.size());
-  const auto work = [&](jobs::Painter&, std::int64_t index) {
+  const auto work = [&](jobs::FrameWorker&, std::int64_t index) {
     const PicturePair& pair = pairs[static_cast<std::size_t>(index)];
     std::optional<DifferenceFile> file;
     if (folders.output) file = {.path = difference_path(*folders.output, pair.name), .only_on_failure = true};
@@ -162,7 +162,7 @@ Results compare_folders(const FolderDiff& folders, const DiffOptions& options) {
       return;  // Its first error says that the file cannot be read.
     }
   };
-  // A painter that draws nothing starts no GL.
+  // A worker that draws nothing starts no GL.
   if (const auto failure = jobs::Workers({}, folders.jobs).run(std::ssize(pairs), work)) throw Error(failure->error);
   for (PairResult& outcome : outcomes) {
     results.tests.push_back(std::move(outcome.test));

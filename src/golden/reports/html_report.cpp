@@ -15,7 +15,7 @@ namespace {
 
 using spec::Value;
 
-constexpr std::size_t most_nodes = 200;
+constexpr std::size_t max_nodes = 200;
 
 /// A block of text, which a browser neither decodes nor lays out until the page asks for it.
 std::string picture_block(std::size_t index, std::string_view role, ByteView png) {
@@ -28,7 +28,7 @@ Value strings_json(const std::vector<std::string>& lines) { return Value::array(
 
 Value nodes_json(std::span<const ChangedNode> nodes) {
   Value list = Value::array();
-  for (const ChangedNode& node : nodes.first(std::min(nodes.size(), most_nodes))) {
+  for (const ChangedNode& node : nodes.first(std::min(nodes.size(), max_nodes))) {
     Value entry = Value::object({{"id", printable(node.id)}, {"change", name_of(node.change)}});
     if (node.bounds) entry.set("bounds", json_of(*node.bounds));
     if (node.golden_bounds) entry.set("goldenBounds", json_of(*node.golden_bounds));

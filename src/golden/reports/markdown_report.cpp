@@ -13,8 +13,8 @@ constexpr std::size_t list_bytes = 6'000;
 constexpr std::size_t span_bytes = 300;
 
 /// More backticks than `text` has in a row.
-std::string fence_for(std::string_view text, std::size_t least) {
-  std::string fence(least, '`');
+std::string fence_for(std::string_view text, std::size_t min) {
+  std::string fence(min, '`');
   while (text.find(fence) != std::string_view::npos) fence += '`';
   return fence;
 }
@@ -47,9 +47,9 @@ struct Excerpt {
   std::string text;
   std::string rest;
 
-  Excerpt(const std::vector<std::string>& lines, std::size_t most_bytes) {
+  Excerpt(const std::vector<std::string>& lines, std::size_t max_bytes) {
     std::size_t count = 0;
-    while (count < lines.size() && text.size() + lines[count].size() < most_bytes) text += lines[count++] + '\n';
+    while (count < lines.size() && text.size() + lines[count].size() < max_bytes) text += lines[count++] + '\n';
     if (count < lines.size()) rest = fmt::format("\n{} more left out.\n", lines.size() - count);
   }
 };

@@ -36,13 +36,13 @@ void copy_over_matte(const Bitmap& bitmap, std::optional<Rgba8> matte, Bitmap& m
 }
 
 void check_frame_time(Format format, double seconds) {
-  const double longest = format == Format::gif ? most_delay_units / 100.0 : most_delay_units;
+  const double longest = format == Format::gif ? max_delay_units / 100.0 : max_delay_units;
   if (seconds > longest) {
     throw bad_input("a frame time of {:g} seconds is over the limit of {} for {}", seconds, longest,
                     format == Format::gif ? "a GIF" : "an APNG");
   }
-  if (format == Format::apng && seconds < 1.0 / most_delay_units) {
-    throw bad_input("{:g} frames a second is over the limit of {} for an APNG", 1 / seconds, most_delay_units);
+  if (format == Format::apng && seconds < 1.0 / max_delay_units) {
+    throw bad_input("{:g} frames a second is over the limit of {} for an APNG", 1 / seconds, max_delay_units);
   }
 }
 

@@ -16,7 +16,7 @@ struct FrameSlot {
 };
 
 /// The largest number that either format can put in a delay.
-inline constexpr int most_delay_units = 65'535;
+inline constexpr int max_delay_units = 65'535;
 /// Players show a GIF's frame for a tenth of a second if it asks for fewer hundredths than this.
 inline constexpr int shortest_gif_delay = 2;
 

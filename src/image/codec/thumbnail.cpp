@@ -18,7 +18,7 @@ namespace offstage::image {
 namespace {
 
 /// A JPEG's own reduction only averages, so Lanczos is left at least this much to do.
-constexpr double least_lanczos_step = 1.5;
+constexpr double min_lanczos_step = 1.5;
 /// So few pixels are read in about a millisecond, and reducing further would only cost sharpness.
 constexpr double cheap_pixels = 1 << 17;
 
@@ -48,7 +48,7 @@ ReducedPicture read_for_thumbnail(ByteView file, PixelSize box, Fit fit, const D
     return read_reduced_jpeg(file, [&](PixelSize stored, Orientation orientation) {
       const auto [window, size] = framing_of(stored, orientation, box, fit);
       const double step = std::min(window.width() / size.width, window.height() / size.height);
-      return std::min(step / least_lanczos_step, std::sqrt(static_cast<double>(stored.area()) / cheap_pixels));
+      return std::min(step / min_lanczos_step, std::sqrt(static_cast<double>(stored.area()) / cheap_pixels));
     });
   }
   StoredPicture picture = read_stored(file, options);

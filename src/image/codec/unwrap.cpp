@@ -16,7 +16,7 @@ using CczPad = std::array<std::uint32_t, 1024>;
 
 constexpr std::size_t ccz_header_bytes = 16;
 /// No deflate stream grows by more, so a stated size above this is not worth its memory.
-constexpr std::size_t most_deflate_ratio = 1'032;
+constexpr std::size_t max_deflate_ratio = 1'032;
 
 bool is_gzip(ByteView head) { return as_text(head).starts_with("\x1f\x8b"); }
 bool is_encrypted_ccz(ByteView head) { return as_text(head).starts_with("CCZp"); }
@@ -24,13 +24,13 @@ bool is_ccz(ByteView head) { return as_text(head).starts_with("CCZ!") || is_encr
 bool is_zlib(ByteView head) { return head.size() >= 2 && (head[0] & 0x8F) == 8 && big_endian(head.first(2)) % 31 == 0; }
 
 /// More than this is first inflated only to be measured, so that what passes the limit never takes the memory.
-constexpr std::size_t most_unmeasured_bytes = std::size_t{128} << 20U;
+constexpr std::size_t max_unmeasured_bytes = std::size_t{128} << 20U;
 
 /// Gathers what one or more deflate streams hold. Past `most_kept` bytes, it only counts them.
 class Inflation {
  public:
-  Inflation(std::string_view format, std::size_t expected, std::size_t most_kept, std::size_t most)
-      : format_(format), most_kept_(most_kept), most_(most), bytes_(std::min(expected, most_kept) + 1) {}
+  Inflation(std::string_view format, std::size_t expected, std::size_t max_kept, std::size_t max)
+      : format_(format), max_kept_(max_kept), max_(max), bytes_(std::min(expected, max_kept) + 1) {}
 
   /// Inflates the stream at the start of `input`, and returns what follows it. It stops once there is too much.
   ByteView add(ByteView input, std::uint32_t wrapper) {
@@ -43,7 +43,7 @@ class Inflation {
   }
 
   std::size_t size() const { return dropped_ + filled_; }
-  bool overflows() const { return size() > most_; }
+  bool overflows() const { return size() > max_; }
   bool has_kept_all() const { return dropped_ == 0; }
 
   Bytes take() {
@@ -53,8 +53,8 @@ class Inflation {
 
  private:
   void inflate_some() {
-    if (filled_ > most_kept_) dropped_ += std::exchange(filled_, 0);
-    if (filled_ == bytes_.size()) bytes_.resize(2 * filled_ < most_kept_ ? 2 * filled_ : most_kept_ + 1);
+    if (filled_ > max_kept_) dropped_ += std::exchange(filled_, 0);
+    if (filled_ == bytes_.size()) bytes_.resize(2 * filled_ < max_kept_ ? 2 * filled_ : max_kept_ + 1);
     state_->next_out = &bytes_[filled_];
     state_->avail_out = static_cast<std::uint32_t>(bytes_.size() - filled_);
     const int status = isal_inflate(state_.get());
@@ -65,8 +65,8 @@ class Inflation {
   }
 
   std::string_view format_;
-  std::size_t most_kept_;
-  std::size_t most_;
+  std::size_t max_kept_;
+  std::size_t max_;
   Bytes bytes_;
   std::size_t filled_ = 0;
   std::size_t dropped_ = 0;
@@ -75,11 +75,11 @@ class Inflation {
 
 /// `fill` gives an Inflation its streams, and throws if their size is wrong.
 template <class Fill>
-Bytes inflate(std::string_view format, std::size_t expected, std::size_t most, const Fill& fill) {
-  Inflation inflation(format, expected, std::min(most, most_unmeasured_bytes), most);
+Bytes inflate(std::string_view format, std::size_t expected, std::size_t max, const Fill& fill) {
+  Inflation inflation(format, expected, std::min(max, max_unmeasured_bytes), max);
   fill(inflation);
   if (!inflation.has_kept_all()) {
-    inflation = Inflation(format, inflation.size(), inflation.size(), most);
+    inflation = Inflation(format, inflation.size(), inflation.size(), max);
     fill(inflation);
   }
   return inflation.take();
@@ -90,7 +90,7 @@ Bytes inflate_stream(ByteView file) {
   const bool gzip = is_gzip(file);
   const std::string_view format = gzip ? "gzip" : "zlib";
   const std::size_t stated = gzip && file.size() > 4 ? little_endian(file.last(4)) : 0;
-  const bool is_credible = stated > 0 && stated <= file.size() * most_deflate_ratio;
+  const bool is_credible = stated > 0 && stated <= file.size() * max_deflate_ratio;
   if (is_credible && stated > limits::inflated_bytes) {
     throw bad_input("the gzip file is cut off, or inflates to {} bytes, over the limit of {}", stated,
                     limits::inflated_bytes);
@@ -145,7 +145,7 @@ Bytes inflate_ccz(ByteView file) {
   if (stated > limits::inflated_bytes) {
     throw bad_input("the CCZ file inflates to {} bytes, over the limit of {}", stated, limits::inflated_bytes);
   }
-  return inflate("CCZ", std::min(stated, file.size() * most_deflate_ratio), stated, [&](Inflation& inflation) {
+  return inflate("CCZ", std::min(stated, file.size() * max_deflate_ratio), stated, [&](Inflation& inflation) {
     inflation.add(file.subspan(ccz_header_bytes), ISAL_ZLIB);
     if (inflation.size() == stated) return;
     throw damaged("CCZ", fmt::format("it states a size of {} bytes, but holds {}", stated,

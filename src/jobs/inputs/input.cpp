@@ -56,7 +56,7 @@ void open_atlas(Input& input, Loader& loader) {
 /// Moves those that fail to the failures.
 void open_atlases(FoundInputs& found, Loader& loader, Workers& workers) {
   // Sheets past this many bytes are decoded again when their turn comes.
-  constexpr std::size_t most_bytes_kept = std::size_t{512} << 20U;
+  constexpr std::size_t max_bytes_kept = std::size_t{512} << 20U;
   std::vector<Input*> atlases;
   for (Input& input : found.inputs) {
     if (input.kind == InputKind::atlas) atlases.push_back(&input);
@@ -67,7 +67,7 @@ void open_atlases(FoundInputs& found, Loader& loader, Workers& workers) {
     Input& input = *atlases[index];
     try {
       open_atlas(input, loader);
-      if (bytes.fetch_add(input.atlas.sheet->bitmap.pixels().size_bytes()) >= most_bytes_kept) input.atlas.sheet = {};
+      if (bytes.fetch_add(input.atlas.sheet->bitmap.pixels().size_bytes()) >= max_bytes_kept) input.atlas.sheet = {};
     } catch (...) {
       errors[index] = current_error().at(input.place());
       input.atlas = {};
@@ -75,7 +75,7 @@ void open_atlases(FoundInputs& found, Loader& loader, Workers& workers) {
   };
   if (atlases.size() == 1) attempt(0);
   if (atlases.size() > 1) {
-    const auto work = [&](Painter&, std::int64_t index) { attempt(static_cast<std::size_t>(index)); };
+    const auto work = [&](FrameWorker&, std::int64_t index) { attempt(static_cast<std::size_t>(index)); };
     if (const auto failure = workers.run(std::ssize(atlases), work)) throw Error(failure->error);
   }
   for (std::size_t index = 0; index < atlases.size(); ++index) {

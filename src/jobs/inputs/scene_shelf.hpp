@@ -15,7 +15,7 @@ using SharedScenes = std::map<std::int64_t, std::shared_ptr<const scene::Scene>>
 class SceneShelf {
  public:
   /// The batch outlives it.
-  SceneShelf(const Batch& batch, SharedScenes loaded, int most);
+  SceneShelf(const Batch& batch, SharedScenes loaded, int max);
 
   std::shared_ptr<const scene::Scene> scene_of(std::int64_t subject);
 
@@ -26,7 +26,7 @@ class SceneShelf {
   };
 
   const Batch& batch_;
-  int most_;
+  int max_;
   std::mutex mutex_;  ///< Guards what follows.
   std::map<std::int64_t, std::shared_ptr<Shelved>> shelf_;
 };

@@ -10,7 +10,7 @@ namespace offstage::jobs {
 namespace {
 
 /// The rows that are named for one place in a template before the rest are only counted.
-constexpr std::int64_t most_rows_warned_of = 20;
+constexpr std::int64_t max_rows_warned_of = 20;
 
 /// A message, or a place, within one input.
 using Remark = std::pair<const Input*, std::string>;
@@ -102,7 +102,7 @@ std::vector<Diagnostic> Findings::warnings() const {
       AtPlace& place = by_place[{which.input, Diagnostic{warning.place, ""}.text()}];
       if (const auto same = by_text.find(remark); same != by_text.end()) {
         ++kept[same->second].others;
-      } else if (place.count >= most_rows_warned_of && kept[place.last].subject != subject) {
+      } else if (place.count >= max_rows_warned_of && kept[place.last].subject != subject) {
         ++kept[place.last].others;
       } else {
         place = {place.count + 1, kept.size()};

@@ -23,7 +23,7 @@ std::int64_t frame_at(double seconds, double fps) {
 FrameRange chosen_frames(const FrameChoice& choice, double fps, std::int64_t frame_count, double usual_seconds) {
   const auto usual = [&](UsualFrame) { return FrameRange::only(frame_at(usual_seconds, fps)); };
   const auto spread = [&](FrameSpread even) {
-    return usual_seconds > 0 ? usual({}) : FrameRange{0, frame_count, (frame_count - 1) / even.most + 1};
+    return usual_seconds > 0 ? usual({}) : FrameRange{0, frame_count, (frame_count - 1) / even.max + 1};
   };
   return std::visit(Overloaded{[](FrameRange range) { return range; },
                                [&](NearestFrame time) { return FrameRange::only(frame_at(time.seconds, fps)); },

@@ -28,7 +28,7 @@ struct UsualFrame {};
 
 /// Frames at even steps from start to end, or the usual one if that is not the first.
 struct FrameSpread {
-  std::int64_t most = 1;
+  std::int64_t max = 1;
 };
 
 /// Which frames are wanted, said before a scene's rate and length are known.

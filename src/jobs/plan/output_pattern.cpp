@@ -31,12 +31,12 @@ Error bad_pattern(std::string_view pattern, std::string_view cause) {
 
 /// The 4 of `{frame:04}`.
 int padded_digits(std::string_view pattern, std::string_view padding) {
-  constexpr int most_digits = 20;
+  constexpr int max_digits = 20;
   int digits = 0;
   const char* const end = std::from_chars(padding.data(), padding.data() + padding.size(), digits).ptr;
-  if (!padding.starts_with('0') || end != padding.data() + padding.size() || digits < 1 || digits > most_digits) {
+  if (!padding.starts_with('0') || end != padding.data() + padding.size() || digits < 1 || digits > max_digits) {
     throw bad_pattern(pattern, fmt::format("{} is not a padding; write 0 and then 1 to {} digits, as in {{frame:04}}",
-                                           in_quotes(padding), most_digits));
+                                           in_quotes(padding), max_digits));
   }
   return digits;
 }

@@ -12,7 +12,7 @@
 namespace offstage::jobs {
 
 /// What a plan needs to know of a subject, so that its scene need not be kept.
-struct Outline {
+struct Summary {
   FrameRange frames;
   double fps = 1;
   std::vector<std::string> variables;  ///< Those of the output pattern.
@@ -28,10 +28,10 @@ struct Task {
 
 /// The place in its file of an outline's picture at `index`. A GIF has fewer pictures than frames if those come faster
 /// than players show them.
-image::FrameSlot slot_of(const OutputPattern& pattern, const Outline& outline, std::int64_t index);
+image::FrameSlot slot_of(const OutputPattern& pattern, const Summary& summary, std::int64_t index);
 
 /// The path of one frame of a subject.
-std::filesystem::path output_of(const OutputPattern& pattern, const Subject& subject, const Outline& outline,
+std::filesystem::path output_of(const OutputPattern& pattern, const Subject& subject, const Summary& summary,
                                 std::int64_t frame);
 
 /// The files of a run, by subject and then by rising frame. Once made, it may be read from any thread.
@@ -41,7 +41,7 @@ class Plan {
   Plan(const Batch& batch, const OutputPattern& pattern) : batch_(&batch), pattern_(&pattern) {}
 
   /// Subjects must rise. Passing the limit of pictures in a run is bad input.
-  void add(std::int64_t subject, Outline outline);
+  void add(std::int64_t subject, Summary summary);
 
   std::int64_t file_count() const { return files_; }
   /// The picture at `place` in a file. A file that is not animated has only one. A bad name is bad input.
@@ -49,7 +49,7 @@ class Plan {
   std::int64_t subject_of(std::int64_t file) const { return stretch_of(file).subject; }
   std::int64_t pictures_in(std::int64_t file) const;
   /// Those that were asked of its subject.
-  const FrameRange& frames_of(std::int64_t file) const { return stretch_of(file).outline.frames; }
+  const FrameRange& frames_of(std::int64_t file) const { return stretch_of(file).summary.frames; }
 
   const Batch& batch() const { return *batch_; }
   const OutputPattern& pattern() const { return *pattern_; }
@@ -58,7 +58,7 @@ class Plan {
   struct Stretch {
     std::int64_t first_file = 0;
     std::int64_t subject = 0;
-    Outline outline;
+    Summary summary;
   };
 
   const Stretch& stretch_of(std::int64_t file) const;

@@ -6,7 +6,7 @@
 
 #include "base/files.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 #include "scene/evaluate/evaluate.hpp"
 #include "scene/load/load_error.hpp"
 
@@ -17,8 +17,8 @@ class Surveyor {
  public:
   Surveyor(const Batch& batch, const RenderRequest& request, int workers, Findings& findings)
       : batch_(batch), request_(request), workers_(workers), findings_(findings) {
-    survey_.outlines.resize(static_cast<std::size_t>(batch.size()));
-    survey_.sources.resize(survey_.outlines.size());
+    survey_.summaries.resize(static_cast<std::size_t>(batch.size()));
+    survey_.sources.resize(survey_.summaries.size());
     for (const Input& input : batch.inputs()) {
       survey_.files_read.insert(input.path.string());
       for (const assets::File& file : input.atlas.files) survey_.files_read.insert(file.path.native());
@@ -28,16 +28,16 @@ class Surveyor {
 
   void visit(std::int64_t index, const Compile& compile) {
     const Subject subject = batch_[index];
-    Outline outline = request_.copies(*subject.input) ? visit_still(index) : visit_scene(index, compile);
-    outline.variables = batch_.placeholders_of(subject);
-    survey_.outlines[static_cast<std::size_t>(index)] = std::move(outline);
+    Summary summary = request_.copies(*subject.input) ? visit_still(index) : visit_scene(index, compile);
+    summary.variables = batch_.placeholders_of(subject);
+    survey_.summaries[static_cast<std::size_t>(index)] = std::move(summary);
   }
 
   Survey result() && { return std::move(survey_); }
 
  private:
   /// Decoding is nearly all of a picture's cost, so a damaged one is found only when its turn comes.
-  Outline visit_still(std::int64_t index) {
+  Summary visit_still(std::int64_t index) {
     const Subject subject = batch_[index];
     Digest& source = survey_.sources[static_cast<std::size_t>(index)];
     if (subject.frame == nullptr) {
@@ -51,7 +51,7 @@ class Surveyor {
     return {};
   }
 
-  Outline visit_scene(std::int64_t index, const Compile& compile) {
+  Summary visit_scene(std::int64_t index, const Compile& compile) {
     const Subject subject = batch_[index];
     const auto scene = std::make_shared<const scene::Scene>(load_and_compile(batch_, subject, compile));
     {
@@ -64,10 +64,10 @@ class Surveyor {
 
     const scene::View view = view_of(*scene, request_);
     scene::check_view(*scene, view);
-    Outline outline{batch_.frames_of(subject, *scene, request_.frames), scene->fps};
+    Summary summary{batch_.frames_of(subject, *scene, request_.frames), scene->fps};
     image::check_encodable(request_.output.format(), scene::output_size(*scene, view),
-                           slot_of(request_.output, outline, 0));
-    return outline;
+                           slot_of(request_.output, summary, 0));
+    return summary;
   }
 
   const Batch& batch_;
@@ -119,17 +119,17 @@ void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,
   // A lone scene loads here while the worker starts GL.
   if (batch.size() == 1) {
     return attempt(0, [&](const draw::ShaderCodes& shaders) {
-      if (!shaders.empty()) workers.run_one([&](Painter& painter) { painter.compile(shaders); });
+      if (!shaders.empty()) workers.run_one([&](FrameWorker& worker) { worker.compile(shaders); });
     });
   }
-  const auto failure = workers.run(batch.size(), [&](Painter& painter, std::int64_t index) {
-    attempt(index, [&](const draw::ShaderCodes& shaders) { painter.compile(shaders); });
+  const auto failure = workers.run(batch.size(), [&](FrameWorker& worker, std::int64_t index) {
+    attempt(index, [&](const draw::ShaderCodes& shaders) { worker.compile(shaders); });
   });
   if (failure) throw Error(failure->error);
 }
 
 Survey survey(const Batch& batch, const RenderRequest& request, Workers& workers, Findings& findings) {
-  Surveyor surveyor(batch, request, workers.most(), findings);
+  Surveyor surveyor(batch, request, workers.max(), findings);
   for_each_subject(batch, workers, findings,
                    [&](std::int64_t index, const Compile& compile) { surveyor.visit(index, compile); });
   return std::move(surveyor).result();

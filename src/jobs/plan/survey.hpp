@@ -17,8 +17,8 @@ namespace offstage::jobs {
 
 /// What is learnt by loading every subject once, before anything is drawn.
 struct Survey {
-  std::vector<std::optional<Outline>> outlines;  ///< For each subject that loads.
-  std::vector<Digest> sources;                   ///< Of what each is made from. For a picture, only if incremental.
+  std::vector<std::optional<Summary>> summaries;  ///< For each subject that loads.
+  std::vector<Digest> sources;                    ///< Of what each is made from. For a picture, only if incremental.
   std::set<std::string> files_read;
   SharedScenes first_scenes;  ///< Those that the workers will start on. The rest are let go.
 };

@@ -14,8 +14,8 @@ namespace {
 
 using spec::Value;
 
-constexpr std::uintmax_t most_bytes = 65'536;
-constexpr double most_pixels = 2'500'000;
+constexpr std::uintmax_t max_bytes = 65'536;
+constexpr double max_pixels = 2'500'000;
 /// These may draw any number of times in a frame, or run the user's GLSL.
 constexpr std::array<std::string_view, 5> heavy_types{"brush", "motion_blur", "particles", "shader", "trail"};
 
@@ -39,14 +39,14 @@ bool is_light(const Value& value) {
 bool has_few_pixels(const Value& root, double scale) {
   const std::span<const Value> sides = root.place_of("size").items();
   return sides.size() == 2 && std::ranges::all_of(sides, &Value::is_number) &&
-         sides[0].number() * sides[1].number() * scale * scale <= most_pixels;
+         sides[0].number() * sides[1].number() * scale * scale <= max_pixels;
 }
 
 }  // namespace
 
 bool is_light_scene(const std::filesystem::path& path, double scale, Loader& loader) {
   std::error_code not_a_file;
-  if (std::filesystem::file_size(path, not_a_file) > most_bytes || not_a_file) return false;
+  if (std::filesystem::file_size(path, not_a_file) > max_bytes || not_a_file) return false;
   try {
     const auto document = loader.document(path);
     return has_few_pixels(document->root, scale) && is_light(document->root);

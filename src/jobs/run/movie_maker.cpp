@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/standard_streams.hpp"
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 
 namespace offstage::jobs {
 
@@ -13,20 +13,20 @@ MovieMaker::MovieMaker(const Schedule& schedule, const image::EncodeOptions& opt
       written_(std::move(written)),
       sink_(2 * workers + 2, [this](std::int64_t index, ByteView piece) { write(index, piece); }) {}
 
-void MovieMaker::add(std::int64_t index, bool is_opaque, Painter& painter, const Draw& draw) {
+void MovieMaker::add(std::int64_t index, bool is_opaque, FrameWorker& worker, const Draw& draw) {
   if (!sink_.wait_for_room(index)) return;
   // After a failure in drawing, earlier tasks go on: they may finish a file, or fail first.
   std::int64_t lost_from = index;
   try {
     const image::Bitmap& drawn = draw();
-    const auto encoding = [&](const auto& work) { return Stats::timed(painter.stats(), Stats::Stage::encode, work); };
+    const auto encoding = [&](const auto& work) { return Stats::timed(worker.stats(), Stats::Stage::encode, work); };
     const auto frame =
         std::make_shared<const image::MovieFrame>(encoding([&] { return image::movie_frame(drawn, options_); }));
     lost_from = 0;
     for (const auto& [ready, near] : gather(index, frame)) {
       const image::FrameInMovie movie{near.before.get(), near.frame.get(), near.after.get(), near.slot, is_opaque};
-      const ByteView piece = encoding([&] { return painter.encoder().encode_frame(movie, options_); });
-      const Stats::Timer writing(painter.stats(), Stats::Stage::write);
+      const ByteView piece = encoding([&] { return worker.encoder().encode_frame(movie, options_); });
+      const Stats::Timer writing(worker.stats(), Stats::Stage::write);
       sink_.put(ready, {piece.begin(), piece.end()});
     }
   } catch (...) {

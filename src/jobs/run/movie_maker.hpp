@@ -14,7 +14,7 @@
 
 namespace offstage::jobs {
 
-class Painter;
+class FrameWorker;
 
 /// Streams the frames of a schedule into its animated files. A frame is encoded by the worker that draws the last of it
 /// and its two neighbours, and only a few frames for each worker are ever held.
@@ -29,7 +29,7 @@ class MovieMaker {
 
   /// Does one task of the schedule, on any thread. Tasks must be started in order. `is_opaque` is true of all
   /// the frames of a file or of none.
-  void add(std::int64_t index, bool is_opaque, Painter& painter, const Draw& draw);
+  void add(std::int64_t index, bool is_opaque, FrameWorker& worker, const Draw& draw);
 
  private:
   using SharedFrame = std::shared_ptr<const image::MovieFrame>;

@@ -11,9 +11,9 @@
 #include "image/resize.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/run/cores.hpp"
+#include "jobs/run/frame_worker.hpp"
 #include "jobs/run/movie_maker.hpp"
 #include "jobs/run/ordered_sink.hpp"
-#include "jobs/run/painter.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -46,14 +46,14 @@ Production::Production(const Plan& plan, const RenderRequest& request, Survey su
       request_(request),
       encoding_(request.encoding),
       sources_(std::move(survey.sources)),
-      shelf_(plan.batch(), std::move(survey.first_scenes), workers.most()),
+      shelf_(plan.batch(), std::move(survey.first_scenes), workers.max()),
       workers_(workers),
       findings_(findings),
       outcomes_(static_cast<std::size_t>(plan.file_count())) {
   encoding_.format = request.output.format();
 }
 
-const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
+const image::Bitmap& Production::picture_of(const Task& task, FrameWorker& worker,
                                             std::shared_ptr<const image::Picture>& still) {
   // An input that was saved again since the survey must not be named or recorded as what it was before.
   const auto expect = [&](const Digest& source) {
@@ -72,7 +72,7 @@ const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
     findings_.warn(task.subject, warnings);
   };
   if (input.kind == InputKind::picture && request_.thumbnail) {
-    const Stats::Timer loading(painter.stats(), Stats::Stage::load);
+    const Stats::Timer loading(worker.stats(), Stats::Stage::load);
     const Bytes file = read_file(input.path);
     if (ledger_) expect(Digest::of(file));
     image::Warnings warnings;
@@ -82,7 +82,7 @@ const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
     return keep(std::move(small));
   }
   if (request_.copies(input)) {
-    const Stats::Timer loading(painter.stats(), Stats::Stage::load);
+    const Stats::Timer loading(worker.stats(), Stats::Stage::load);
     still = batch.still(subject);
     warn(still->warnings);
     const ThumbnailBox box = request_.thumbnail.value_or(ThumbnailBox{still->bitmap.size()});
@@ -91,7 +91,7 @@ const image::Bitmap& Production::picture_of(const Task& task, Painter& painter,
   }
   const std::shared_ptr<const scene::Scene> scene = shelf_.scene_of(task.subject);
   expect(scene->digest);
-  return painter.paint(*scene, task.frame, view_of(*scene, request_));
+  return worker.paint(*scene, task.frame, view_of(*scene, request_));
 }
 
 Digest Production::recipe_of(std::int64_t file) const {
@@ -105,7 +105,7 @@ Digest Production::recipe_of(std::int64_t file) const {
 
 void Production::skip_what_is_up_to_date(std::vector<std::int64_t>& files) {
   const Ledger& ledger = ledger_.emplace(request_.output.folder());
-  const auto failure = workers_.run(std::ssize(files), [&](Painter&, std::int64_t index) {
+  const auto failure = workers_.run(std::ssize(files), [&](FrameWorker&, std::int64_t index) {
     const std::int64_t file = files[static_cast<std::size_t>(index)];
     if (!ledger.is_up_to_date(plan_.task(file).output, recipe_of(file))) return;
     outcomes_[static_cast<std::size_t>(file)] = Outcome::skipped;
@@ -139,13 +139,13 @@ void Production::fail(std::int64_t file, const Task& task, const Error& error) {
 }
 
 void Production::make_stills(const Schedule& schedule) {
-  const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+  const auto failure = workers_.run(schedule.size(), [&](FrameWorker& worker, std::int64_t index) {
     const std::int64_t file = schedule.file_of(index);
     const Task task = schedule[index];
     try {
       std::shared_ptr<const image::Picture> still;
-      const ByteView content = painter.encode(picture_of(task, painter, still), encoding_);
-      Stats::timed(painter.stats(), Stats::Stage::write, [&] { write_file(task.output, content); });
+      const ByteView content = worker.encode(picture_of(task, worker, still), encoding_);
+      Stats::timed(worker.stats(), Stats::Stage::write, [&] { write_file(task.output, content); });
       outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
       if (ledger_) ledger_->record(task.output, recipe_of(file), content);
     } catch (...) {
@@ -162,7 +162,7 @@ void Production::stream_stills(const Schedule& schedule) {
   std::vector<PixelSize> sizes(static_cast<std::size_t>(schedule.size()));
   std::optional<PixelSize> first_size;
   std::int64_t writing = 0;
-  OrderedSink sink(2 * workers_.most() + 2, [&](std::int64_t index, ByteView piece) {
+  OrderedSink sink(2 * workers_.max() + 2, [&](std::int64_t index, ByteView piece) {
     writing = index;
     const PixelSize size = sizes[static_cast<std::size_t>(index)];
     if (piece.empty()) return count_picture();
@@ -177,12 +177,12 @@ void Production::stream_stills(const Schedule& schedule) {
   });
   // A picture that fails is an empty piece, or ends the stream after those before it.
   std::vector<char> ended_stream(sizes.size());
-  const auto piece_of = [&](Painter& painter, std::int64_t index) -> Bytes {
+  const auto piece_of = [&](FrameWorker& worker, std::int64_t index) -> Bytes {
     try {
       std::shared_ptr<const image::Picture> still;
-      const image::Bitmap& picture = picture_of(schedule[index], painter, still);
+      const image::Bitmap& picture = picture_of(schedule[index], worker, still);
       sizes[static_cast<std::size_t>(index)] = picture.size();
-      const ByteView content = painter.encode(picture, encoding_);
+      const ByteView content = worker.encode(picture, encoding_);
       return {content.begin(), content.end()};
     } catch (...) {
       const Error error = current_error();
@@ -195,8 +195,8 @@ void Production::stream_stills(const Schedule& schedule) {
       throw;
     }
   };
-  const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
-    if (sink.wait_for_room(index)) sink.put(index, piece_of(painter, index));
+  const auto failure = workers_.run(schedule.size(), [&](FrameWorker& worker, std::int64_t index) {
+    if (sink.wait_for_room(index)) sink.put(index, piece_of(worker, index));
   });
   if (!failure) return;
   // Any worker may be the one that writes a piece.
@@ -213,11 +213,11 @@ std::set<std::int64_t> Production::likely_opaque(const std::vector<std::int64_t>
   std::ranges::copy_if(files, std::back_inserter(movies),
                        [&](std::int64_t file) { return plan_.pictures_in(file) > 1; });
   std::set<std::int64_t> opaque(movies.begin(), movies.end());
-  const auto look_at = [&](Painter& painter, std::int64_t file, const Task& task) {
+  const auto look_at = [&](FrameWorker& worker, std::int64_t file, const Task& task) {
     if (const std::lock_guard lock(mutex_); !opaque.contains(file)) return;
     try {
       std::shared_ptr<const image::Picture> still;
-      if (image::is_opaque(picture_of(task, painter, still).pixels())) return;
+      if (image::is_opaque(picture_of(task, worker, still).pixels())) return;
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it comes again, and is told, when the file is made.
     }
     const std::lock_guard lock(mutex_);
@@ -226,14 +226,14 @@ std::set<std::int64_t> Production::likely_opaque(const std::vector<std::int64_t>
   const auto look = [&](std::int64_t count, const Workers::Work& work) {
     if (const auto failure = workers_.run(count, work)) throw Error(failure->error);
   };
-  look(std::ssize(movies), [&](Painter& painter, std::int64_t index) {
+  look(std::ssize(movies), [&](FrameWorker& worker, std::int64_t index) {
     const std::int64_t file = movies[static_cast<std::size_t>(index)];
-    look_at(painter, file, plan_.task(file));
+    look_at(worker, file, plan_.task(file));
   });
   std::erase_if(movies, [&](std::int64_t file) { return !opaque.contains(file) || !is_pipe(plan_.task(file).output); });
   const Schedule piped(plan_, std::move(movies));
   look(piped.size(),
-       [&](Painter& painter, std::int64_t index) { look_at(painter, piped.file_of(index), piped[index]); });
+       [&](FrameWorker& worker, std::int64_t index) { look_at(worker, piped.file_of(index), piped[index]); });
   return opaque;
 }
 
@@ -242,7 +242,7 @@ void Production::make_movies(std::vector<std::int64_t> files) {
   std::set<std::int64_t> opaque = likely_opaque(files);
   while (!files.empty()) {
     const Schedule schedule(plan_, files);
-    MovieMaker movies(schedule, encoding_, workers_.most(), [&](std::int64_t index) {
+    MovieMaker movies(schedule, encoding_, workers_.max(), [&](std::int64_t index) {
       count_picture();
       const Task task = schedule[index];
       if (!task.slot.is_last()) return;
@@ -252,12 +252,12 @@ void Production::make_movies(std::vector<std::int64_t> files) {
       outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
     });
     std::set<std::int64_t> found_translucent;
-    const auto failure = workers_.run(schedule.size(), [&](Painter& painter, std::int64_t index) {
+    const auto failure = workers_.run(schedule.size(), [&](FrameWorker& worker, std::int64_t index) {
       const std::int64_t file = schedule.file_of(index);
       const bool is_opaque = opaque.contains(file);
       std::shared_ptr<const image::Picture> still;
-      movies.add(index, is_opaque, painter, [&]() -> const image::Bitmap& {
-        const image::Bitmap& picture = picture_of(schedule[index], painter, still);
+      movies.add(index, is_opaque, worker, [&]() -> const image::Bitmap& {
+        const image::Bitmap& picture = picture_of(schedule[index], worker, still);
         if (!is_opaque || image::has_opaque_matte(encoding_) || image::is_opaque(picture.pixels())) return picture;
         const std::lock_guard lock(mutex_);
         found_translucent.insert(file);
@@ -287,7 +287,7 @@ void Production::make(std::vector<std::int64_t> files, const Progress& progress)
   const Schedule schedule(plan_, files);
   progress_ = progress;
   total_ = schedule.size();
-  if (total_ == 1) encoding_.threads = std::min(workers_.most(), allowed_cores());
+  if (total_ == 1) encoding_.threads = std::min(workers_.max(), allowed_cores());
   if (image::is_animated(encoding_.format)) return make_movies(std::move(files));
   request_.output.is_stream() ? stream_stills(schedule) : make_stills(schedule);
 }

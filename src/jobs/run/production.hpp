@@ -29,8 +29,8 @@ class Production {
   std::int64_t failed_frame(std::int64_t file) const { return failed_frames_.at(file); }
 
  private:
-  /// The result is valid until `painter` or `still` is next used.
-  const image::Bitmap& picture_of(const Task& task, Painter& painter, std::shared_ptr<const image::Picture>& still);
+  /// The result is valid until `worker` or `still` is next used.
+  const image::Bitmap& picture_of(const Task& task, FrameWorker& worker, std::shared_ptr<const image::Picture>& still);
   Digest recipe_of(std::int64_t file) const;
 
   void skip_what_is_up_to_date(std::vector<std::int64_t>& files);

@@ -36,8 +36,8 @@ void Stats::add_frame(const scene::Scene& scene, const draw::Meter& meter, const
     Node& sum = nodes[node != nullptr ? node->offset : 0];
     sum.time += cost.time;
     sum.pixels += cost.pixels;
-    if (cost.time < sum.most) continue;
-    sum.most = cost.time;
+    if (cost.time < sum.max) continue;
+    sum.max = cost.time;
     sum.type = node != nullptr ? node->type : "scene";
     sum.id = node != nullptr ? node->id : "";
   }
@@ -55,17 +55,17 @@ Stats::Totals Stats::totals() const {
   return totals_;
 }
 
-std::vector<Stats::Node> Stats::costliest_nodes(std::size_t most) const {
+std::vector<Stats::Node> Stats::costliest_nodes(std::size_t max) const {
   const std::lock_guard lock(mutex_);
   std::vector<Node> costliest;
   for (const auto& [file, nodes] : nodes_) {
     for (const auto& [offset, node] : nodes) {
       const auto place = std::ranges::upper_bound(costliest, node.time, std::greater(), &Node::time);
-      if (static_cast<std::size_t>(place - costliest.begin()) == most) continue;
+      if (static_cast<std::size_t>(place - costliest.begin()) == max) continue;
       Node& listed = *costliest.insert(place, node);
       listed.file = file;
       listed.offset = offset;
-      if (costliest.size() > most) costliest.pop_back();
+      if (costliest.size() > max) costliest.pop_back();
     }
   }
   return costliest;

@@ -63,7 +63,7 @@ class Stats {
     spec::Offset offset = 0;
     std::string_view type;
     std::string id;  ///< Of the one that cost most in one frame.
-    Seconds most{};
+    Seconds max{};
     Seconds time{};
     double pixels = 0;
   };
@@ -85,7 +85,7 @@ class Stats {
   Seconds elapsed() const { return Clock::now() - began_; }
   Totals totals() const;
   /// The costliest first.
-  std::vector<Node> costliest_nodes(std::size_t most) const;
+  std::vector<Node> costliest_nodes(std::size_t max) const;
 
  private:
   Seconds& time_of(Stage stage) { return totals_.stages[static_cast<std::size_t>(stage)]; }

@@ -45,8 +45,8 @@ class TextureStore::Pixels {
   std::int64_t bytes_;
 };
 
-void TextureStore::begin_frame(const Digest& subject, std::function<void()> rehearse) {
-  rehearse_ = std::move(rehearse);
+void TextureStore::begin_frame(const Digest& subject, std::function<void()> dry_run) {
+  dry_run_ = std::move(dry_run);
   pixels_painted_ = 0;
   // A frame that failed leaves its drafts behind.
   drafts_.clear();
@@ -155,7 +155,7 @@ std::shared_ptr<const TextureStore::Pixels> TextureStore::pixels_of(const scene:
 
   const std::int64_t bytes = drawing.list.size.area() * bytes_per_pixel(drawing.storage.format);
   constexpr std::int64_t much_memory = std::int64_t{128} << 20U;
-  if (rehearse_ && counts_.bytes_held + bytes > much_memory) std::exchange(rehearse_, {})();
+  if (dry_run_ && counts_.bytes_held + bytes > much_memory) std::exchange(dry_run_, {})();
   if (counts_.bytes_held + bytes > limits::texture_bytes) {
     throw bad_input("with {}, the textures held take {} bytes, over the limit of {}", name, counts_.bytes_held + bytes,
                     limits::texture_bytes);

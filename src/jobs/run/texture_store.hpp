@@ -24,7 +24,7 @@ class TextureStore final : public scene::Memory {
 
   /// Comes before each frame is evaluated. `subject` stands for the scene and the view. `rehearse` is called
   /// before the frame's textures take much memory, to refuse those that would pass the limit.
-  void begin_frame(const Digest& subject, std::function<void()> rehearse = {});
+  void begin_frame(const Digest& subject, std::function<void()> dry_run = {});
   draw::TextureId recall(const scene::Series& series, const animation::Instant& when) override;
   /// Comes once it is drawn.
   void end_frame();
@@ -71,8 +71,8 @@ class TextureStore final : public scene::Memory {
   std::unordered_map<Digest, std::map<double, std::weak_ptr<const Moment>>> by_time_;
   /// For each series that shows its own past, the most frames that it has looked back.
   std::unordered_map<Digest, std::int64_t> looks_back_;
-  std::function<void()> rehearse_;  ///< Empty once it has been called.
-  double pixels_painted_ = 0;       ///< For this frame.
+  std::function<void()> dry_run_;  ///< Empty once it has been called.
+  double pixels_painted_ = 0;      ///< For this frame.
   Digest last_subject_;
   Held last_frame_;
   std::vector<Draft> drafts_;  ///< The frame's own first, and the innermost last.

@@ -11,13 +11,13 @@
 
 #include "base/memory.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 
 namespace offstage::jobs {
 
 class Workers::State {
  public:
-  State(const gl::Choice& choice, int most, Stats* stats) : choice_(choice), most_(most), stats_(stats) {}
+  State(const gl::Choice& choice, int max, Stats* stats) : choice_(choice), max_(max), stats_(stats) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
@@ -30,11 +30,11 @@ class Workers::State {
     for (std::thread& thread : threads_) thread.join();
   }
 
-  int most() const { return most_; }
+  int max() const { return max_; }
 
   void start_threads(std::int64_t wanted, bool warm) {
     try {
-      while (std::ssize(threads_) < std::min<std::int64_t>(wanted, most_)) {
+      while (std::ssize(threads_) < std::min<std::int64_t>(wanted, max_)) {
         threads_.emplace_back([this, warm] { serve(warm); });
       }
     } catch (const std::system_error& error) {
@@ -72,9 +72,9 @@ class Workers::State {
   };
 
   void serve(bool warm) {
-    std::optional<Painter> painter;
+    std::optional<FrameWorker> worker;
     // If this fails, so does the first task, which reports it.
-    if (warm) attempt(painter, [](Painter& fresh, std::int64_t) { fresh.warm_up(); }, 0);
+    if (warm) attempt(worker, [](FrameWorker& fresh, std::int64_t) { fresh.warm_up(); }, 0);
 
     std::unique_lock lock(mutex_);
     while (true) {
@@ -84,7 +84,7 @@ class Workers::State {
       const Work& work = *round_.work;
       ++round_.running;
       lock.unlock();
-      std::exception_ptr failure = attempt(painter, work, index);
+      std::exception_ptr failure = attempt(worker, work, index);
       lock.lock();
       --round_.running;
       if (failure && index < round_.end) {
@@ -95,10 +95,10 @@ class Workers::State {
     }
   }
 
-  std::exception_ptr attempt(std::optional<Painter>& painter, const Work& work, std::int64_t index) const noexcept {
+  std::exception_ptr attempt(std::optional<FrameWorker>& worker, const Work& work, std::int64_t index) const noexcept {
     try {
-      if (!painter) painter.emplace(choice_, stats_);
-      work(*painter, index);
+      if (!worker) worker.emplace(choice_, stats_);
+      work(*worker, index);
       return nullptr;
     } catch (...) {
       return std::current_exception();
@@ -106,7 +106,7 @@ class Workers::State {
   }
 
   gl::Choice choice_;
-  int most_;
+  int max_;
   Stats* stats_;
   std::vector<std::thread> threads_;
 
@@ -117,14 +117,14 @@ class Workers::State {
   bool closing_ = false;
 };
 
-Workers::Workers(const gl::Choice& choice, int most, Stats* stats)
-    : state_(std::make_unique<State>(choice, std::max(1, most), stats)) {}
+Workers::Workers(const gl::Choice& choice, int max, Stats* stats)
+    : state_(std::make_unique<State>(choice, std::max(1, max), stats)) {}
 
-Workers::Workers(Painter& own) : own_(&own) {}
+Workers::Workers(FrameWorker& own) : own_(&own) {}
 
 Workers::~Workers() = default;
 
-int Workers::most() const { return state_ ? state_->most() : 1; }
+int Workers::max() const { return state_ ? state_->max() : 1; }
 
 void Workers::warm_up() {
   if (state_) state_->start_threads(1, true);
@@ -142,8 +142,8 @@ std::optional<TaskFailure> Workers::run(std::int64_t count, const Work& work) {
   return std::nullopt;
 }
 
-void Workers::run_one(const std::function<void(Painter& painter)>& work) {
-  const std::optional<TaskFailure> failure = run(1, [&](Painter& painter, std::int64_t) { work(painter); });
+void Workers::run_one(const std::function<void(FrameWorker& worker)>& work) {
+  const std::optional<TaskFailure> failure = run(1, [&](FrameWorker& worker, std::int64_t) { work(worker); });
   if (failure) throw Error(failure->error);
 }
 

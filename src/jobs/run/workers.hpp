@@ -10,7 +10,7 @@
 
 namespace offstage::jobs {
 
-class Painter;
+class FrameWorker;
 class Stats;
 
 struct TaskFailure {
@@ -18,20 +18,20 @@ struct TaskFailure {
   Error error;
 };
 
-/// Threads with a Painter each, kept warm from one run to the next. One thread at a time gives them work.
+/// Threads with a FrameWorker each, kept warm from one run to the next. One thread at a time gives them work.
 class Workers {
  public:
-  using Work = std::function<void(Painter& painter, std::int64_t index)>;
+  using Work = std::function<void(FrameWorker& worker, std::int64_t index)>;
 
-  /// Threads start when there are tasks for them, and never number more than `most`.
-  Workers(const gl::Choice& choice, int most, Stats* stats = nullptr);
-  /// The calling thread as the only worker, for a task that has tasks of its own. The painter outlives it.
-  explicit Workers(Painter& own);
+  /// Threads start when there are tasks for them, and never number more than `max`.
+  Workers(const gl::Choice& choice, int max, Stats* stats = nullptr);
+  /// The calling thread as the only worker, for a task that has tasks of its own. The worker outlives it.
+  explicit Workers(FrameWorker& own);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
   ~Workers();
 
-  int most() const;
+  int max() const;
 
   /// Has one worker start GL now, while the caller loads what it will draw.
   void warm_up();
@@ -41,12 +41,12 @@ class Workers {
   std::optional<TaskFailure> run(std::int64_t count, const Work& work);
 
   /// Does one task, and throws its failure.
-  void run_one(const std::function<void(Painter& painter)>& work);
+  void run_one(const std::function<void(FrameWorker& worker)>& work);
 
  private:
   class State;
   std::unique_ptr<State> state_;
-  Painter* own_ = nullptr;  ///< There is this or the state.
+  FrameWorker* own_ = nullptr;  ///< There is this or the state.
 };
 
 }  // namespace offstage::jobs

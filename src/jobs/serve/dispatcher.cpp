@@ -3,19 +3,19 @@
 #include <utility>
 
 #include "jobs/failure.hpp"
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 
 namespace offstage::jobs {
 
 Dispatcher::Dispatcher(Workers& workers) {
-  const Painter* warm = nullptr;
-  workers.run_one([&](Painter& painter) {
-    painter.driver();
-    warm = &painter;
+  const FrameWorker* warm = nullptr;
+  workers.run_one([&](FrameWorker& worker) {
+    worker.driver();
+    warm = &worker;
   });
   runner_ = std::thread([this, &workers, warm] {
     const auto failure = workers.run(
-        workers.most(), [&](Painter& painter, std::int64_t index) { work(painter, &painter == warm ? -1 : index); });
+        workers.max(), [&](FrameWorker& worker, std::int64_t index) { work(worker, &worker == warm ? -1 : index); });
     const std::lock_guard lock(mutex_);
     if (failure) failure_ = failure->error;
     changed_.notify_all();
@@ -46,8 +46,8 @@ void Dispatcher::close() {
   if (runner_.joinable()) runner_.join();
 }
 
-void Dispatcher::work(Painter& painter, std::int64_t rank) {
-  Workers own(painter);
+void Dispatcher::work(FrameWorker& worker, std::int64_t rank) {
+  Workers own(worker);
   std::unique_lock lock(mutex_);
   while (true) {
     idle_ranks_.insert(rank);

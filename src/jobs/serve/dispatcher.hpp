@@ -32,7 +32,7 @@ class Dispatcher {
   void finish();
 
  private:
-  void work(Painter& painter, std::int64_t rank);
+  void work(FrameWorker& worker, std::int64_t rank);
   void close();
 
   std::mutex mutex_;  ///< Guards all but the thread.

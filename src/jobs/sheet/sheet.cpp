@@ -10,8 +10,8 @@
 #include "image/resize.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/inputs/scene_shelf.hpp"
+#include "jobs/run/frame_worker.hpp"
 #include "jobs/run/ledger.hpp"
-#include "jobs/run/painter.hpp"
 #include "jobs/sheet/sheet_plan.hpp"
 #include "scene/evaluate/evaluate.hpp"
 
@@ -52,7 +52,7 @@ class SheetMaker {
     if (must_stop() || pages.empty()) return;
     if (request_.is_incremental) ledger_.emplace(request_.output.folder());
 
-    SceneShelf shelf(batch_, std::move(survey_.first_scenes), workers_.most());
+    SceneShelf shelf(batch_, std::move(survey_.first_scenes), workers_.max());
     for (std::int64_t done = 0; const SheetPage& page : pages) {
       if (ledger_ && ledger_->is_up_to_date(page.output, recipe_of(page))) {
         report_.skipped.push_back(page.output.string());
@@ -112,20 +112,20 @@ class SheetMaker {
     if (input.kind == InputKind::atlas) {
       return {.name = std::string(subject.sprite()), .note = mixes_inputs ? input.name() : ""};
     }
-    const Outline outline = survey_.outlines[static_cast<std::size_t>(cell.subject)].value_or(Outline{});
+    const Summary summary = survey_.summaries[static_cast<std::size_t>(cell.subject)].value_or(Summary{});
     const std::string seconds =
-        fmt::format("{:g} s", std::round(static_cast<double>(cell.frame) / outline.fps * 100) / 100);
-    std::string name = mixes_inputs || outline.frames.count() == 1 ? file : "";
+        fmt::format("{:g} s", std::round(static_cast<double>(cell.frame) / summary.fps * 100) / 100);
+    std::string name = mixes_inputs || summary.frames.count() == 1 ? file : "";
     if (batch_.has_row(subject))
       name = mixes_inputs ? file + ", " + batch_.describe_row(subject) : batch_.describe_row(subject);
-    if (outline.frames.count() == 1) return {.name = name, .note = cell.frame > 0 ? seconds : ""};
+    if (summary.frames.count() == 1) return {.name = name, .note = cell.frame > 0 ? seconds : ""};
     return {.name = fmt::format("{}{}frame {}", name, name.empty() ? "" : ", ", cell.frame), .note = seconds};
   }
 
-  void draw(const SheetCell& cell, PixelSize box, SceneShelf& shelf, Painter& painter, Tile& tile) const {
+  void draw(const SheetCell& cell, PixelSize box, SceneShelf& shelf, FrameWorker& worker, Tile& tile) const {
     const Subject subject = batch_[cell.subject];
     if (request_.copies(*subject.input)) {
-      const Stats::Timer loading(painter.stats(), Stats::Stage::load);
+      const Stats::Timer loading(worker.stats(), Stats::Stage::load);
       const std::shared_ptr<const image::Picture> still = batch_.still(subject);
       std::vector<Diagnostic> warnings = still_warnings(subject, still->warnings);
       if (request_.is_strict && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
@@ -137,17 +137,17 @@ class SheetMaker {
     const std::shared_ptr<const scene::Scene> scene = shelf.scene_of(cell.subject);
     if (scene->digest != source_of(cell)) throw bad_input("it or one of its files changed during the run");
     tile.own_size = scene::output_size(*scene, request_.view);
-    tile.picture = fitted(painter.paint(*scene, cell.frame, fitted_view(request_.view, tile.own_size, {box})), box);
+    tile.picture = fitted(worker.paint(*scene, cell.frame, fitted_view(request_.view, tile.own_size, {box})), box);
   }
 
   std::vector<Tile> tiles_of(const SheetPage& page, SceneShelf& shelf) {
     std::vector<Tile> tiles(page.cells.size());
     std::vector<std::optional<Error>> errors(tiles.size());
-    const auto failure = workers_.run(std::ssize(tiles), [&](Painter& painter, std::int64_t index) {
+    const auto failure = workers_.run(std::ssize(tiles), [&](FrameWorker& worker, std::int64_t index) {
       const auto place = static_cast<std::size_t>(index);
       try {
         tiles[place] = labelled(page.cells[place], page.mixes_inputs);
-        draw(page.cells[place], page.grid.box, shelf, painter, tiles[place]);
+        draw(page.cells[place], page.grid.box, shelf, worker, tiles[place]);
       } catch (const Error& error) {
         if (error.fault() == Fault::machine) throw;
         errors[place] = error;
@@ -170,9 +170,9 @@ class SheetMaker {
     encoding.format = request_.output.format();
     const scene::Scene scene = pages_.page(page.grid, page.heading, tiles);
     image::check_encodable(encoding.format, scene.size);
-    workers_.run_one([&](Painter& painter) {
-      const ByteView content = painter.encode(painter.paint(scene, 0, {}), encoding);
-      const Stats::Timer writing(painter.stats(), Stats::Stage::write);
+    workers_.run_one([&](FrameWorker& worker) {
+      const ByteView content = worker.encode(worker.paint(scene, 0, {}), encoding);
+      const Stats::Timer writing(worker.stats(), Stats::Stage::write);
       request_.output.is_stream() ? write_standard_output(content) : write_file(page.output, content);
       // A page with an empty cell is drawn again, so that each run reports the failure.
       const bool is_whole = std::ranges::all_of(tiles, [](const Tile& tile) { return tile.picture != nullptr; });

@@ -54,16 +54,16 @@ struct Pasteboard final : scene::Content {
     sprites.push_back({{picture, part, draw::Filter::nearest}, {place.rect()}});
   }
   scene::Box box(const scene::Room& /*room*/) const override { return {}; }
-  void paint(scene::Painter& painter) const override {
-    for (const draw::Sprite& sprite : sprites) painter.draw(sprite);
+  void paint(scene::Painter& worker) const override {
+    for (const draw::Sprite& sprite : sprites) worker.draw(sprite);
   }
 };
 
 /// Valid UTF-8 on one line, and no longer than could be shown.
 std::string label_text(std::string_view text) {
-  constexpr std::size_t most_bytes = 4'096;
+  constexpr std::size_t max_bytes = 4'096;
   std::string label;
-  while (!text.empty() && label.size() < most_bytes) {
+  while (!text.empty() && label.size() < max_bytes) {
     const char32_t character = take_code_point(text);
     append_utf8(label, character < U' ' ? replacement_character : character);
   }

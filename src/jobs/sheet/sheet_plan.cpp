@@ -31,9 +31,9 @@ PageGrid grid_for(std::size_t cells, const SheetRequest& request) {
 }
 
 std::size_t cells_on_page(const PageGrid& grid) {
-  if (const PixelSize least = grid.page_size(1); std::max(least.width, least.height) > limits::side) {
-    throw bad_input("a page of {} x {} is over the limit of {} pixels a side; lower --size or --columns", least.width,
-                    least.height, limits::side);
+  if (const PixelSize min = grid.page_size(1); std::max(min.width, min.height) > limits::side) {
+    throw bad_input("a page of {} x {} is over the limit of {} pixels a side; lower --size or --columns", min.width,
+                    min.height, limits::side);
   }
   int rows = 1;
   while (grid.page_size(rows + 1).height <= usual_page_side) ++rows;
@@ -46,7 +46,7 @@ class SheetPlanner {
       : batch_(batch), survey_(survey), request_(request) {}
 
   void add(std::int64_t subject) {
-    const FrameRange& frames = outline_of(subject).frames;
+    const FrameRange& frames = summary_of(subject).frames;
     std::vector<std::size_t> homes;
     for (std::int64_t index = 0; index < frames.count(); ++index) {
       homes.push_back(by_path_.try_emplace(path_of({subject, frames[index]}, 1), by_path_.size()).first->second);
@@ -64,17 +64,19 @@ class SheetPlanner {
 
  private:
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only subjects that loaded are added.
-  const Outline& outline_of(std::int64_t subject) const { return *survey_.outlines[static_cast<std::size_t>(subject)]; }
+  const Summary& summary_of(std::int64_t subject) const {
+    return *survey_.summaries[static_cast<std::size_t>(subject)];
+  }
 
   bool numbers_pages() const { return std::ranges::count(request_.batch.output.variables(), page_placeholder) > 0; }
 
   std::filesystem::path path_of(const SheetCell& cell, std::size_t page) const {
-    Outline outline;
-    auto value = outline_of(cell.subject).variables.begin();
+    Summary summary;
+    auto value = summary_of(cell.subject).variables.begin();
     for (const std::string& name : request_.batch.output.variables()) {
-      outline.variables.push_back(name == page_placeholder ? std::to_string(page) : *value++);
+      summary.variables.push_back(name == page_placeholder ? std::to_string(page) : *value++);
     }
-    std::filesystem::path path = output_of(request_.batch.output, batch_[cell.subject], outline, cell.frame);
+    std::filesystem::path path = output_of(request_.batch.output, batch_[cell.subject], summary, cell.frame);
     if (page == 1 || numbers_pages()) return path;
     return path.replace_filename(fmt::format("{}-{}{}", path.stem().string(), page, path.extension().string()));
   }
@@ -124,7 +126,7 @@ class SheetPlanner {
 
 SheetPlan plan_sheets(const Batch& batch, const Survey& survey, const SheetRequest& request, Findings& findings) {
   std::int64_t pictures = 0;
-  for (const std::optional<Outline>& outline : survey.outlines) pictures += outline ? outline->frames.count() : 0;
+  for (const std::optional<Summary>& summary : survey.summaries) pictures += summary ? summary->frames.count() : 0;
   if (pictures > limits::results) {
     throw bad_input("{} pictures in one run is over the limit of {}", pictures, limits::results);
   }

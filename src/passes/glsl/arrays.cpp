@@ -13,7 +13,7 @@
 namespace offstage::passes::glsl {
 namespace {
 
-constexpr std::int64_t most_elements = limits::shader_uniforms / 4;
+constexpr std::int64_t max_elements = limits::shader_uniforms / 4;
 
 class ArrayChecker {
  public:
@@ -106,9 +106,9 @@ class ArrayChecker {
   void weigh_array(std::size_t bracket) {
     const std::int64_t length = value_after(bracket, {"[", "]"}).value_or(0);
     const std::int64_t elements = std::max<std::int64_t>(length, 1) * element_weight_;
-    if (elements > most_elements) {
+    if (elements > max_elements) {
       throw bad_input("an array of {} elements is over the limit of {}; give a long table as a picture in \"inputs\"",
-                      elements, most_elements)
+                      elements, max_elements)
           .at({.file = file_, .line = code_[bracket].line});
     }
     if (!open_struct_.empty()) struct_weights_[open_struct_] = std::max(weight_of(open_struct_), elements);

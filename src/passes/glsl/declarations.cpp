@@ -10,7 +10,7 @@ namespace offstage::passes::glsl {
 namespace {
 
 /// In the names and types of all variables and members. Lists and nested structs multiply those of a small file.
-constexpr std::size_t most_name_bytes = 8 * limits::text_bytes;
+constexpr std::size_t max_name_bytes = 8 * limits::text_bytes;
 
 /// How many tokens come before the first `stop` that is outside all brackets opened among them.
 std::size_t count_before(Tokens tokens, std::string_view stop) {
@@ -115,8 +115,8 @@ class Scanner {
   }
 
   void weigh(const Uniform& variable) {
-    if (name_bytes_ += variable.name.size() + variable.type.size(); name_bytes_ > most_name_bytes)
-      throw bad_input("the names of its variables come to more than the limit of {} bytes", most_name_bytes);
+    if (name_bytes_ += variable.name.size() + variable.type.size(); name_bytes_ > max_name_bytes)
+      throw bad_input("the names of its variables come to more than the limit of {} bytes", max_name_bytes);
   }
 
   /// A struct goes in member by member.

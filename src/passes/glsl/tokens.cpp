@@ -141,10 +141,10 @@ class Preprocessor {
   }
 
   void expand(const Token& token, std::vector<Token>& result) {
-    constexpr std::size_t most_bytes = 4 * limits::text_bytes;
+    constexpr std::size_t max_bytes = 4 * limits::text_bytes;
     expanded_ += token.text.size();
-    if (expanded_ > most_bytes || std::ssize(expanding_) > limits::nesting) {
-      throw bad_input("its macros expand past the limit of {} bytes or {} levels", most_bytes, limits::nesting);
+    if (expanded_ > max_bytes || std::ssize(expanding_) > limits::nesting) {
+      throw bad_input("its macros expand past the limit of {} bytes or {} levels", max_bytes, limits::nesting);
     }
     const auto macro = macros_.find(token.text);
     if (macro == macros_.end() || !expanding_.insert(token.text).second) return result.push_back(token);

@@ -69,8 +69,8 @@ struct DelayAction final : Action {
   Script script(Property /*property*/, const Actor& /*actor*/) const override { return {duration, {}}; }
   const Action* first_on(Property /*property*/) const override { return nullptr; }
 
-  static const spec::Table<DelayAction>& table() {
-    static const spec::Table<DelayAction> table("delay action", "Does nothing for its `duration`.", {});
+  static const spec::FieldTable<DelayAction>& table() {
+    static const spec::FieldTable<DelayAction> table("delay action", "Does nothing for its `duration`.", {});
     return table;
   }
 };
@@ -90,8 +90,8 @@ struct SequenceAction final : Action {
     for (const auto& action : actions) action->check_frames(reader, atlas);
   }
 
-  static const spec::Table<SequenceAction>& table() {
-    static const spec::Table<SequenceAction> table(
+  static const spec::FieldTable<SequenceAction>& table() {
+    static const spec::FieldTable<SequenceAction> table(
         "sequence action", "Lasts as long as all its actions.",
         {field<&SequenceAction::actions>("actions", "Run one after another").required()});
     return table;
@@ -114,8 +114,8 @@ struct SpawnAction final : Action {
     for (const auto& action : actions) action->check_frames(reader, atlas);
   }
 
-  static const spec::Table<SpawnAction>& table() {
-    static const spec::Table<SpawnAction> table(
+  static const spec::FieldTable<SpawnAction>& table() {
+    static const spec::FieldTable<SpawnAction> table(
         "spawn action",
         "Lasts as long as its longest action. Changes of position add up; otherwise the last one that is running wins.",
         {field<&SpawnAction::actions>("actions", "Run together").required()});
@@ -145,8 +145,8 @@ struct RepeatAction final : Action {
     for (const auto& action : actions) action->check_frames(reader, atlas);
   }
 
-  static const spec::Table<RepeatAction>& table() {
-    static const spec::Table<RepeatAction> table(
+  static const spec::FieldTable<RepeatAction>& table() {
+    static const spec::FieldTable<RepeatAction> table(
         "repeat action", "Each turn starts where the last one ended, so `by` actions add up.",
         {field<&RepeatAction::actions>("actions", "Run one after another in each turn").required(),
          field<&RepeatAction::times>("times", "The number of turns").required().at_least(0)});
@@ -170,8 +170,8 @@ struct ActionTiming {
   double duration = 0;
   animation::Easing ease;
 
-  static const spec::Table<ActionTiming>& table() {
-    static const spec::Table<ActionTiming> table(
+  static const spec::FieldTable<ActionTiming>& table() {
+    static const spec::FieldTable<ActionTiming> table(
         "Action",
         "An object whose `type` names one of the actions below. It starts from the value that the property has when "
         "its turn comes. All of them take these keys.",

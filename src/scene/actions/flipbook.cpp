@@ -99,8 +99,8 @@ struct AnimateAction final : Action {
 
   const Action* first_on(Property property) const override { return property == Property::frame ? this : nullptr; }
 
-  static const spec::Table<AnimateAction>& table() {
-    static const spec::Table<AnimateAction> table(
+  static const spec::FieldTable<AnimateAction>& table() {
+    static const spec::FieldTable<AnimateAction> table(
         "animate action", "Shows frames of the node's `atlas` in turn, and leaves the last. It lasts frames ÷ `fps`.",
         {spec::field<&AnimateAction::frames>(
              "frames", "Their names, or one pattern in which `*` is any text. A pattern puts 2 before 10")
@@ -130,7 +130,7 @@ void bind_frames(spec::Reader& reader, const Actions& actions, std::span<const s
   if (atlas == nullptr && framed != nullptr && framed->flipbook().is_named) return;
   for (const auto& action : actions) action->check_frames(reader, atlas);
   if (framed == nullptr || atlas == nullptr) return;
-  const spec::Range places{.least = 0, .most = static_cast<double>(atlas->frames().size() - 1)};
+  const spec::Range places{.min = 0, .max = static_cast<double>(atlas->frames().size() - 1)};
   ActionBinder(reader, actions, layers, {coordinates, atlas}).bind(Property::frame, framed->flipbook().frame, places);
 }
 

@@ -92,8 +92,8 @@ struct MoveAction final : GoalAction<MoveAction, Property::position> {
   std::optional<Lengths> to;
   std::optional<Lengths> by;
 
-  static const spec::Table<MoveAction>& table() {
-    static const spec::Table<MoveAction> table(
+  static const spec::FieldTable<MoveAction>& table() {
+    static const spec::FieldTable<MoveAction> table(
         "move action", "Changes `position` along a straight line.",
         {field<&MoveAction::to>("to", "Where it ends"), field<&MoveAction::by>("by", "Or how far it goes")});
     return table;
@@ -106,8 +106,8 @@ struct RotateAction final : GoalAction<RotateAction, Property::rotation> {
 
   Formula formula(Coordinates /*coordinates*/) const override { return turning(goal); }
 
-  static const spec::Table<RotateAction>& table() {
-    static const spec::Table<RotateAction> table(
+  static const spec::FieldTable<RotateAction>& table() {
+    static const spec::FieldTable<RotateAction> table(
         "rotate action", "Changes `rotation`.",
         {field<&RotateAction::to>("to", "Degrees, reached the short way round"),
          field<&RotateAction::by>("by", "Or degrees clockwise on screen, which may be several turns")});
@@ -125,10 +125,10 @@ struct ScaleAction final : GoalAction<ScaleAction, Property::scale> {
     };
   }
 
-  static const spec::Table<ScaleAction>& table() {
-    static const spec::Table<ScaleAction> table("scale action", "Changes `scale`.",
-                                                {field<&ScaleAction::to>("to", "The scale at the end"),
-                                                 field<&ScaleAction::by>("by", "Or what multiplies it")});
+  static const spec::FieldTable<ScaleAction>& table() {
+    static const spec::FieldTable<ScaleAction> table("scale action", "Changes `scale`.",
+                                                     {field<&ScaleAction::to>("to", "The scale at the end"),
+                                                      field<&ScaleAction::by>("by", "Or what multiplies it")});
     return table;
   }
 };
@@ -139,8 +139,8 @@ struct SkewAction final : GoalAction<SkewAction, Property::skew> {
 
   Formula formula(Coordinates /*coordinates*/) const override { return turning(goal); }
 
-  static const spec::Table<SkewAction>& table() {
-    static const spec::Table<SkewAction> table(
+  static const spec::FieldTable<SkewAction>& table() {
+    static const spec::FieldTable<SkewAction> table(
         "skew action", "Changes `skew`.",
         {field<&SkewAction::to>("to", "Degrees along x and y, reached the short way round"),
          field<&SkewAction::by>("by", "Or the degrees that are added")});
@@ -152,10 +152,11 @@ struct FadeAction final : GoalAction<FadeAction, Property::opacity> {
   std::optional<double> to;
   std::optional<double> by;
 
-  static const spec::Table<FadeAction>& table() {
-    static const spec::Table<FadeAction> table("fade action", "Changes `opacity`.",
-                                               {field<&FadeAction::to>("to", "The opacity at the end").between(0, 1),
-                                                field<&FadeAction::by>("by", "Or what is added to it").between(-1, 1)});
+  static const spec::FieldTable<FadeAction>& table() {
+    static const spec::FieldTable<FadeAction> table(
+        "fade action", "Changes `opacity`.",
+        {field<&FadeAction::to>("to", "The opacity at the end").between(0, 1),
+         field<&FadeAction::by>("by", "Or what is added to it").between(-1, 1)});
     return table;
   }
 };
@@ -169,8 +170,8 @@ struct TintAction final : GoalAction<TintAction, Property::tint> {
     if (by && by->size() > Components{}.size()) spec::expect_list(reader, value.place_of("by"), 3, 4);
   }
 
-  static const spec::Table<TintAction>& table() {
-    static const spec::Table<TintAction> table(
+  static const spec::FieldTable<TintAction>& table() {
+    static const spec::FieldTable<TintAction> table(
         "tint action", "Changes `tint`.",
         {field<&TintAction::to>("to", "The tint at the end"),
          field<&TintAction::by>("by", "Or what is added to it: `[r, g, b]` or `[r, g, b, a]`")
@@ -194,8 +195,8 @@ struct JumpAction final : GoalAction<JumpAction, Property::position> {
     };
   }
 
-  static const spec::Table<JumpAction>& table() {
-    static const spec::Table<JumpAction> table(
+  static const spec::FieldTable<JumpAction>& table() {
+    static const spec::FieldTable<JumpAction> table(
         "jump action", "Changes `position` along parabolas.",
         {field<&JumpAction::to>("to", "Where it ends"), field<&JumpAction::by>("by", "Or how far it goes"),
          field<&JumpAction::height>("height", "Of each jump above the straight way, up on screen").required(),
@@ -221,8 +222,8 @@ struct BezierAction final : GoalAction<BezierAction, Property::position> {
     };
   }
 
-  static const spec::Table<BezierAction>& table() {
-    static const spec::Table<BezierAction> table(
+  static const spec::FieldTable<BezierAction>& table() {
+    static const spec::FieldTable<BezierAction> table(
         "bezier action", "Changes `position` along a cubic Bézier curve.",
         {field<&BezierAction::to>("to", "Where it ends"), field<&BezierAction::by>("by", "Or how far it goes"),
          field<&BezierAction::controls>("controls", "Two points: in the parent with `to`, from the start with `by`")
@@ -253,8 +254,8 @@ struct SplineAction final : ActionOn<Property::position> {
     };
   }
 
-  static const spec::Table<SplineAction>& table() {
-    static const spec::Table<SplineAction> table(
+  static const spec::FieldTable<SplineAction>& table() {
+    static const spec::FieldTable<SplineAction> table(
         "spline action", "Changes `position` along a cardinal spline, taking the same time between each two points.",
         {field<&SplineAction::points>("points", "It goes to the first at once").required().fewest_items(2),
          field<&SplineAction::tension>("tension", "0 is Catmull-Rom's curve, 0.5 is Cocos2D's, 1 is straight lines"),
@@ -269,8 +270,8 @@ struct VisibilityAction final : ActionOn<Property::visible> {
     return [](const Components& /*start*/, Progress /*now*/) { return packed(visible); };
   }
 
-  static const spec::Table<VisibilityAction>& table() {
-    static const spec::Table<VisibilityAction> table(
+  static const spec::FieldTable<VisibilityAction>& table() {
+    static const spec::FieldTable<VisibilityAction> table(
         visible ? "show action" : "hide action",
         visible ? "Makes `visible` true as it starts." : "Makes `visible` false as it starts.", {});
     return table;
@@ -289,8 +290,8 @@ struct BlinkAction final : ActionOn<Property::visible> {
     };
   }
 
-  static const spec::Table<BlinkAction>& table() {
-    static const spec::Table<BlinkAction> table(
+  static const spec::FieldTable<BlinkAction>& table() {
+    static const spec::FieldTable<BlinkAction> table(
         "blink action", "Hides the node for the first half of each blink, and leaves `visible` as it found it.",
         {field<&BlinkAction::times>("times", "How many blinks there are").at_least(1)});
     return table;

@@ -82,7 +82,7 @@ class TextureFrames {
   TextureDrawing draw(const Instant& when, std::optional<draw::TextureId> previous) const {
     if (!previous && texture_.may_persist()) previous = recall_start(when);
     Stage stage{viewer_.scene, viewer_.view, viewer_.memory, pixels_, key_, &texture_, when.frame, previous};
-    const auto paint_ground = [&](const Placement& canvas, draw::Items& items) {
+    const auto paint_background = [&](const Placement& canvas, draw::Items& items) {
       if (!previous) return paint_start(canvas, items);
       items.push_back(copy_of(*previous, pixels_));
     };
@@ -91,7 +91,7 @@ class TextureFrames {
         .stage = &stage, .chosen = !is_only_partly_drawn(), .time_samples = previous ? 1 : time_samples_};
     const Placement canvas = place_canvas(viewer_.scene, texture_.size, pixels_.vec(), when);
     TextureDrawing drawing{{.size = pixels_}, {texture_.format, texture_.dither.at(when)}};
-    paint_canvas(texture_.nodes, texture_.passes, paint_ground, canvas, inherited, drawing.list.items);
+    paint_canvas(texture_.nodes, texture_.passes, paint_background, canvas, inherited, drawing.list.items);
     set_pixels(canvas, drawing.list.items);
     return drawing;
   }
@@ -134,12 +134,12 @@ Placement place_canvas(const Scene& scene, PixelSize size, Vec2 pixels, const In
 }
 
 void paint_canvas(std::span<const Node> nodes, const Passes& passes,
-                  const decltype(Subject::paint_ground)& paint_ground, const Placement& canvas,
+                  const decltype(PassOwner::paint_background)& paint_background, const Placement& canvas,
                   const Inherited& inherited, draw::Items& items) {
   const auto paint = [&](const Placement& then, const Inherited& passed_on, draw::Items& into) {
     paint_nodes(nodes, then, passed_on, into);
   };
-  draw::Layer layer = flatten({PassSite::Owner::canvas, paint, paint_ground}, passes, canvas, inherited);
+  draw::Layer layer = flatten({PassSite::Owner::canvas, paint, paint_background}, passes, canvas, inherited);
   if (layer.passes.empty()) {
     items = std::move(layer.items);
   } else {

@@ -19,7 +19,7 @@ Placement place_canvas(const Scene& scene, PixelSize size, Vec2 pixels, const In
 
 /// Fills the empty `items` with `nodes`, over what `paint_ground` adds, all through `passes`.
 void paint_canvas(std::span<const Node> nodes, const Passes& passes,
-                  const decltype(Subject::paint_ground)& paint_ground, const Placement& canvas,
+                  const decltype(PassOwner::paint_background)& paint_background, const Placement& canvas,
                   const Inherited& inherited, draw::Items& items);
 
 /// All of a texture, as whatever is being painted under `inherited` sees it at `when`.

@@ -114,12 +114,12 @@ draw::DisplayList evaluate(const Scene& scene, std::int64_t frame, const View& v
     return view.only.empty() ? scene.background.at(when) : Color{};
   };
   if (scene.passes.empty()) list.background = background_at(canvas.when);
-  const auto paint_ground = [&](const Placement& then, draw::Items& items) {
+  const auto paint_background = [&](const Placement& then, draw::Items& items) {
     const Color background = background_at(then.when);
     if (!scene.passes.empty() && background.alpha > 0)
       items.push_back({draw::Box{then.box.shape, background}, then.world});
   };
-  paint_canvas(scene.nodes, scene.passes, paint_ground, canvas, inherited, list.items);
+  paint_canvas(scene.nodes, scene.passes, paint_background, canvas, inherited, list.items);
   return list;
 }
 

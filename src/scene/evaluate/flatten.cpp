@@ -17,7 +17,7 @@ using PassSpan = std::span<const std::shared_ptr<const Pass>>;
 /// The subject and the passes before one pass over time, at the instants that this pass asks for.
 class Echoes {
  public:
-  Echoes(Subject subject, PassSpan earlier, const Placement& placement, const Inherited& inherited, int count)
+  Echoes(PassOwner subject, PassSpan earlier, const Placement& placement, const Inherited& inherited, int count)
       : subject_(std::move(subject)), earlier_(earlier), placement_(placement), inherited_(inherited) {
     inherited_.time_samples *= count;
     if (inherited_.time_samples > limits::time_samples) {
@@ -125,7 +125,7 @@ class Echoes {
     return stage.memory.recall(series, now.at_frame(frame));
   }
 
-  Subject subject_;
+  PassOwner subject_;
   PassSpan earlier_;
   const Placement& placement_;
   Inherited inherited_;
@@ -134,7 +134,7 @@ class Echoes {
 
 }  // namespace
 
-draw::Layer flatten(const Subject& subject, PassSpan passes, const Placement& placement, const Inherited& inherited) {
+draw::Layer flatten(const PassOwner& subject, PassSpan passes, const Placement& placement, const Inherited& inherited) {
   std::size_t later = passes.size();
   while (later > 0 && !passes[later - 1]->is_over_time()) --later;
 
@@ -142,7 +142,7 @@ draw::Layer flatten(const Subject& subject, PassSpan passes, const Placement& pl
                                                                placement.box.size(), &inherited})};
   if (placement.box.sized) layer.box = placement.box.shape.rect;
   const auto add_ground = [&] {
-    if (subject.paint_ground) subject.paint_ground(placement, layer.items);
+    if (subject.paint_background) subject.paint_background(placement, layer.items);
   };
   if (later == 0) {
     add_ground();

@@ -64,7 +64,7 @@ void paint_flattened(const Placement& placement, const Inherited& inherited, dra
   const Node& node = *placement.node;
   Inherited inside = inherited;
   inside.tint = Color::white();
-  const Subject subtree{.paint = [](const Placement& then, const Inherited& passed_on, draw::Items& into) {
+  const PassOwner subtree{.paint = [](const Placement& then, const Inherited& passed_on, draw::Items& into) {
     paint_clipped(then, passed_on, draw::Blend::normal(), into);
   }};
   draw::Layer layer = flatten(subtree, node.passes, placement, inside);

@@ -33,7 +33,7 @@ class Painter {
   template <class What>
   void draw(What what, const Affine& to_local = {}) {
     if constexpr (std::same_as<What, draw::Outline>) count_points(what.path->points().size());
-    if constexpr (std::same_as<What, draw::Letters>) count_points(what.lettering->weight_in_points());
+    if constexpr (std::same_as<What, draw::Glyphs>) count_points(what.run->weight_in_points());
     if constexpr (std::same_as<What, draw::Mesh>) count_points(what.vertices.size());
     items_.push_back({std::move(what), placement_.world * to_local, inherited_.tint, blend_, placement_.node->index});
   }

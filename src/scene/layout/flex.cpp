@@ -37,8 +37,8 @@ class Arrangement {
     const auto [left, top, right, bottom] = layout_.padding.at(room.when);
     before_ = {left, top};
     padding_ = {left + right, top + bottom};
-    most_ = {std::max(0.0, room.width.value_or(room.widest) - padding_.x),
-             std::max(0.0, room.height.value_or(HUGE_VAL) - padding_.y)};
+    max_ = {std::max(0.0, room.width.value_or(room.widest) - padding_.x),
+            std::max(0.0, room.height.value_or(HUGE_VAL) - padding_.y)};
     for (std::size_t i = 0; i < slots_.size(); ++i) {
       if (!node.children[i].absolute.at(room.when)) add_child(node.children[i], slots_[i]);
     }
@@ -60,9 +60,9 @@ class Arrangement {
   }
 
   void add_child(const Node& node, Slot& slot) {
-    if (!is_row_ || wraps()) slot.room.widest = most_.x;
+    if (!is_row_ || wraps()) slot.room.widest = max_.x;
     // A column's text must know its width before it can know its height.
-    if (!is_row_ && room_.width && !wraps() && stretches(node)) slot.room.width = most_.x;
+    if (!is_row_ && room_.width && !wraps() && stretches(node)) slot.room.width = max_.x;
     measure(children_.emplace_back(&node, &slot));
   }
 
@@ -77,11 +77,11 @@ class Arrangement {
     across(content_) = lines.empty() ? 0 : -gap_;
     for (const Line& line : lines) across(content_) += gap_ + line.thickness;
     // As in flexbox, lines that wrap share what is left over, and a line that cannot is as thick as the box.
-    const double spare = across(room_) ? std::max(0.0, across(most_) - across(content_)) : 0;
+    const double spare = across(room_) ? std::max(0.0, across(max_) - across(content_)) : 0;
     double offset = 0;
     for (Line& line : lines) {
       line.thickness += spare / static_cast<double>(lines.size());
-      if (across(room_) && !wraps()) line.thickness = across(most_);
+      if (across(room_) && !wraps()) line.thickness = across(max_);
       align(line, offset);
       justify(line.children);
       offset += line.thickness + gap_;
@@ -95,12 +95,12 @@ class Arrangement {
       std::size_t count = 1;
       for (double length = along(rest[0].size); count < rest.size(); ++count) {
         length += gap_ + along(rest[count].size);
-        if (wraps() && length > along(most_) + fit_tolerance) break;
+        if (wraps() && length > along(max_) + fit_tolerance) break;
       }
       Line& line = lines.emplace_back(rest.first(count));
       rest = rest.subspan(count);
 
-      const double spare = along(most_) - length_of(line.children);
+      const double spare = along(max_) - length_of(line.children);
       if (spare > 0 && along(room_)) grow(line.children, spare);
       if (spare < -fit_tolerance && is_row_) narrow(line.children, -spare);
       for (Child& child : line.children) line.thickness = std::max(line.thickness, across(child.size));
@@ -171,7 +171,7 @@ class Arrangement {
   void justify(std::span<Child> line) {
     const double length = length_of(line);
     along(content_) = std::max(along(content_), length);
-    const double spare = along(room_) ? along(most_) - length : 0;
+    const double spare = along(room_) ? along(max_) - length : 0;
     double at = along(before_);
     double step = gap_;
     if (layout_.justify == Layout::Justify::center) at += spare / 2;
@@ -191,7 +191,7 @@ class Arrangement {
   bool is_row_;
   Vec2 before_;   ///< The padding at the left and the top.
   Vec2 padding_;  ///< On both sides together.
-  Vec2 most_;     ///< What the content may take; infinite where nothing bounds it.
+  Vec2 max_;      ///< What the content may take; infinite where nothing bounds it.
   Vec2 content_;
   std::vector<Slot> slots_;
   std::vector<Child> children_;

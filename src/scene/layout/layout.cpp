@@ -17,9 +17,9 @@ std::array<double, 4> scene::Padding::at(const Instant& when) const {
   return {pair.x, pair.y, pair.x, pair.y};
 }
 
-const spec::Table<scene::Layout>& scene::Layout::table() {
+const spec::FieldTable<scene::Layout>& scene::Layout::table() {
   using spec::field;
-  static const spec::Table<Layout> table(
+  static const spec::FieldTable<Layout> table(
       "Layout",
       "Places the children's untransformed boxes from the left or the top, as flexbox does. A child's `position` "
       "offsets it. Text wraps to the width that it gets. Without `size`, the node hugs its content.",

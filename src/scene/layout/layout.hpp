@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "animation/animated.hpp"
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 namespace offstage::scene {
 
@@ -30,7 +30,7 @@ struct Layout {
   Justify justify = Justify::start;
   Animated<bool> wrap = false;
 
-  static const spec::Table<Layout>& table();
+  static const spec::FieldTable<Layout>& table();
 };
 
 }  // namespace offstage::scene

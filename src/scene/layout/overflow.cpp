@@ -48,7 +48,7 @@ class OverflowFinder {
 
   void check(const Placement& layout) {
     // Less is rounding, as of shares such as 33.34%.
-    constexpr double least_overhang = 0.5;
+    constexpr double min_overhang = 0.5;
     const Node* first = nullptr;
     std::size_t count = 0;
     double furthest = 0;
@@ -57,7 +57,7 @@ class OverflowFinder {
       if (slot == nullptr || !child.visible.at(layout.when)) continue;
       const Vec2 size = layout.flex->measure(child, slot->room).size();
       const double overhang = overhang_of(slot->corner, size, layout.box.size());
-      if (overhang <= least_overhang) continue;
+      if (overhang <= min_overhang) continue;
       if (count++ == 0) first = &child;
       furthest = std::max(furthest, overhang);
     }
@@ -81,10 +81,10 @@ class OverflowFinder {
 }  // namespace
 
 void warn_of_overflow(const Scene& scene, spec::Reader& reader) {
-  constexpr std::int64_t most_later_frames = 16;
+  constexpr std::int64_t max_later_frames = 16;
   OverflowFinder finder(scene, reader);
   const std::int64_t last = scene.frame_count() - 1;
-  const std::int64_t steps = std::min(last, most_later_frames);
+  const std::int64_t steps = std::min(last, max_later_frames);
   try {
     finder.visit_frame(0);
     for (std::int64_t step = 1; step <= steps; ++step) finder.visit_frame(last * step / steps);

@@ -114,11 +114,11 @@ class Auditor {
 }  // namespace
 
 void audit(const Scene& scene, spec::Reader& reader) {
-  constexpr std::int64_t most_later_frames = 16;
+  constexpr std::int64_t max_later_frames = 16;
   Auditor auditor(scene, reader);
   auditor.visit_frame(0);
   const std::int64_t last = scene.frame_count() - 1;
-  const std::int64_t steps = std::min(last, most_later_frames);
+  const std::int64_t steps = std::min(last, max_later_frames);
   try {
     for (std::int64_t step = 1; step <= steps; ++step) auditor.visit_frame(last * step / steps);
   } catch (const Error&) {

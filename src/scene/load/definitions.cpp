@@ -4,7 +4,7 @@
 
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 
 namespace offstage {
 namespace scene {
@@ -16,8 +16,8 @@ bool Use::is(const Value& value) {
   return named != nullptr && named->is_string() && named->string() == type;
 }
 
-const spec::Table<Use>& Use::table() {
-  static const spec::Table<Use> table(
+const spec::FieldTable<Use>& Use::table() {
+  static const spec::FieldTable<Use> table(
       "Use node",
       "Draws a definition. The keys of every node, given here, replace the definition's. An `id` inside becomes "
       "`USE_ID/ID`; a `use` with no `id` lends the definition's name, then `NAME#2` and so on.",
@@ -118,7 +118,7 @@ void Definitions::refuse(const Value& value, std::string message) const {
 void spec::Codec<scene::CheckedDefinitions>::read(Reader& reader, const Value& value, const Range& /*range*/,
                                                   scene::CheckedDefinitions& /*result*/) {
   if (!value.is_object()) return reader.fail_expecting(value, "an object of names and nodes");
-  for (const Member& member : value.members()) scene::Loader::of(reader).check_definition(member.value);
+  for (const Member& member : value.members()) scene::SceneReader::of(reader).check_definition(member.value);
 }
 
 spec::Form spec::Codec<scene::CheckedDefinitions>::form(Schema& schema, const Range& range) {

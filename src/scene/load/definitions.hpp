@@ -16,7 +16,7 @@ struct Use {
   std::string def;
 
   static bool is(const spec::Value& value);
-  static const spec::Table<Use>& table();
+  static const spec::FieldTable<Use>& table();
 };
 
 /// A scene's `defs`, surveyed before any is expanded.

@@ -16,9 +16,9 @@ struct Directives {
   spec::Unread barred;
   std::vector<spec::Unread> each;
 
-  static const spec::Table<Directives>& table() {
+  static const spec::FieldTable<Directives>& table() {
     using spec::field;
-    static const spec::Table<Directives> table(
+    static const spec::FieldTable<Directives> table(
         "Placeholders",
         "`{{name}}` in a string stands for one of the scene's [variables](variables.md), and `{{{{` for a plain `{{`. "
         "A string that is only a placeholder takes the value's type, so it can stand for any value but a node. Every "

@@ -8,8 +8,8 @@
 #include "scene/layout/overflow.hpp"
 #include "scene/load/audit.hpp"
 #include "scene/load/load_error.hpp"
-#include "scene/load/loader.hpp"
 #include "scene/load/scene_file.hpp"
+#include "scene/load/scene_reader.hpp"
 #include "scene/load/tracer.hpp"
 #include "scene/template/bind.hpp"
 
@@ -40,7 +40,7 @@ spec::Fields<SceneFile> variables_field() {
 Scene read_scene(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
                  const Catalogue& catalogue, assets::Library& library, Origin* origin) {
   Tracer tracer(document.root);
-  Loader loader(document, folder, catalogue, library, origin != nullptr ? &tracer : nullptr);
+  SceneReader loader(document, folder, catalogue, library, origin != nullptr ? &tracer : nullptr);
   spec::refuse_repeated_keys(loader, written);
   SceneFile file;
   spec::read(loader, document.root, file);
@@ -99,9 +99,9 @@ void add_other_places(std::vector<Diagnostic>& errors, std::span<const Diagnosti
 
 }  // namespace
 
-const spec::Table<SceneFile>& SceneFile::table() {
+const spec::FieldTable<SceneFile>& SceneFile::table() {
   using spec::field;
-  static const spec::Table<SceneFile> table(
+  static const spec::FieldTable<SceneFile> table(
       "Scene", "The object at the top of a file.",
       {spec::fields_of<&SceneFile::scene>(), field<&SceneFile::defs>("defs", "Nodes that are drawn only by `use`"),
        variables_field(),

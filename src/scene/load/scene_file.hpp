@@ -16,7 +16,7 @@ struct SceneFile {
   CheckedDefinitions defs;
   std::vector<std::string> fonts;  ///< The loader's FontBook reads them before the nodes.
 
-  static const spec::Table<SceneFile>& table();
+  static const spec::FieldTable<SceneFile>& table();
 };
 
 }  // namespace offstage::scene

@@ -119,8 +119,8 @@ Bytes noisy_png(PixelSize size, const PngKind& kind) {
 std::vector<PngKind> every_png_kind() {
   std::vector<PngKind> kinds;
   for (const int color : {0, 2, 3, 4, 6}) {
-    const int most_bits = color == PNG_COLOR_TYPE_PALETTE ? 8 : 16;
-    for (int depth = color == 0 || color == 3 ? 1 : 8; depth <= most_bits; depth *= 2) {
+    const int max_bits = color == PNG_COLOR_TYPE_PALETTE ? 8 : 16;
+    for (int depth = color == 0 || color == 3 ? 1 : 8; depth <= max_bits; depth *= 2) {
       for (int filter = PNG_FILTER_NONE; filter <= PNG_FILTER_PAETH; filter *= 2) {
         kinds.push_back({color, depth, PNG_INTERLACE_NONE, filter, false});
         kinds.push_back({color, depth, PNG_INTERLACE_ADAM7, filter, color < 4});

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <thread>
 
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 #include "support/studio.hpp"
 
 namespace offstage::test {
@@ -36,14 +36,14 @@ Formula red_at(const std::vector<double>& opacities) {
 constexpr std::string_view persists = R"("persist": true,)";
 constexpr std::string_view trails = R"("passes": [{"type": "trail"}],)";
 
-/// The store's counts after a new painter has drawn `count` frames, `stride` apart.
+/// The store's counts after a new worker has drawn `count` frames, `stride` apart.
 jobs::TextureStore::Counts counts_after(const std::string& json, int count, int stride = 1) {
   const scene::Scene scene = Studio().load(json);
   jobs::TextureStore::Counts counts;
   std::thread([&] {
-    jobs::Painter painter({});
-    for (std::int64_t i = 0; i < count; ++i) painter.paint(scene, i * stride, {});
-    counts = painter.texture_counts();
+    jobs::FrameWorker worker({});
+    for (std::int64_t i = 0; i < count; ++i) worker.paint(scene, i * stride, {});
+    counts = worker.texture_counts();
   }).join();
   return counts;
 }

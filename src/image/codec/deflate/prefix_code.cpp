@@ -6,24 +6,24 @@
 namespace offstage::image {
 namespace {
 
-constexpr int most_symbols = PrefixCode::most_symbols;
-using WordLengths = std::array<std::uint8_t, most_symbols>;
+constexpr int max_symbols = PrefixCode::max_symbols;
+using WordLengths = std::array<std::uint8_t, max_symbols>;
 
-/// Huffman's tree, built from two queues. A symbol that is used counts as at least `least`.
-WordLengths tree_depths(std::span<const std::uint32_t> counts, std::uint32_t least) {
-  std::array<std::uint64_t, most_symbols> sorted{};
+/// Huffman's tree, built from two queues. A symbol that is used counts as at least `min`.
+WordLengths tree_depths(std::span<const std::uint32_t> counts, std::uint32_t min) {
+  std::array<std::uint64_t, max_symbols> sorted{};
   // A code is complete only with two words.
   auto spares = 2 - std::ranges::count_if(counts, [](std::uint32_t count) { return count > 0; });
   int leaves = 0;
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    if (counts[i] > 0 || spares-- > 0) sorted[leaves++] = std::uint64_t{std::max(counts[i], least)} << 16 | i;
+    if (counts[i] > 0 || spares-- > 0) sorted[leaves++] = std::uint64_t{std::max(counts[i], min)} << 16 | i;
   }
   std::sort(sorted.begin(), sorted.begin() + leaves);
 
-  constexpr int most_nodes = 2 * most_symbols - 1;
+  constexpr int max_nodes = 2 * max_symbols - 1;
   const int nodes = 2 * leaves - 1;
-  std::array<std::uint64_t, most_nodes> weight{};
-  std::array<int, most_nodes> parent{};
+  std::array<std::uint64_t, max_nodes> weight{};
+  std::array<int, max_nodes> parent{};
   for (int i = 0; i < leaves; ++i) weight[i] = sorted[i] >> 16;
   int leaf = 0;
   int branch = leaves;
@@ -35,7 +35,7 @@ WordLengths tree_depths(std::span<const std::uint32_t> counts, std::uint32_t lea
       parent[child] = node;
     }
   }
-  std::array<std::uint8_t, most_nodes> depth{};
+  std::array<std::uint8_t, max_nodes> depth{};
   for (int node = nodes - 2; node >= 0; --node) depth[node] = depth[parent[node]] + 1;
   WordLengths lengths{};
   for (int i = 0; i < leaves; ++i) lengths[sorted[i] & 0xFFFF] = depth[i];
@@ -73,7 +73,7 @@ void spell(const PrefixCode& code, std::vector<Spelling>& spellings) {
 
 PrefixCode::PrefixCode(std::span<const std::uint32_t> counts, int longest)
     : symbols(static_cast<int>(counts.size())), lengths(tree_depths(counts, 1)) {
-  for (std::uint32_t least = 2; std::ranges::max(lengths) > longest; least *= 2) lengths = tree_depths(counts, least);
+  for (std::uint32_t min = 2; std::ranges::max(lengths) > longest; min *= 2) lengths = tree_depths(counts, min);
   std::uint32_t word = 0;
   for (int length = 1; length <= longest; ++length, word *= 2) {
     for (int symbol = 0; symbol < symbols; ++symbol) {

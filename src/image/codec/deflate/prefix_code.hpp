@@ -28,7 +28,7 @@ struct BitSink {
 
 /// A Huffman code.
 struct PrefixCode {
-  static constexpr int most_symbols = 286;
+  static constexpr int max_symbols = 286;
   static constexpr int end_of_block = 256;
 
   /// A symbol that is counted 0 times gets no word. No word is longer than `longest`.
@@ -37,8 +37,8 @@ struct PrefixCode {
   void put(BitSink& sink, unsigned symbol) const { sink.put(words[symbol], lengths[symbol]); }
 
   int symbols;
-  std::array<std::uint8_t, most_symbols> lengths{};
-  std::array<std::uint32_t, most_symbols> words{};
+  std::array<std::uint8_t, max_symbols> lengths{};
+  std::array<std::uint32_t, max_symbols> words{};
 };
 
 /// Of a block that is not the last. `literals` has a word for the end of a block.

@@ -16,7 +16,7 @@ constexpr int longest_repeat_bytes = 258;
 constexpr int furthest_repeat = 32'768;
 /// A repeat of this many bytes ends the search for a longer one.
 constexpr int long_enough = 200;
-constexpr int most_tries = 4;
+constexpr int max_tries = 4;
 constexpr int marks_in_hash = 3;
 constexpr unsigned hash_bits = 14;
 constexpr unsigned first_length_symbol = 257;
@@ -38,12 +38,12 @@ unsigned differences(const std::uint8_t* a, const std::uint8_t* b) {
 #endif
 }
 
-int common_length(const std::uint8_t* a, const std::uint8_t* b, int most) {
+int common_length(const std::uint8_t* a, const std::uint8_t* b, int max) {
   int length = 0;
-  for (; length + group_bytes <= most; length += group_bytes) {
+  for (; length + group_bytes <= max; length += group_bytes) {
     if (const unsigned bits = differences(a + length, b + length); bits != 0) return length + std::countr_zero(bits);
   }
-  while (length < most && a[length] == b[length]) ++length;
+  while (length < max && a[length] == b[length]) ++length;
   return length;
 }
 
@@ -111,13 +111,13 @@ SparseDeflater::Repeat SparseDeflater::longest_repeat(std::uint32_t mark, int fr
   const int zeros = place - from;
   Repeat best{place, place};
   int best_worth = 0;
-  int tries = most_tries;
+  int tries = max_tries;
   for (std::uint32_t other = earlier_[mark]; other != 0 && tries-- > 0; other = earlier_[other]) {
     const int source = places_[other];
     if (place - source > furthest_repeat) break;
     const int behind = zeros < source - places_[other - 1] && zeros <= long_enough ? zeros : 0;
-    const int most = std::min(longest_repeat_bytes - behind, static_cast<int>(bytes_.size()) - place);
-    const int ahead = common_length(&bytes_[place], &bytes_[source], most);
+    const int max = std::min(longest_repeat_bytes - behind, static_cast<int>(bytes_.size()) - place);
+    const int ahead = common_length(&bytes_[place], &bytes_[source], max);
     const int worth = ahead + (behind > 0 ? worth_of_zeros : 0);
     if (ahead == 0 || worth <= best_worth || behind + ahead < shortest_repeat) continue;
     best = {place - behind, place + ahead, place - source};
@@ -178,7 +178,7 @@ inline void SparseDeflater::add_repeat(const Repeat& repeat) {
 
 std::uint8_t* SparseDeflater::write_tokens(std::uint8_t* out) const {
   constexpr int longest_word = 15;
-  std::array<std::uint32_t, PrefixCode::most_symbols> symbol_counts{};
+  std::array<std::uint32_t, PrefixCode::max_symbols> symbol_counts{};
   std::array<std::uint32_t, 30> distance_counts{};
   symbol_counts[PrefixCode::end_of_block] = 1;
   for (const Token& token : tokens_) {

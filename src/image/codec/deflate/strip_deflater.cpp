@@ -49,11 +49,11 @@ class StripDeflater::State {
   std::uint8_t* write_if_grain(ByteView plain, std::uint8_t* out) {
     constexpr std::size_t trial_bytes = std::size_t{16} * 1024;
     // A Huffman code spends a bit on each byte at least. With this much flat colour, runs will beat it.
-    constexpr double least_bits = 1.5;
+    constexpr double min_bits = 1.5;
     constexpr double slack = 1.1;
     if (plain.size() < 4 * trial_bytes) return nullptr;
     const HuffmanCode code(plain);
-    if (code.bits_per_byte() < least_bits) return nullptr;
+    if (code.bits_per_byte() < min_bits) return nullptr;
     const ByteView trial = plain.subspan((plain.size() - trial_bytes) / 2, trial_bytes);
     const double searched_bits = 8.0 * static_cast<double>(search(trial, out) - out) / trial_bytes;
     const double plain_bits = std::max(code.bits_per_byte(), HuffmanCode(trial).bits_per_byte());

@@ -85,8 +85,8 @@ class GifFile {
       int code = 0;
       check(library_.DGifGetLZCodes(gif_.get(), &code));
       if (code < 0) fail(D_GIF_ERR_EOF_TOO_SOON);
-      constexpr std::size_t most_codes = 4096;
-      if (previous != 0 && lengths.size() < most_codes) lengths.push_back(previous + 1);
+      constexpr std::size_t max_codes = 4096;
+      if (previous != 0 && lengths.size() < max_codes) lengths.push_back(previous + 1);
       if (code >= std::ssize(lengths)) fail(D_GIF_ERR_IMAGE_DEFECT);
       previous = std::cmp_equal(code, clear) ? 0 : lengths[code];
       if (previous == 0) lengths.resize(clear + 2);

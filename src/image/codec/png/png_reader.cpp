@@ -106,7 +106,7 @@ PngLayout read_png_layout(ByteView file) {
   return png;
 }
 
-/// Inflates the IDAT chunks a strip at a time, so that the data stays in the processor's cache.
+/// Inflates the IDAT chunks a strip at a time, so that the data stays in the CPU's cache.
 class PngInflater {
  public:
   PngInflater(std::span<const ByteView> pieces, std::size_t longest_take)
@@ -175,8 +175,8 @@ Pixel png_pixel(const PngLayout& png, ByteView row, std::size_t x) {
   constexpr Level top = std::numeric_limits<Level>::max();
   PngSamples samples{};
   for (int i = 0; i < png.channels; ++i) samples[i] = png_sample(row, x * png.channels + i, png.depth);
-  const auto level = [&, most = (1U << png.depth) - 1](int channel) {
-    return static_cast<Level>(most == top ? samples[channel] : (samples[channel] * top + most / 2) / most);
+  const auto level = [&, max = (1U << png.depth) - 1](int channel) {
+    return static_cast<Level>(max == top ? samples[channel] : (samples[channel] * top + max / 2) / max);
   };
   Level alpha = samples == png.clear_key ? 0 : top;
   if (png.channels % 2 == 0) alpha = level(png.channels - 1);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t png_strip_bytes = std::size_t{256} * 1024;
 /// Starting a thread, and its buffers, cost about as much as a strip or two.
-constexpr int least_strips_for_thread = 3;
+constexpr int min_strips_for_thread = 3;
 
 /// A strip that keeps changing is looked at only now and then, in a few pictures running.
 bool is_worth_hashing(unsigned misses) { return misses % 16 > 0 && misses % 16 < 4; }
@@ -35,7 +35,7 @@ void PngStrips::deflate(const Bitmap& bitmap, int channels, int threads, Bytes& 
       static_cast<int>(png_strip_bytes / (1 + static_cast<std::size_t>(bitmap.width()) * channels)) + 1;
   const int count = (bitmap.height() + strip_rows - 1) / strip_rows;
   strips_.resize(static_cast<std::size_t>(count));
-  benches_.resize(static_cast<std::size_t>(std::max(1, std::min(threads, count / least_strips_for_thread))));
+  benches_.resize(static_cast<std::size_t>(std::max(1, std::min(threads, count / min_strips_for_thread))));
 
   std::atomic<int> next = 0;
   const auto work_at = [&](Bench& bench) {

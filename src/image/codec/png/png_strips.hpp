@@ -12,7 +12,7 @@ namespace offstage::image {
 /// Writes `count` rows from `top` as a PNG holds them before they are deflated. `channels` is 3 or 4.
 void filter_rows(const Bitmap& bitmap, int top, int count, int channels, RowPair& rows, std::uint8_t* lines);
 
-/// Converts, filters and deflates a PNG's rows in strips that fit the processor's cache. A strip that is as it was in
+/// Converts, filters and deflates a PNG's rows in strips that fit the CPU's cache. A strip that is as it was in
 /// the last picture, like most of a template, is not worked again. Neither that nor the threads change a byte.
 class PngStrips {
  public:

@@ -21,7 +21,7 @@ namespace offstage::image {
 namespace {
 
 /// Four inks and alpha.
-constexpr int most_tiff_channels = 5;
+constexpr int max_tiff_channels = 5;
 
 /// How the first page holds its pixels.
 struct TiffLayout {
@@ -156,7 +156,7 @@ class TiffBlock {
       return;
     }
     for (std::size_t x = 0; x < pixels.size(); ++x) {
-      const std::array<std::uint8_t, most_tiff_channels> level = levels<std::uint8_t>(row, x);
+      const std::array<std::uint8_t, max_tiff_channels> level = levels<std::uint8_t>(row, x);
       const std::uint8_t alpha = level.back();
       if (!tiff.palette.empty()) {
         pixels[x] = tiff.palette[sample(row, x, 0)];
@@ -206,16 +206,16 @@ class TiffBlock {
 
   /// Straight colours first, and alpha last.
   template <class Level>
-  std::array<Level, most_tiff_channels> levels(const std::uint8_t* row, std::size_t x) const {
-    const unsigned most = (1U << tiff_->depth) - 1;
-    const unsigned alpha = tiff_->has_alpha ? sample(row, x, tiff_->colors) : most;
+  std::array<Level, max_tiff_channels> levels(const std::uint8_t* row, std::size_t x) const {
+    const unsigned max = (1U << tiff_->depth) - 1;
+    const unsigned alpha = tiff_->has_alpha ? sample(row, x, tiff_->colors) : max;
     const bool inverted = tiff_->has_inks() || tiff_->photometric == PHOTOMETRIC_MINISWHITE;
-    std::array<Level, most_tiff_channels> result{};
+    std::array<Level, max_tiff_channels> result{};
     for (int c = 0; c < tiff_->colors; ++c) {
-      const auto level = share_as_level<Level>(sample(row, x, c), tiff_->premultiplied ? alpha : most);
+      const auto level = share_as_level<Level>(sample(row, x, c), tiff_->premultiplied ? alpha : max);
       result[c] = inverted ? static_cast<Level>(~level) : level;
     }
-    result.back() = share_as_level<Level>(alpha, most);
+    result.back() = share_as_level<Level>(alpha, max);
     return result;
   }
 

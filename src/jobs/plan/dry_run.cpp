@@ -1,4 +1,4 @@
-#include "jobs/plan/rehearsal.hpp"
+#include "jobs/plan/dry_run.hpp"
 
 #include <map>
 #include <unordered_set>
@@ -12,7 +12,7 @@ namespace offstage::jobs {
 namespace {
 
 /// Adds up the textures that a TextureStore would hold.
-class Rehearsal final : public scene::Memory {
+class TextureTally final : public scene::Memory {
  public:
   draw::TextureId recall(const scene::Series& series, const animation::Instant& when) override {
     const std::pair moment(series.key, when.seconds);
@@ -43,9 +43,9 @@ class Rehearsal final : public scene::Memory {
 
 }  // namespace
 
-void rehearse(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
-  Rehearsal rehearsal;
-  rehearsal.check(scene::evaluate(scene, frame, view, rehearsal), {});
+void dry_run(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
+  TextureTally textures;
+  textures.check(scene::evaluate(scene, frame, view, textures), {});
 }
 
 }  // namespace offstage::jobs

@@ -22,14 +22,14 @@ namespace offstage::scene {
 class Tracer;
 
 /// The Reader of a scene. It knows the scene's definitions, ids and files.
-class Loader final : public spec::Reader {
+class SceneReader final : public spec::Reader {
  public:
   /// The scene's paths are relative to `folder`.
-  Loader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
-         assets::Library& library, Tracer* tracer = nullptr);
+  SceneReader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
+              assets::Library& library, Tracer* tracer = nullptr);
 
   /// For the codecs of a scene's parts, which no other Reader meets.
-  static Loader& of(spec::Reader& reader) { return dynamic_cast<Loader&>(reader); }
+  static SceneReader& of(spec::Reader& reader) { return dynamic_cast<SceneReader&>(reader); }
 
   const Catalogue& catalogue() const { return catalogue_; }
   assets::Library& library() { return library_; }

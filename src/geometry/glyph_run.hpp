@@ -11,33 +11,33 @@ namespace offstage {
 
 /// One shape that is made of shared outlines, such as the letters of a line. It fills by the nonzero rule, so those
 /// that touch have no seam.
-class Lettering {
+class GlyphRun {
  public:
   /// In ems, from a point of its own.
-  struct Letter {
+  struct Glyph {
     std::shared_ptr<const Path> outline;
     Rect bounds;  ///< The outline's.
     Digest key;   ///< Equal keys mean equal outlines.
   };
   struct Placed {
-    Letter letter;
+    Glyph glyph;
     Vec2 at;  ///< In ems.
   };
 
-  Lettering(std::vector<Placed> letters, const Affine& from_ems);
+  GlyphRun(std::vector<Placed> glyphs, const Affine& from_ems);
 
-  std::span<const Placed> letters() const { return letters_; }
+  std::span<const Placed> glyphs() const { return glyphs_; }
   const Affine& from_ems() const { return from_ems_; }
   const Digest& digest() const { return digest_; }
   /// The points of a path that would be about as much work.
-  std::size_t weight_in_points() const { return 8 * letters_.size(); }
+  std::size_t weight_in_points() const { return 8 * glyphs_.size(); }
 
   /// As that of `joined()`.
   Rect bounds(const Affine& transform) const;
   Path joined() const;
 
  private:
-  std::vector<Placed> letters_;
+  std::vector<Placed> glyphs_;
   Affine from_ems_;
   Rect bounds_;  ///< In ems.
   Digest digest_;

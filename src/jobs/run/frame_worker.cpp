@@ -1,15 +1,15 @@
-#include "jobs/run/painter.hpp"
+#include "jobs/run/frame_worker.hpp"
 
 #include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "jobs/plan/rehearsal.hpp"
+#include "jobs/plan/dry_run.hpp"
 #include "scene/evaluate/blame.hpp"
 
 namespace offstage::jobs {
 
-void Painter::warm_up() noexcept {
+void FrameWorker::warm_up() noexcept {
   if (renderer_ || start_failure_) return;
   try {
     Stats::timed(stats_, Stats::Stage::start, [&] { renderer_.emplace(choice_); });
@@ -18,18 +18,18 @@ void Painter::warm_up() noexcept {
   }
 }
 
-render::Renderer& Painter::renderer() {
+render::Renderer& FrameWorker::renderer() {
   warm_up();
   if (!renderer_) std::rethrow_exception(start_failure_);
   return *renderer_;
 }
 
-TextureStore& Painter::textures() {
+TextureStore& FrameWorker::textures() {
   if (!textures_) textures_.emplace(renderer());
   return *textures_;
 }
 
-void Painter::compile(const draw::ShaderCodes& shaders) {
+void FrameWorker::compile(const draw::ShaderCodes& shaders) {
   std::vector<Diagnostic> errors;
   for (const auto& code : shaders) {
     try {
@@ -45,7 +45,7 @@ void Painter::compile(const draw::ShaderCodes& shaders) {
   if (!errors.empty()) throw Error(Fault::input, std::move(errors));
 }
 
-const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
+const image::Bitmap& FrameWorker::paint(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
   compile(scene.shaders);
   TextureStore& store = textures();
   const render::Counts before = renderer().counts();
@@ -54,7 +54,7 @@ const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t fram
     renderer().measure(store.meter);
   }
   try {
-    store.begin_frame(scene::digest_of(scene, view), [&] { rehearse(scene, frame, view); });
+    store.begin_frame(scene::digest_of(scene, view), [&] { dry_run(scene, frame, view); });
     renderer().draw(scene::evaluate(scene, frame, view, store), bitmap_);
     store.end_frame();
   } catch (const Error& error) {
@@ -67,7 +67,7 @@ const image::Bitmap& Painter::paint(const scene::Scene& scene, std::int64_t fram
   return bitmap_;
 }
 
-ByteView Painter::encode(const image::Bitmap& bitmap, const image::EncodeOptions& options) {
+ByteView FrameWorker::encode(const image::Bitmap& bitmap, const image::EncodeOptions& options) {
   return Stats::timed(stats_, Stats::Stage::encode, [&] { return encoder_.encode(bitmap, options); });
 }
 

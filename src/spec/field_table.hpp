@@ -10,8 +10,8 @@
 
 // One table of fields beside a struct drives its loading, its errors, its schema and its reference page:
 //
-//     const Table<Stroke>& Stroke::table() {
-//       static const Table<Stroke> table("Stroke", "A line centred on the outline.", {
+//     const FieldTable<Stroke>& Stroke::table() {
+//       static const FieldTable<Stroke> table("Stroke", "A line centred on the outline.", {
 //           field<&Stroke::color>("color", "What it is painted with").required(),
 //           field<&Stroke::width>("width", "In local pixels").at_least(0)});
 //       return table;
@@ -44,12 +44,10 @@ class Fields {
   explicit Fields(std::vector<Field> fields) : fields_(std::move(fields)) {}
 
   Fields& required() { return set(fields_.back().required, true); }
-  Fields& at_least(double least) { return set(range().least, least); }
-  Fields& above(double least) { return at_least(least).set(range().above_least, true); }
-  Fields& between(double least, double most) {
-    return at_least(least).up_to_limit(most).set(range().most_is_limit, false);
-  }
-  Fields& up_to_limit(double most) { return set(range().most, most); }
+  Fields& at_least(double min) { return set(range().min, min); }
+  Fields& above(double min) { return at_least(min).set(range().above_least, true); }
+  Fields& between(double min, double max) { return at_least(min).up_to_limit(max).set(range().max_is_limit, false); }
+  Fields& up_to_limit(double max) { return set(range().max, max); }
   Fields& fewest_items(std::size_t count) { return set(range().fewest_items, count); }
 
   const std::vector<Field>& fields() const { return fields_; }
@@ -91,9 +89,9 @@ class AnyTable {
 };
 
 template <class Owner>
-class Table : public AnyTable {
+class FieldTable : public AnyTable {
  public:
-  Table(std::string_view heading, std::string_view help, std::initializer_list<Fields<Owner>> parts)
+  FieldTable(std::string_view heading, std::string_view help, std::initializer_list<Fields<Owner>> parts)
       : AnyTable(heading, help, []() -> std::shared_ptr<void> { return std::make_shared<Owner>(); }) {
     for (const Fields<Owner>& part : parts) add(part.fields());
   }

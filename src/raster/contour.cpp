@@ -1,4 +1,4 @@
-#include "raster/track.hpp"
+#include "raster/contour.hpp"
 
 #include <algorithm>
 #include <array>
@@ -61,7 +61,7 @@ class Flattener {
     view_corners_ = {seen.origin(), {seen.right, seen.top}, {seen.left, seen.bottom}, {seen.right, seen.bottom}};
   }
 
-  std::vector<Track> run(const Path& path) && {
+  std::vector<Contour> run(const Path& path) && {
     const Vec2* next = path.points().data();
     for (const Path::Verb verb : path.verbs()) {
       switch (verb) {
@@ -75,7 +75,7 @@ class Flattener {
       }
     }
     end_contour();
-    return std::move(tracks_);
+    return std::move(contours_);
   }
 
  private:
@@ -89,23 +89,23 @@ class Flattener {
 
   void end_contour() {
     // A contour of no length still has caps, and they face along x.
-    if (drawn_ && track_.stations.empty()) track_ = {.stations = {{.point = start_, .heading = {1, 0}}}};
-    if (drawn_) tracks_.push_back(std::move(track_));
-    track_ = {};
+    if (drawn_ && contour_.stations.empty()) contour_ = {.stations = {{.point = start_, .heading = {1, 0}}}};
+    if (drawn_) contours_.push_back(std::move(contour_));
+    contour_ = {};
     drawn_ = false;
   }
 
   void close() {
     line(start_);
-    if (track_.stations.empty()) return;
-    turn_to(track_.stations.front().heading);
-    track_.closed = true;
+    if (contour_.stations.empty()) return;
+    turn_to(contour_.stations.front().heading);
+    contour_.closed = true;
   }
 
   void turn_to(Vec2 heading) {
-    if (track_.stations.empty()) {
-      track_.stations.push_back({.point = at_, .heading = heading});
-    } else if (radius_ > 0 && heading != track_.stations.back().heading) {
+    if (contour_.stations.empty()) {
+      contour_.stations.push_back({.point = at_, .heading = heading});
+    } else if (radius_ > 0 && heading != contour_.stations.back().heading) {
       advance({at_, heading, 0, Step::corner});
     }
   }
@@ -113,9 +113,9 @@ class Flattener {
   /// Here the station's distance counts from the one before.
   void advance(Station station) {
     check_outline_points(++station_count_);
-    station.distance += track_.stations.back().distance;
-    if (station.heading == Vec2{}) station.heading = track_.stations.back().heading;
-    track_.stations.push_back(station);
+    station.distance += contour_.stations.back().distance;
+    if (station.heading == Vec2{}) station.heading = contour_.stations.back().heading;
+    contour_.stations.push_back(station);
     at_ = station.point;
   }
 
@@ -157,7 +157,7 @@ class Flattener {
   /// Whether the pen's edges, too, are as good as straight.
   bool turns_little(const Cubic& piece, Vec2 end_heading, double tolerance) const {
     if (piece.p[3] == piece.p[0]) return false;
-    const Vec2 start_heading = track_.stations.back().heading;
+    const Vec2 start_heading = contour_.stations.back().heading;
     const Vec2 chord = unit(piece.p[3] - piece.p[0]);
     const double turn = length(chord - start_heading) + length(end_heading - chord);
     return turn < 0.5 && radius_ * turn * turn / 8 <= tolerance;
@@ -190,8 +190,8 @@ class Flattener {
   double radius_;
   bool dashed_;
   std::array<Vec2, 4> view_corners_;  ///< In the path's space.
-  std::vector<Track> tracks_;
-  Track track_;
+  std::vector<Contour> contours_;
+  Contour contour_;
   Vec2 start_;
   Vec2 at_;
   bool drawn_ = false;
@@ -200,7 +200,7 @@ class Flattener {
 
 }  // namespace
 
-std::vector<Track> flatten(const Path& path, const Pen* pen, const View& view) {
+std::vector<Contour> flatten(const Path& path, const Pen* pen, const View& view) {
   return Flattener(pen, view).run(path);
 }
 

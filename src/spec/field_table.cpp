@@ -1,4 +1,4 @@
-#include "spec/table.hpp"
+#include "spec/field_table.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "scene/load/loader.hpp"
+#include "scene/load/scene_reader.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -31,8 +31,8 @@ bool holds_share(const Value* lengths) {
 
 }  // namespace
 
-Loader::Loader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
-               assets::Library& library, Tracer* tracer)
+SceneReader::SceneReader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
+                         assets::Library& library, Tracer* tracer)
     : Reader(document),
       folder_(std::move(folder)),
       catalogue_(catalogue),
@@ -45,7 +45,7 @@ Loader::Loader(const spec::Document& document, std::filesystem::path folder, con
   if (const Value* coordinates = document.root.find("coordinates")) spec::read(*this, *coordinates, coordinates_);
 }
 
-void Loader::read_node(const Value& value, Node& node) {
+void SceneReader::read_node(const Value& value, Node& node) {
   if (value.is_data()) return fail(value, "a variable's value cannot be a node");
   node.offset = value.offset();
   const Layers layers = follow_uses(value);
@@ -65,7 +65,7 @@ void Loader::read_node(const Value& value, Node& node) {
   tracer_->leave();
 }
 
-void Loader::check_definition(const Value& value) {
+void SceneReader::check_definition(const Value& value) {
   Names scene_names = std::exchange(names_, {});
   const std::uint32_t nodes_read = nodes_read_;
   only_checking_ = true;
@@ -76,7 +76,7 @@ void Loader::check_definition(const Value& value) {
   names_ = std::move(scene_names);
 }
 
-void Loader::note_file(const assets::File& file) {
+void SceneReader::note_file(const assets::File& file) {
   const bool is_new = noted_.insert(file.path.native()).second;
   if (!is_new && tracer() == nullptr) return;
   if (is_new) files_.push_back(file);
@@ -84,18 +84,18 @@ void Loader::note_file(const assets::File& file) {
   if (const auto alpha = assets::load_alpha_file(library_, file.path); alpha.content) note_file(alpha.file);
 }
 
-void Loader::warn_of_picture(const assets::File& file, const image::Picture& picture) {
+void SceneReader::warn_of_picture(const assets::File& file, const image::Picture& picture) {
   for (Diagnostic& warning : assets::picture_warnings(file.path, picture.warnings)) {
     if (std::ranges::count(picture_warnings_, warning) == 0) picture_warnings_.push_back(std::move(warning));
   }
 }
 
-void Loader::note_picture(const assets::Loaded<image::Picture>& picture) {
+void SceneReader::note_picture(const assets::Loaded<image::Picture>& picture) {
   note_file(picture.file);
   warn_of_picture(picture.file, *picture.content);
 }
 
-void Loader::note_atlas(const assets::LoadedAtlas& atlas) {
+void SceneReader::note_atlas(const assets::LoadedAtlas& atlas) {
   warn_of_picture(atlas.files[1], *atlas.sheet);
   const std::ptrdiff_t earlier = tracer() != nullptr ? std::ssize(tracer_->current().files) : 0;
   for (const assets::File& file : atlas.files) note_file(file);
@@ -106,12 +106,12 @@ void Loader::note_atlas(const assets::LoadedAtlas& atlas) {
   origin.files.erase(origin.files.begin() + earlier, origin.files.end());
 }
 
-void Loader::note_shader(const assets::File& file, const std::shared_ptr<const draw::ShaderCode>& code) {
+void SceneReader::note_shader(const assets::File& file, const std::shared_ptr<const draw::ShaderCode>& code) {
   note_file(file);
   if (std::ranges::find(shaders_, code) == shaders_.end()) shaders_.push_back(code);
 }
 
-std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
+std::shared_ptr<const image::Picture> SceneReader::picture(const Value& name) {
   if (!name.is_string() || name.string().empty()) {
     fail_expecting(name, "a file's name");
     return nullptr;
@@ -126,7 +126,7 @@ std::shared_ptr<const image::Picture> Loader::picture(const Value& name) {
   return picture.content;
 }
 
-Loader::Layers Loader::follow_uses(const Value& value) {
+SceneReader::Layers SceneReader::follow_uses(const Value& value) {
   Layers layers{&value};
   while (Use::is(*layers.back())) {
     const Value* name = string_at(*layers.back(), "def");
@@ -137,7 +137,7 @@ Loader::Layers Loader::follow_uses(const Value& value) {
   return layers;
 }
 
-void Loader::name_node(const Layers& layers, Node& node) {
+void SceneReader::name_node(const Layers& layers, Node& node) {
   for (const Value* layer : layers) {
     const Value* id = string_at(*layer, "id");
     if (id != nullptr && id->string().empty()) fail(*id, "an id cannot be empty");
@@ -152,7 +152,7 @@ void Loader::name_node(const Layers& layers, Node& node) {
   }
 }
 
-void Loader::read_layers(const Layers& layers, Node& node) {
+void SceneReader::read_layers(const Layers& layers, Node& node) {
   std::vector<std::string_view> settled{"type", "if", "unless", "each"};
   const std::string id = node.id;
   for (const Value* layer : layers) {
@@ -182,7 +182,7 @@ void Loader::read_layers(const Layers& layers, Node& node) {
   node.finish(*this, layers, coordinates_);
 }
 
-void Loader::check_backdrop(const Layers& layers, const Node& node) {
+void SceneReader::check_backdrop(const Layers& layers, const Node& node) {
   for (std::size_t i = 0; i < node.backdrop.size(); ++i) {
     if (!node.backdrop[i] || !node.backdrop[i]->is_over_time()) continue;
     const Value* writer =
@@ -192,7 +192,7 @@ void Loader::check_backdrop(const Layers& layers, const Node& node) {
   }
 }
 
-void Loader::warn_of_empty_box(const Value& value, const Node& node) {
+void SceneReader::warn_of_empty_box(const Value& value, const Node& node) {
   if (node.clip.initial()) warn(value.place_of("clip"), "this group has no \"size\", so \"clip\" hides all of it");
   if (!node.backdrop.empty())
     warn(value.place_of("backdrop"), "this group has no \"size\", so \"backdrop\" covers nothing");

@@ -24,12 +24,12 @@ struct Station {
 
 /// One contour in straight stretches. It has a station at least. A closed one that is stroked ends as it began, in
 /// place and heading.
-struct Track {
+struct Contour {
   std::vector<Station> stations;
   bool closed = false;
 };
 
 /// Within the view's tolerance wherever that matters to the view, and rough elsewhere. `pen` is null for a fill.
-std::vector<Track> flatten(const Path& path, const Pen* pen, const View& view);
+std::vector<Contour> flatten(const Path& path, const Pen* pen, const View& view);
 
 }  // namespace offstage::raster

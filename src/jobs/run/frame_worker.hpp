@@ -16,9 +16,9 @@
 namespace offstage::jobs {
 
 /// The one way from a scene to pixels: every command draws through it. It belongs to the thread that made it.
-class Painter {
+class FrameWorker {
  public:
-  explicit Painter(const gl::Choice& choice, Stats* stats = nullptr) : choice_(choice), stats_(stats) {}
+  explicit FrameWorker(const gl::Choice& choice, Stats* stats = nullptr) : choice_(choice), stats_(stats) {}
 
   /// Starts GL ahead of need. A failure waits until something is drawn, so that bad input is reported before it.
   void warm_up() noexcept;
