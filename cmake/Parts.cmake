@@ -12,12 +12,19 @@ target_compile_options(offstage_options INTERFACE
 # In a unity build, GCC takes each source file for a header.
 target_compile_options(offstage_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
+# Only its headers.
+pkg_check_modules(HIGHWAY REQUIRED libhwy>=1.0.3)
+target_include_directories(offstage_options SYSTEM INTERFACE ${HIGHWAY_INCLUDE_DIRS})
+
 # offstage_part(NAME [USES part...] [LINKS library...])
 # One folder of src/, with those inside it, as the static library offstage::NAME. What it links stays private to it.
 function(offstage_part name)
   cmake_parse_arguments(PART "" "" "USES;LINKS" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+  # Highway includes such a file again for each target, so it is compiled alone.
+  file(GLOB_RECURSE vector_sources *_simd.cpp)
+  set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   list(TRANSFORM PART_USES PREPEND offstage::)
   add_library(offstage_${name} STATIC ${sources})
   add_library(offstage::${name} ALIAS offstage_${name})

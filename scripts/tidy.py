@@ -65,7 +65,8 @@ def tidy(folder: Path, commands: dict[Path, Command]) -> str:
     if folder.parts[0] == "tests":
         # Tests hold long tables, and GoogleTest's macros are full of branches.
         options.append("--checks=-readability-function-*")
-    result = subprocess.run(["clang-tidy-19", *options, unit, "--", "-w", *flags], capture_output=True, text=True)
+    flags += ["-w", "-DHWY_COMPILE_ONLY_STATIC"]
+    result = subprocess.run(["clang-tidy-19", *options, unit, "--", *flags], capture_output=True, text=True)
     return "" if result.returncode == 0 else f"{result.stdout}{result.stderr}clang-tidy failed in {folder}\n"
 
 

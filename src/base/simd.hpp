@@ -2,33 +2,22 @@
 
 #include <cstdint>
 
-namespace offstage::image {
+namespace offstage {
 
-/// The instructions that a routine may use. Every choice gives the same bytes.
-enum class Simd : std::uint8_t { portable, avx2 };
+/// The instructions that vector code may use. Every choice gives the same bytes. `baseline` is what the compiler may
+/// assume: NEON on arm64, and on x86-64 SSE2 or, with Highway before 1.0.4, plain C++.
+enum class Simd : std::uint8_t { baseline, ssse3, avx2 };
 
 /// The fastest that this CPU has.
 inline Simd best_simd() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return Simd::avx2;
+  // Highway's AVX2 target takes the others for granted.
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
+    return Simd::avx2;
+  }
+  if (__builtin_cpu_supports("ssse3")) return Simd::ssse3;
 #endif
-  return Simd::portable;
+  return Simd::baseline;
 }
 
-#ifdef __x86_64__
-template <class Work>
-[[gnu::target("avx2"), gnu::flatten]] void compiled_for_avx2(const Work& work) {
-  work();
-}
-#endif
-
-/// Runs `work` as it is compiled for those instructions. Its `omp simd` loops are then its vector code.
-template <class Work>
-void with_simd([[maybe_unused]] Simd simd, const Work& work) {
-#ifdef __x86_64__
-  if (simd == Simd::avx2) return compiled_for_avx2(work);
-#endif
-  work();
-}
-
-}  // namespace offstage::image
+}  // namespace offstage

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/simd.hpp"
+
 // For the source files that hold vector code, all of which lies inside `#ifdef __x86_64__`.
 #ifdef __x86_64__
 
@@ -24,3 +26,23 @@ namespace offstage::image::avx2 {
 }  // namespace offstage::image::avx2
 
 #endif
+
+namespace offstage::image {
+
+#ifdef __x86_64__
+template <class Work>
+[[gnu::target("avx2"), gnu::flatten]] void compiled_for_avx2(const Work& work) {
+  work();
+}
+#endif
+
+/// Runs `work` as it is compiled for those instructions. Its `omp simd` loops are then its vector code.
+template <class Work>
+void with_simd([[maybe_unused]] Simd simd, const Work& work) {
+#ifdef __x86_64__
+  if (simd == Simd::avx2) return compiled_for_avx2(work);
+#endif
+  work();
+}
+
+}  // namespace offstage::image

@@ -12,7 +12,7 @@ namespace {
 
 using draw::Blend;
 
-image::Simd simd_of(Method method) { return method == Method::portable ? image::Simd::portable : image::best_simd(); }
+Simd simd_of(Method method) { return method == Method::portable ? Simd::baseline : best_simd(); }
 
 /// `from` is as large as `area`.
 void copy_pixels(const image::Bitmap& source, const PixelRect& from, image::Bitmap& target, const PixelRect& area) {

@@ -1,4 +1,5 @@
 #include "render/soft_blend.hpp"
+#include "image/avx2.hpp"
 
 #include <cstring>
 

@@ -11,7 +11,7 @@ namespace offstage::render {
 /// Blends colours into pixels with the CPU.
 class SoftBlend {
  public:
-  explicit SoftBlend(image::Simd simd) : simd_(simd) {}
+  explicit SoftBlend(Simd simd) : simd_(simd) {}
 
   static bool can_take(const draw::Blend& blend);
 
@@ -31,7 +31,7 @@ class SoftBlend {
   Planes mixed_{};
   alignas(32) Plane gains_{};
   alignas(32) PackedRun packed_{};
-  image::Simd simd_;
+  Simd simd_;
   draw::Blend blend_;
   Weights source_{};
   Weights destination_{};

@@ -18,7 +18,7 @@ struct CoveredRun {
 /// Works out a cover with the CPU, by the arithmetic of shaders/patch.frag.
 class SoftCover {
  public:
-  explicit SoftCover(image::Simd simd) : simd_(simd) {}
+  explicit SoftCover(Simd simd) : simd_(simd) {}
 
   static bool can_take(const Cover& cover);
 
@@ -36,7 +36,7 @@ class SoftCover {
   void add_uneven(int begin, int end);
   float* shares_at(int x);
 
-  image::Simd simd_;
+  Simd simd_;
   const Cover* cover_ = nullptr;
   PixelRect area_;
   const image::Bitmap* silhouette_ = nullptr;

@@ -1,4 +1,5 @@
 #include "render/soft_fill.hpp"
+#include "image/avx2.hpp"
 
 #include <cmath>
 #include <cstring>

@@ -10,7 +10,7 @@ namespace offstage::render {
 /// Works out a fill with the CPU, by the arithmetic of shaders/patch.frag.
 class SoftFill {
  public:
-  explicit SoftFill(image::Simd simd) : simd_(simd) {}
+  explicit SoftFill(Simd simd) : simd_(simd) {}
 
   static bool can_take(const Fill& fill);
 
@@ -29,7 +29,7 @@ class SoftFill {
   Planes colors_{};
   alignas(32) Plane places_{};  ///< Along a gradient.
   alignas(32) PackedRun texels_{};
-  image::Simd simd_;
+  Simd simd_;
   const Fill* fill_ = nullptr;
   image::Stamp stamp_;
   image::Bitmap sampled_;

@@ -10,7 +10,7 @@ namespace offstage::render {
 /// driver's. Whether a patch comes this way depends on that patch alone, so its pixels never depend on its neighbours.
 class SoftPainter {
  public:
-  explicit SoftPainter(image::Simd simd) : fill_(simd), blend_(simd), cover_(simd), simd_(simd) {}
+  explicit SoftPainter(Simd simd) : fill_(simd), blend_(simd), cover_(simd), simd_(simd) {}
 
   static bool can_draw(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
   void draw(const Surface& target, const Fill& fill, const Cover& cover, const draw::Blend& blend);
@@ -19,7 +19,7 @@ class SoftPainter {
   SoftFill fill_;
   SoftBlend blend_;
   SoftCover cover_;
-  image::Simd simd_;
+  Simd simd_;
   std::array<image::Rgba8, longest_run> solid_{};
 };
 

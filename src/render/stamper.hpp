@@ -13,7 +13,7 @@ namespace offstage::render {
 /// way.
 class Stamper {
  public:
-  Stamper(Counts& counts, image::Simd simd) : counts_(counts), simd_(simd) {}
+  Stamper(Counts& counts, Simd simd) : counts_(counts), simd_(simd) {}
 
   /// Whether the CPU has the fill's texels, and can look them up.
   static bool can_show(const Fill& fill);
@@ -33,7 +33,7 @@ class Stamper {
 
  private:
   Counts& counts_;
-  image::Simd simd_;
+  Simd simd_;
   Surface target_;
   PixelRect bounds_;
   std::vector<image::Stamp> stamps_;

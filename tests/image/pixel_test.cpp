@@ -24,7 +24,7 @@ void expect_formula(const Convert& convert, const Formula& formula) {
   for (std::size_t i = 0; i < expected.size(); ++i) {
     expected[i] = static_cast<std::uint8_t>(std::min(255L, std::lround(formula(expected[i], expected[i | 3], i % 4))));
   }
-  for (const Simd simd : {Simd::portable, best_simd()}) {
+  for (const Simd simd : {Simd::baseline, best_simd()}) {
     Bitmap bitmap = every_level_and_alpha();
     for (int y = 0; y < bitmap.height(); ++y) convert(bitmap.row(y), simd);
     EXPECT_EQ(worst_gap(levels_of(bitmap), expected), 0);
@@ -113,7 +113,7 @@ Bitmap blur_trial(PixelSize size, Vec2 sigma) {
 
 TEST(Blur, IsWithinALevelOfAGaussianInVectorAndScalarCode) {
   Blurrer fast;
-  Blurrer portable(Simd::portable);
+  Blurrer portable(Simd::baseline);
   for (const PixelSize size : {PixelSize{1, 1}, {2, 3}, {150, 1}, {1, 150}, {61, 43}}) {
     for (const Vec2 sigma : {Vec2{0, 0},
                              {0.19, 0.3},
@@ -198,7 +198,7 @@ TEST(Resize, FollowsItsKernelInVectorAndScalarCode) {
       const Bytes truth =
           filtered(source, resize_matrix(45, size.width, kernel), resize_matrix(38, size.height, kernel));
       EXPECT_LE(worst_gap(result, truth), size == source.size() ? 0 : 1) << size.width << " x " << size.height;
-      EXPECT_EQ(worst_gap(result, levels_of(resize(source, all, size, kernel, Simd::portable))), 0);
+      EXPECT_EQ(worst_gap(result, levels_of(resize(source, all, size, kernel, Simd::baseline))), 0);
     }
   }
 }

@@ -35,7 +35,7 @@ TEST(Stamps, GiveTheSameBytesWithAnyInstructionsAndInAnyWindows) {
     if (i % 2 == 1) stamp.edges = {{{turn.x_axis, 2}, {turn.y_axis, 3}, {-turn.x_axis, 20}, {-turn.y_axis, 25}}};
     Bitmap whole = noise(all.size(), 2);
     const Bitmap under = noise(all.size(), 2);
-    apply_stamp(stamp, all, whole, all, Simd::portable);
+    apply_stamp(stamp, all, whole, all, Simd::baseline);
     for (const PixelRect window : {all, PixelRect{9, 3, 21, 5}}) {
       Bitmap part(window.size());
       const auto row_of = [&](const Bitmap& from, int y) {

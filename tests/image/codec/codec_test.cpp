@@ -158,10 +158,10 @@ TEST(PngFilter, VectorCodeGivesTheScalarBytes) {
          {PngFilter::none, PngFilter::sub, PngFilter::up, PngFilter::average, PngFilter::paeth}) {
       Bytes scalar(original.size());
       Bytes vector(original.size());
-      filter_row(filter, rows, scalar.data(), Simd::portable);
+      filter_row(filter, rows, scalar.data(), Simd::baseline);
       filter_row(filter, rows, vector.data(), best_simd());
       EXPECT_TRUE(scalar == vector);
-      for (const Simd simd : {Simd::portable, best_simd()}) {
+      for (const Simd simd : {Simd::baseline, best_simd()}) {
         std::fill(rows.current().begin(), rows.current().end(), 9);
         unfilter_row(filter, scalar.data(), rows, simd);
         ASSERT_TRUE(std::equal(original.begin(), original.end(), rows.current().begin()));
