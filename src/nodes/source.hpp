@@ -15,7 +15,7 @@ class FrameCache;
 }
 
 namespace offstage::scene {
-class Loader;
+class SceneReader;
 }
 
 namespace offstage::nodes {

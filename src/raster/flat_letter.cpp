@@ -80,7 +80,7 @@ bool alternate(std::span<const Ring> contours) {
 FlatLetter::FlatLetter(const GlyphRun::Glyph& glyph, double pixels_to_em) {
   const Affine to_pixels = Affine::scaling({pixels_to_em, pixels_to_em});
   std::vector<std::size_t> ends{0};
-  for (const Ring& contour : flatten(*glyph.outline, nullptr, {to_pixels, to_pixels.bounds(glyph.bounds)})) {
+  for (const Contour& contour : flatten(*glyph.outline, nullptr, {to_pixels, to_pixels.bounds(glyph.bounds)})) {
     if (contour.stations.size() < 3) continue;
     Vec2 from = contour.stations.back().point;
     for (const Station& station : contour.stations) {

@@ -20,7 +20,7 @@ using spec::Value;
 constexpr std::string_view chunk_type = "ofST";
 constexpr std::array<std::string_view, 5> kind_names{"file", "font", "frame", "texture", "key"};
 
-Value json_of(const Uses& uses) { return Value::array({uses.begin(), uses.end()}); }
+Value uses_json(const Uses& uses) { return Value::array({uses.begin(), uses.end()}); }
 std::string hex_of(Fingerprint fingerprint) { return fmt::format("{:08x}", fingerprint); }
 
 void require(bool is_sound) {
@@ -114,15 +114,15 @@ std::string text_of(const Record& record) {
   Value ingredients = Value::array();
   for (const auto& [kind, name, fingerprint, sources] : record.ingredients) {
     ingredients.push(
-        Value::array({kind_names.at(static_cast<std::size_t>(kind)), name, hex_of(fingerprint), json_of(sources)}));
+        Value::array({kind_names.at(static_cast<std::size_t>(kind)), name, hex_of(fingerprint), uses_json(sources)}));
   }
   Value nodes = Value::array();
   for (const auto& [depth, under, id, type, fingerprint, bounds, uses] : record.nodes) {
     nodes.push(Value::array({depth, under, type, id, hex_of(fingerprint),
-                             Value::array({bounds.x, bounds.y, bounds.width, bounds.height}), json_of(uses)}));
+                             Value::array({bounds.x, bounds.y, bounds.width, bounds.height}), uses_json(uses)}));
   }
   Value root = Value::object({{"input", record.input}, {"program", record.program}, {"driver", record.driver}});
-  root.set("ingredients", std::move(ingredients)).set("uses", json_of(record.uses)).set("nodes", std::move(nodes));
+  root.set("ingredients", std::move(ingredients)).set("uses", uses_json(record.uses)).set("nodes", std::move(nodes));
   return spec::write_json(root);
 }
 
