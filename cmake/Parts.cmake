@@ -6,6 +6,10 @@ target_include_directories(offstage_options INTERFACE
 target_compile_options(offstage_options INTERFACE
   -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
+# `char` is signed on x86-64, and the same text must be read alike elsewhere.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(offstage_options INTERFACE -fsigned-char)
+endif()
 # These let the compiler turn loops marked `omp simd` into vector code. They change no result, and link no OpenMP.
 target_compile_options(offstage_options INTERFACE
   -fopenmp-simd -fno-math-errno -fno-trapping-math $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>)

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "base/error.hpp"
+#include "base/math.hpp"
 
 namespace offstage::animation {
 namespace {
@@ -91,7 +92,7 @@ class Pool {
     const Seed first = seed_.with("first").with(slot);
     const double turn = lives_.stated / lives_.viable() * (slot + 1) / size_;
     // With no stated life, a slot is tried again in each step until its particle is not dead at birth.
-    const double tries = lives_.stated > 0 ? 0 : std::floor(-std::log2(1 - first.with("tries").uniform()));
+    const double tries = lives_.stated > 0 ? 0 : std::floor(-math::log2(1 - first.with("tries").uniform()));
     const double step = std::max(1.0, std::ceil(turn)) + tries;
     const double life = lives_.at(first.uniform());
     if (census_.step() >= step + life) {

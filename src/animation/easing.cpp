@@ -5,6 +5,8 @@
 #include <numbers>
 #include <vector>
 
+#include "base/math.hpp"
+
 namespace offstage::animation {
 namespace {
 
@@ -15,20 +17,21 @@ using Shape = Easing::Shape;
 
 constexpr Curve flat{[](double, const Shape&) { return 0.0; }, [](double, const Shape&) { return 0.0; }};
 
-constexpr Curve power{[](double t, const Shape& exponent) { return std::pow(t, exponent[0]); },
-                      [](double t, const Shape& exponent) { return std::pow(t, exponent[0] + 1) / (exponent[0] + 1); }};
+constexpr Curve power{
+    [](double t, const Shape& exponent) { return math::pow(t, exponent[0]); },
+    [](double t, const Shape& exponent) { return math::pow(t, exponent[0] + 1) / (exponent[0] + 1); }};
 
-constexpr Curve sine{[](double t, const Shape&) { return 1 - std::cos(t * pi / 2); },
-                     [](double t, const Shape&) { return t - std::sin(t * pi / 2) * 2 / pi; }};
+constexpr Curve sine{[](double t, const Shape&) { return 1 - math::cos(t * pi / 2); },
+                     [](double t, const Shape&) { return t - math::sin(t * pi / 2) * 2 / pi; }};
 
 constexpr Curve circle{[](double t, const Shape&) { return 1 - std::sqrt(1 - t * t); },
-                       [](double t, const Shape&) { return t - (t * std::sqrt(1 - t * t) + std::asin(t)) / 2; }};
+                       [](double t, const Shape&) { return t - (t * std::sqrt(1 - t * t) + math::asin(t)) / 2; }};
 
 constexpr Curve back{[](double t, const Shape& pull) { return t * t * ((pull[0] + 1) * t - pull[0]); },
                      [](double t, const Shape& pull) { return t * t * t * ((pull[0] + 1) * t / 4 - pull[0] / 3); }};
 
 constexpr double growth = 10 * std::numbers::ln2;
-double envelope(double t) { return std::exp2(10 * (t - 1)); }
+double envelope(double t) { return math::exp2(10 * (t - 1)); }
 
 constexpr Curve expo{[](double t, const Shape& drop) { return envelope(t) - drop[0]; },
                      [](double t, const Shape& drop) { return (envelope(t) - envelope(0)) / growth - drop[0] * t; }};
@@ -36,10 +39,10 @@ constexpr Curve expo{[](double t, const Shape& drop) { return envelope(t) - drop
 constexpr double swing = 2 * pi / 0.3;
 double elastic_antiderivative(double t) {
   const double angle = swing * (t - 1);
-  return envelope(t) * (growth * std::cos(angle) + swing * std::sin(angle)) / (growth * growth + swing * swing);
+  return envelope(t) * (growth * math::cos(angle) + swing * math::sin(angle)) / (growth * growth + swing * swing);
 }
 
-constexpr Curve elastic{[](double t, const Shape&) { return envelope(t) * std::cos(swing * (t - 1)); },
+constexpr Curve elastic{[](double t, const Shape&) { return envelope(t) * math::cos(swing * (t - 1)); },
                         [](double t, const Shape&) { return elastic_antiderivative(t) - elastic_antiderivative(0); }};
 
 /// A parabola of `bounce_out`, in x = 2.75 t.
@@ -60,7 +63,7 @@ double bounce_area(double t, const Shape& /*shape*/) {
   double area = 0;
   for (const Hop& hop : hops) {
     const double from = std::clamp((1 - t) * hops_width, hop.from, hop.to);
-    area += (1 - hop.min) * (hop.to - from) - (std::pow(hop.to - hop.middle, 3) - std::pow(from - hop.middle, 3)) / 3;
+    area += (1 - hop.min) * (hop.to - from) - (math::pow(hop.to - hop.middle, 3) - math::pow(from - hop.middle, 3)) / 3;
   }
   return area / hops_width;
 }

@@ -7,6 +7,7 @@
 #include "animation/births.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/math.hpp"
 #include "geometry/affine.hpp"
 
 namespace offstage::animation {
@@ -148,7 +149,7 @@ Swarm swarm_at(const EmitterSettings& settings, const Instant& when, Seed seed) 
     const Flight flight = launch(traits, age, swarm.particles.size() - 1);
     if (spin_is_direction) {
       const Vec2 way = flight.velocity * traits.flip();
-      const double heading = way == Vec2{} ? 0 : std::atan2(way.y, way.x) * 180 / std::numbers::pi;
+      const double heading = way == Vec2{} ? 0 : math::atan2(way.y, way.x) * 180 / std::numbers::pi;
       particle.spin -= traits.varied(Setting::start_spin) + heading;
     }
     if (flight.radial == 0 && flight.tangential == 0) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
+#include "base/math.hpp"
 
 namespace offstage::animation {
 namespace {
@@ -37,7 +38,7 @@ struct Turn {
   Components after(double turns, Components value) const {
     if (turns == 0) return value;
     for (std::size_t i = 0; i < value.size(); ++i) {
-      const double compounded = factor[i] == 1 ? 1 : bounded(std::pow(factor[i], turns));
+      const double compounded = factor[i] == 1 ? 1 : bounded(math::pow(factor[i], turns));
       const double offsets = factor[i] == 1 ? turns : (compounded - 1) / (factor[i] - 1);
       value[i] = bounded(compounded * value[i] + offsets * offset[i]);
     }

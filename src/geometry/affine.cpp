@@ -2,15 +2,17 @@
 
 #include <numbers>
 
+#include "base/math.hpp"
+
 namespace offstage {
 
 Vec2 direction(double degrees) {
-  const double turned = std::remainder(degrees, 360);
+  const double turned = std::abs(degrees) <= 180 ? degrees : std::remainder(degrees, 360);
   if (turned == 0) return {1, 0};
   if (std::abs(turned) == 90) return {0, turned / 90};
   if (std::abs(turned) == 180) return {-1, 0};
-  const double radians = turned * std::numbers::pi / 180;
-  return {std::cos(radians), std::sin(radians)};
+  const auto [sin, cos] = math::sin_cos(turned * std::numbers::pi / 180);
+  return {cos, sin};
 }
 
 Affine Affine::rotation(double degrees) {

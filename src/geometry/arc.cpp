@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "base/math.hpp"
+
 namespace offstage {
 namespace {
 
@@ -11,7 +13,7 @@ namespace {
 double cubics_per_quarter(double radius) {
   constexpr double miss_of_one = 2.7e-4;
   constexpr double allowed_miss = 1e-3;
-  return std::clamp(std::pow(radius * miss_of_one / allowed_miss, 1.0 / 6), 8.0, 128.0);
+  return std::clamp(math::pow(radius * miss_of_one / allowed_miss, 1.0 / 6), 8.0, 128.0);
 }
 
 }  // namespace
@@ -20,7 +22,7 @@ void append_arc(Path& path, const Arc& arc, Vec2 end) {
   const Affine& place = arc.from_unit_circle;
   const double radius = std::max(length(place.x_axis), length(place.y_axis));
   const int count = std::max(1, static_cast<int>(std::ceil(cubics_per_quarter(radius) * std::abs(arc.sweep) / 90)));
-  const double handle = 4.0 / 3 * std::tan(arc.sweep / count * std::numbers::pi / 180 / 4);
+  const double handle = 4.0 / 3 * math::tan(arc.sweep / count * std::numbers::pi / 180 / 4);
   const auto handle_at = [&](Vec2 on_circle) { return place.offset(Vec2{-on_circle.y, on_circle.x} * handle); };
 
   Vec2 from = direction(arc.start);

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/math.hpp"
 #include "base/spelling.hpp"
 #include "geometry/arc.hpp"
 #include "geometry/number.hpp"
@@ -82,7 +83,7 @@ class PathScanner {
   std::string_view rest_;
 };
 
-double degrees_of(Vec2 v) { return std::atan2(v.y, v.x) * 180 / std::numbers::pi; }
+double degrees_of(Vec2 v) { return math::atan2(v.y, v.x) * 180 / std::numbers::pi; }
 
 /// An arc as SVG gives it, by its ends.
 struct ArcCommand {
@@ -95,7 +96,7 @@ struct ArcCommand {
   /// Works where the ellipse is the unit circle, about the middle of the chord. Radii too small to reach are enlarged.
   Arc starting_at(Vec2 from) const {
     Vec2 start = Affine::rotation(-rotation).offset((from - to) / 2) / radii;
-    const double half_chord = std::hypot(start.x, start.y);
+    const double half_chord = math::hypot(start.x, start.y);
     // Rounding must not lift the centre of a half turn off its chord: the square root would magnify it.
     const bool half_turn = half_chord > 1 - 1e-14;
     const double enlargement = half_turn ? half_chord : 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/math.hpp"
 #include "geometry/spline.hpp"
 
 namespace offstage {
@@ -71,12 +72,12 @@ class RibMaker {
   void turn_to(const Stretch& stretch, double t) {
     const Vec2 heading = stretch.heading(t);
     const Rib rib = rib_of(stretch, t);
-    const double angle = ribs_.empty() ? 0 : std::atan2(cross(heading_, heading), dot(heading_, heading));
+    const double angle = ribs_.empty() ? 0 : math::atan2(cross(heading_, heading), dot(heading_, heading));
     const int steps = static_cast<int>(std::ceil(std::abs(angle) / fan_step));
     const double reach = length(rib.arm);
     for (int step = 0; step < steps && steps > 1; ++step) {
       const double turned = angle * step / steps;
-      const Vec2 arm = Vec2{-heading_.y, heading_.x} * std::cos(turned) - heading_ * std::sin(turned);
+      const Vec2 arm = Vec2{-heading_.y, heading_.x} * math::cos(turned) - heading_ * math::sin(turned);
       ribs_.push_back({rib.centre, arm * reach, rib.along});
     }
     // Two spans that meet smoothly share a rib.
@@ -95,7 +96,7 @@ class RibMaker {
   }
 
   bool is_straight(const Stretch& stretch, double from, double to) const {
-    if (dot(heading_, stretch.heading(to)) < std::cos(fan_step)) return false;
+    if (dot(heading_, stretch.heading(to)) < math::cos(fan_step)) return false;
     const Rib& first = ribs_.back();
     const Rib last = rib_of(stretch, to);
     // Two probes, since the middle of an S lies on its chord.

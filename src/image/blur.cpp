@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/math.hpp"
 #include "image/resampler.hpp"
 
 // A Gaussian is two narrower Gaussians in a row, and the result of the first is smooth enough to be kept only on a
@@ -36,15 +37,15 @@ class SampledGaussian {
   int last() const { return last_; }
 
   double at(int index) const {
-    const auto distance = static_cast<float>((index - center_) / sigma_);
-    return std::exp(-distance * distance / 2);
+    const double distance = (index - center_) / sigma_;
+    return math::exp(-distance * distance / 2);
   }
 
   double sum(int from, int to) const {
     if (from > to) return 0;
     // From here the integral is as good as the sum, which could be of millions.
     if (sigma_ > 8) {
-      const auto integral = [&](double end) { return std::erf((end - center_) / (sigma_ * std::numbers::sqrt2)); };
+      const auto integral = [&](double end) { return math::erf((end - center_) / (sigma_ * std::numbers::sqrt2)); };
       return (integral(to + 0.5) - integral(from - 0.5)) * sigma_ * std::sqrt(std::numbers::pi / 2);
     }
     double total = 0;

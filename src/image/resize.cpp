@@ -5,6 +5,7 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "base/math.hpp"
 #include "image/resampler.hpp"
 
 namespace offstage::image {
@@ -15,7 +16,7 @@ constexpr double lanczos_lobes = 3;
 double lanczos_at(double distance) {
   const double angle = std::numbers::pi * distance;
   if (std::abs(angle) < 1e-6) return 1;
-  return lanczos_lobes * std::sin(angle) * std::sin(angle / lanczos_lobes) / (angle * angle);
+  return lanczos_lobes * math::sin(angle) * math::sin(angle / lanczos_lobes) / (angle * angle);
 }
 
 /// Input `i` covers from i to i + 1, and the outputs together cover `length` from `start`. What would fall outside the

@@ -1,1 +1,1 @@
-offstage_test(base SOURCES base_test.cpp USES base)
+offstage_test(base SOURCES base_test.cpp math_test.cpp USES base)

@@ -3,21 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/math.hpp"
+
 namespace offstage::image {
 namespace {
 
 /// ITU-R BT.2408 puts paper white at 203 of PQ's 10,000 nits.
 double pq_light(double sample) {
-  const double root = std::pow(sample, 1 / 78.84375);
+  const double root = math::pow(sample, 1 / 78.84375);
   return 10'000.0 / 203 *
-         std::pow(std::max(root - 0.8359375, 0.0) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578125);
+         math::pow(std::max(root - 0.8359375, 0.0) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578125);
 }
 
 /// On a display of 1,000 nits, whose system gamma is 1.2.
 double hlg_light(double sample) {
   const double scene =
-      sample <= 0.5 ? sample * sample / 3 : (std::exp((sample - 0.55991073) / 0.17883277) + 0.28466892) / 12;
-  return 1'000.0 / 203 * std::pow(scene, 1.2);
+      sample <= 0.5 ? sample * sample / 3 : (math::exp((sample - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+  return 1'000.0 / 203 * math::pow(scene, 1.2);
 }
 
 std::optional<Primaries> coded_primaries(int number) {
@@ -60,8 +62,8 @@ std::optional<Transfer> coded_transfer(int number) {
 
 double Transfer::light_of(double sample) const {
   if (is_narrow) sample = std::clamp((255 * sample - 16) / 219, 0.0, 1.0);
-  if (curve == Curve::power) return std::pow(sample, gamma);
-  if (curve == Curve::srgb) return sample <= 0.04045 ? sample / 12.92 : std::pow((sample + 0.055) / 1.055, 2.4);
+  if (curve == Curve::power) return math::pow(sample, gamma);
+  if (curve == Curve::srgb) return sample <= 0.04045 ? sample / 12.92 : math::pow((sample + 0.055) / 1.055, 2.4);
   return std::min(curve == Curve::pq ? pq_light(sample) : hlg_light(sample), 1.0);
 }
 
