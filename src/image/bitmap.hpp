@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -19,6 +20,9 @@ struct Rgba8 {
 
   friend constexpr bool operator==(Rgba8, Rgba8) = default;
 };
+
+/// Red, green, blue and alpha.
+using FloatPixel = std::array<float, 4>;
 
 enum class Alpha : std::uint8_t { straight, premultiplied };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "base/math.hpp"
 #include "image/resampler.hpp"
@@ -36,9 +37,14 @@ class SampledGaussian {
   int first() const { return first_; }
   int last() const { return last_; }
 
-  double at(int index) const {
-    const double distance = (index - center_) / sigma_;
-    return math::exp(-distance * distance / 2);
+  /// A function that gives the samples from `index`, one at each call. Their ratios form a geometric series.
+  auto samples_from(int index) const {
+    const double distance = index - center_;
+    const double rate = -0.5 / (sigma_ * sigma_);
+    return [value = math::exp(rate * distance * distance), ratio = math::exp(rate * (2 * distance + 1)),
+            decay = math::exp(2 * rate)]() mutable {
+      return std::exchange(value, value * std::exchange(ratio, ratio * decay));
+    };
   }
 
   double sum(int from, int to) const {
@@ -49,7 +55,8 @@ class SampledGaussian {
       return (integral(to + 0.5) - integral(from - 0.5)) * sigma_ * std::sqrt(std::numbers::pi / 2);
     }
     double total = 0;
-    for (int i = from; i <= to; ++i) total += at(i);
+    auto next = samples_from(from);
+    for (int i = from; i <= to; ++i) total += next();
     return total;
   }
 
@@ -64,7 +71,8 @@ class SampledGaussian {
 void add_gaussian(Weights& weights, const SampledGaussian& gaussian, int size, BlurEdge edge) {
   const int first = std::clamp(gaussian.first(), 0, size - 1);
   const int last = std::clamp(gaussian.last(), 0, size - 1);
-  const auto own = [&](int i) { return i >= gaussian.first() && i <= gaussian.last() ? gaussian.at(i) : 0; };
+  auto next = gaussian.samples_from(std::max(first, gaussian.first()));
+  const auto own = [&](int i) { return i >= gaussian.first() && i <= gaussian.last() ? next() : 0; };
   const double before = gaussian.sum(gaussian.first(), std::min(-1, gaussian.last()));
   const double after = gaussian.sum(std::max(size, gaussian.first()), gaussian.last());
   if (edge == BlurEdge::clamp || before + after == 0) {
@@ -129,26 +137,40 @@ double usable_sigma(double sigma) { return sigma >= min_sigma ? std::min(sigma, 
 
 }  // namespace
 
-struct Blurrer::State {
-  Resampler resampler;
-  SeparableFilter filter;
-  BlurRequest filter_made_for;
+class Blurrer::State {
+ public:
+  explicit State(Simd simd) : resampler_(simd) {}
+
+  template <class Pixel>
+  void blur(Pixel* pixels, PixelSize size, Vec2 sigma, BlurEdge edge, ThreadPool* pool) {
+    const BlurRequest request{size, {usable_sigma(sigma.x), usable_sigma(sigma.y)}, edge};
+    if (size.empty() || std::max(request.sigma.x, request.sigma.y) < min_sigma) return;
+    if (request != filter_made_for_) {
+      filter_made_for_ = {};
+      make_blur_filter(filter_, request);
+      filter_made_for_ = request;
+    }
+    const auto stride = static_cast<std::size_t>(size.width);
+    resampler_.apply<Pixel>(filter_, {pixels, stride, size}, {pixels, stride, size}, pool);
+  }
+
+ private:
+  Resampler resampler_;
+  SeparableFilter filter_;
+  BlurRequest filter_made_for_;
 };
 
-Blurrer::Blurrer(Simd simd) : state_(std::make_unique<State>(State{Resampler(simd), {}, {}})) {}
+Blurrer::Blurrer(Simd simd) : state_(std::make_unique<State>(simd)) {}
 Blurrer::Blurrer(Blurrer&&) noexcept = default;
 Blurrer& Blurrer::operator=(Blurrer&&) noexcept = default;
 Blurrer::~Blurrer() = default;
 
-void Blurrer::blur(Bitmap& pixels, Vec2 sigma, BlurEdge edge) {
-  const BlurRequest request{pixels.size(), {usable_sigma(sigma.x), usable_sigma(sigma.y)}, edge};
-  if (pixels.size().empty() || std::max(request.sigma.x, request.sigma.y) < min_sigma) return;
-  if (request != state_->filter_made_for) {
-    state_->filter_made_for = {};
-    make_blur_filter(state_->filter, request);
-    state_->filter_made_for = request;
-  }
-  state_->resampler.apply(state_->filter, pixels, PixelRect::of(pixels.size()), pixels);
+void Blurrer::blur(Bitmap& pixels, Vec2 sigma, BlurEdge edge, ThreadPool* pool) {
+  state_->blur(pixels.pixels().data(), pixels.size(), sigma, edge, pool);
+}
+
+void Blurrer::blur(std::span<FloatPixel> pixels, PixelSize size, Vec2 sigma, BlurEdge edge, ThreadPool* pool) {
+  state_->blur(pixels.data(), size, sigma, edge, pool);
 }
 
 }  // namespace offstage::image

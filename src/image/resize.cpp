@@ -46,27 +46,31 @@ void make_resize_weights(Weights& weights, int inputs, double start, double leng
 
 /// `window` is measured from the region's corner.
 Bitmap resampled(const Bitmap& source, const PixelRect& region, const Rect& window, PixelSize size, Kernel kernel,
-                 Simd simd) {
+                 ThreadPool* pool, Simd simd) {
   SeparableFilter filter;
   make_resize_weights(filter.across.first, region.width, window.left, window.width(), size.width, kernel);
   make_resize_weights(filter.down.first, region.height, window.top, window.height(), size.height, kernel);
   filter.overshoots = kernel == Kernel::lanczos;
   Bitmap result(size);
-  Resampler(simd).apply(filter, source, region, result);
+  const PixelRows<const Rgba8> from{&source.row(region.y)[region.x], static_cast<std::size_t>(source.width()),
+                                    region.size()};
+  Resampler(simd).apply<Rgba8>(filter, from, {result.pixels().data(), static_cast<std::size_t>(size.width), size},
+                               pool);
   return result;
 }
 
 }  // namespace
 
-Bitmap resize(const Bitmap& source, const PixelRect& region, PixelSize size, Kernel kernel, Simd simd) {
+Bitmap resize(const Bitmap& source, const PixelRect& region, PixelSize size, Kernel kernel, ThreadPool* pool,
+              Simd simd) {
   if (region.empty() || size.empty() || region.x < 0 || region.y < 0 || region.right() > source.width() ||
       region.bottom() > source.height()) {
     throw std::invalid_argument("resize needs a region inside its source, and a size");
   }
-  return resampled(source, region, PixelRect::of(region.size()).rect(), size, kernel, simd);
+  return resampled(source, region, PixelRect::of(region.size()).rect(), size, kernel, pool, simd);
 }
 
-Bitmap resize_window(const Bitmap& source, const Rect& window, PixelSize size) {
+Bitmap resize_window(const Bitmap& source, const Rect& window, PixelSize size, ThreadPool* pool) {
   const PixelRect whole = PixelRect::of(source.size());
   if (size.empty() || pixels_touched(window, whole).empty()) {
     throw std::invalid_argument("resize needs a window on its source, and a size");
@@ -75,7 +79,7 @@ Bitmap resize_window(const Bitmap& source, const Rect& window, PixelSize size) {
                    lanczos_lobes * std::max(window.height() / size.height, 1.0)};
   const PixelRect region = pixels_touched(window.grown(reach), whole);
   const Rect corner = region.rect();
-  return resampled(source, region, window.moved({-corner.left, -corner.top}), size, Kernel::lanczos, best_simd());
+  return resampled(source, region, window.moved({-corner.left, -corner.top}), size, Kernel::lanczos, pool, best_simd());
 }
 
 }  // namespace offstage::image

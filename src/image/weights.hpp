@@ -24,7 +24,7 @@ class Weights {
     longest_ = 0;
   }
 
-  /// Adds an output that takes `weight_of(i)` of each input from `first` to `last`.
+  /// Adds an output that takes `weight_of(i)` of each input from `first` to `last`, asking in that order.
   template <class WeightOf>
   void add(int first, int last, const WeightOf& weight_of) {
     entries_.push_back({values_.size(), first, last - first + 1});

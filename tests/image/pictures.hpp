@@ -6,13 +6,22 @@
 #include <cstdint>
 #include <cstdlib>
 #include <span>
+#include <vector>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "base/simd.hpp"
 #include "image/bitmap.hpp"
 #include "image/codec/stored_picture.hpp"
 
 namespace offstage::image {
+
+/// Every choice that this CPU can run.
+inline std::vector<Simd> every_simd() {
+  std::vector<Simd> all{Simd::baseline, Simd::ssse3, Simd::avx2};
+  std::erase_if(all, [](Simd simd) { return simd > best_simd(); });
+  return all;
+}
 
 /// The same bytes in every run.
 class Noise {

@@ -13,7 +13,7 @@
 namespace offstage::image {
 namespace {
 
-/// Every level against every alpha, in rows that leave a remainder for scalar code.
+/// Every level against every alpha, in rows that leave part of a vector.
 Bitmap every_level_and_alpha() {
   return painted({259, 256}, [](int x, int y) { return rgba(x % 256, 255 - x % 256, x * 7 % 256, y); });
 }
@@ -24,7 +24,7 @@ void expect_formula(const Convert& convert, const Formula& formula) {
   for (std::size_t i = 0; i < expected.size(); ++i) {
     expected[i] = static_cast<std::uint8_t>(std::min(255L, std::lround(formula(expected[i], expected[i | 3], i % 4))));
   }
-  for (const Simd simd : {Simd::baseline, best_simd()}) {
+  for (const Simd simd : every_simd()) {
     Bitmap bitmap = every_level_and_alpha();
     for (int y = 0; y < bitmap.height(); ++y) convert(bitmap.row(y), simd);
     EXPECT_EQ(worst_gap(levels_of(bitmap), expected), 0);
@@ -111,9 +111,8 @@ Bitmap blur_trial(PixelSize size, Vec2 sigma) {
   });
 }
 
-TEST(Blur, IsWithinALevelOfAGaussianInVectorAndScalarCode) {
-  Blurrer fast;
-  Blurrer portable(Simd::baseline);
+TEST(Blur, IsWithinALevelOfAGaussianWithEverySimd) {
+  Blurrer kept;
   for (const PixelSize size : {PixelSize{1, 1}, {2, 3}, {150, 1}, {1, 150}, {61, 43}}) {
     for (const Vec2 sigma : {Vec2{0, 0},
                              {0.19, 0.3},
@@ -132,14 +131,71 @@ TEST(Blur, IsWithinALevelOfAGaussianInVectorAndScalarCode) {
         SCOPED_TRACE(testing::Message() << size.width << " x " << size.height << ", sigma " << sigma.x << ", "
                                         << sigma.y << ", clamp " << (edge == BlurEdge::clamp));
         Bitmap bitmap = blur_trial(size, sigma);
-        Bitmap twin = blur_trial(size, sigma);
         const Bytes truth =
             filtered(bitmap, gaussian_matrix(size.width, sigma.x, edge), gaussian_matrix(size.height, sigma.y, edge));
-        fast.blur(bitmap, sigma, edge);
-        portable.blur(twin, sigma, edge);
+        kept.blur(bitmap, sigma, edge);
         EXPECT_LE(worst_gap(levels_of(bitmap), truth), 1);
-        EXPECT_EQ(worst_gap(levels_of(bitmap), levels_of(twin)), 0);
+        for (const Simd simd : every_simd()) {
+          Bitmap twin = blur_trial(size, sigma);
+          Blurrer(simd).blur(twin, sigma, edge);
+          EXPECT_EQ(worst_gap(levels_of(bitmap), levels_of(twin)), 0);
+        }
       }
+    }
+  }
+}
+
+/// From 0 to `brightest`.
+std::vector<FloatPixel> floats_of(const Bitmap& bitmap, float brightest) {
+  const auto scaled = [&](int level) { return static_cast<float>(level) * brightest / 255; };
+  std::vector<FloatPixel> pixels;
+  for (const Rgba8 p : bitmap.pixels())
+    pixels.push_back({scaled(p.red), scaled(p.green), scaled(p.blue), scaled(p.alpha)});
+  return pixels;
+}
+
+TEST(Blur, OfFloatsKeepsWhatBytesWouldRoundAway) {
+  constexpr PixelSize size{61, 43};
+  constexpr float faint = 0.001F;
+  for (const Vec2 sigma : {Vec2{0.5, 1}, {4, 4}, {1, 11}, {32, 0}}) {
+    for (const BlurEdge edge : {BlurEdge::transparent, BlurEdge::clamp}) {
+      const Bitmap trial = blur_trial(size, sigma);
+      const Bytes truth =
+          filtered(trial, gaussian_matrix(size.width, sigma.x, edge), gaussian_matrix(size.height, sigma.y, edge));
+      std::vector<FloatPixel> pixels = floats_of(trial, faint);
+      Blurrer().blur(pixels, size, sigma, edge);
+      for (std::size_t i = 0; i < truth.size(); ++i) ASSERT_NEAR(pixels[i / 4][i % 4] * 255 / faint, truth[i], 1.5);
+      for (const Simd simd : every_simd()) {
+        std::vector<FloatPixel> twin = floats_of(trial, faint);
+        Blurrer(simd).blur(twin, size, sigma, edge);
+        EXPECT_TRUE(twin == pixels);
+      }
+    }
+  }
+}
+
+TEST(Blur, OfWhiteFloatsNeverPassesOne) {
+  for (const double sigma : {0.4, 0.9, 1.5, 4.0, 33.0}) {
+    std::vector<FloatPixel> pixels(std::size_t{203} * 71, {1, 1, 1, 1});
+    Blurrer().blur(pixels, {203, 71}, {sigma, sigma}, BlurEdge::clamp);
+    EXPECT_TRUE(std::ranges::all_of(pixels, [](FloatPixel pixel) { return pixel[0] > 0.99999F && pixel[0] <= 1; }));
+  }
+}
+
+TEST(Blur, IsTheSameOnAnyNumberOfThreads) {
+  Blurrer blurrer;
+  for (const PixelSize size : {PixelSize{701, 503}, {16'001, 21}}) {
+    const Bitmap source = noisy(size, false);
+    for (const Vec2 sigma : {Vec2{1, 1.5}, {3, 0}, {1.6, 1.6}, {0, 9}, {70, 70}, {1, 900}}) {
+      const auto blurred = [&](int threads) {
+        ThreadPool pool(threads);
+        Bitmap bitmap(size);
+        std::ranges::copy(source.pixels(), bitmap.pixels().begin());
+        blurrer.blur(bitmap, sigma, BlurEdge::clamp, &pool);
+        return levels_of(bitmap);
+      };
+      const Bytes alone = blurred(1);
+      for (const int threads : {2, 5}) EXPECT_TRUE(blurred(threads) == alone) << sigma.y << " on " << threads;
     }
   }
 }
@@ -189,7 +245,7 @@ Matrix resize_matrix(int inputs, int outputs, Kernel kernel) {
   return matrix;
 }
 
-TEST(Resize, FollowsItsKernelInVectorAndScalarCode) {
+TEST(Resize, FollowsItsKernelWithEverySimd) {
   const Bitmap source = noisy({45, 38}, true);
   const PixelRect all = PixelRect::of(source.size());
   for (const Kernel kernel : {Kernel::area, Kernel::lanczos}) {
@@ -198,7 +254,21 @@ TEST(Resize, FollowsItsKernelInVectorAndScalarCode) {
       const Bytes truth =
           filtered(source, resize_matrix(45, size.width, kernel), resize_matrix(38, size.height, kernel));
       EXPECT_LE(worst_gap(result, truth), size == source.size() ? 0 : 1) << size.width << " x " << size.height;
-      EXPECT_EQ(worst_gap(result, levels_of(resize(source, all, size, kernel, Simd::baseline))), 0);
+      for (const Simd simd : every_simd()) {
+        EXPECT_EQ(worst_gap(result, levels_of(resize(source, all, size, kernel, nullptr, simd))), 0);
+      }
+    }
+  }
+}
+
+TEST(Resize, IsTheSameOnAnyNumberOfThreads) {
+  const Bitmap source = noisy({811, 703}, false);
+  const PixelRect region{5, 9, 800, 690};
+  ThreadPool pool(5);
+  for (const Kernel kernel : {Kernel::area, Kernel::lanczos}) {
+    for (const PixelSize size : {PixelSize{90, 1}, {33, 13}, {301, 257}, {500, 901}}) {
+      EXPECT_TRUE(levels_of(resize(source, region, size, kernel, &pool)) ==
+                  levels_of(resize(source, region, size, kernel)));
     }
   }
 }

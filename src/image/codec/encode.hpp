@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/bytes.hpp"
+#include "base/thread_pool.hpp"
 #include "geometry/color.hpp"
 #include "image/bitmap.hpp"
 #include "image/codec/movie_frame.hpp"
@@ -22,7 +23,8 @@ struct EncodeOptions {
   int quality = 90;
   std::optional<Color> matte;  ///< What lies under the picture. A JPEG has white under that.
   Compression compression = Compression::fast;
-  int threads = 1;  ///< How many may work on one picture. That changes no byte.
+  ThreadPool* pool = nullptr;  ///< Shares the work on one picture, which changes no byte.
+  int threads = 1;             ///< Of the encoder's own, where there is no pool.
   std::optional<Chroma> chroma{};
 
   /// Small coloured text smears without full chroma.

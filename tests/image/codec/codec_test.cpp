@@ -142,7 +142,39 @@ TEST(Decode, ReadsEveryKindOfPngAsLibpngDoes) {
   EXPECT_TRUE(levels_of(decode(many_strips)) == read_by_libpng(many_strips));
 }
 
-TEST(PngFilter, VectorCodeGivesTheScalarBytes) {
+/// By section 9 of the PNG specification.
+Bytes specified_residues(PngFilter filter, const RowPair& rows) {
+  Bytes residues;
+  for (int i = 0; i < std::ssize(rows.current()); ++i) {
+    const int before = i - rows.pixel_bytes();
+    const int a = before < 0 ? 0 : rows.current()[before];
+    const int b = rows.above()[i];
+    const int c = before < 0 ? 0 : rows.above()[before];
+    const int paeth = std::ranges::min({a, b, c}, {}, [&](int near) { return std::abs(a + b - c - near); });
+    const std::array predictions{0, a, b, (a + b) / 2, paeth};
+    residues.push_back(static_cast<std::uint8_t>(rows.current()[i] - predictions.at(static_cast<std::size_t>(filter))));
+  }
+  return residues;
+}
+
+TEST(PngFilter, DropsAndAddsAlphaAtEveryLength) {
+  for (int length = 1; length < 40; ++length) {
+    const Bitmap bitmap = noisy({length, 1}, true);
+    Bytes expected;
+    for (const Rgba8 pixel : bitmap.pixels()) expected.insert(expected.end(), {pixel.red, pixel.green, pixel.blue});
+    expected.resize(expected.size() + 32, 77);
+    for (const Simd simd : every_simd()) {
+      Bytes rgb(expected.size(), 77);
+      drop_alpha(bitmap.pixels(), rgb.data(), simd);
+      EXPECT_EQ(rgb, expected);
+      Bitmap again(bitmap.size());
+      add_alpha(rgb.data(), again.pixels(), simd);
+      EXPECT_EQ(levels_of(again), levels_of(bitmap));
+    }
+  }
+}
+
+TEST(PngFilter, FollowsTheSpecificationWithEverySimd) {
   // Few levels, so that Paeth's ties come up.
   constexpr std::array<std::uint8_t, 12> levels{0, 1, 2, 3, 4, 85, 127, 128, 170, 253, 254, 255};
   Noise noise;
@@ -156,14 +188,13 @@ TEST(PngFilter, VectorCodeGivesTheScalarBytes) {
     const Bytes original(rows.current().begin(), rows.current().end());
     for (const PngFilter filter :
          {PngFilter::none, PngFilter::sub, PngFilter::up, PngFilter::average, PngFilter::paeth}) {
-      Bytes scalar(original.size());
-      Bytes vector(original.size());
-      filter_row(filter, rows, scalar.data(), Simd::baseline);
-      filter_row(filter, rows, vector.data(), best_simd());
-      EXPECT_TRUE(scalar == vector);
-      for (const Simd simd : {Simd::baseline, best_simd()}) {
+      const Bytes expected = specified_residues(filter, rows);
+      for (const Simd simd : every_simd()) {
+        Bytes residues(original.size());
+        filter_row(filter, rows, residues.data(), simd);
+        EXPECT_TRUE(residues == expected);
         std::fill(rows.current().begin(), rows.current().end(), 9);
-        unfilter_row(filter, scalar.data(), rows, simd);
+        unfilter_row(filter, expected.data(), rows, simd);
         ASSERT_TRUE(std::equal(original.begin(), original.end(), rows.current().begin()));
       }
     }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <set>
 
+#include "image/codec/deflate/byte_search.hpp"
 #include "image/codec/deflate/sparse_deflater.hpp"
 #include "image/codec/png/png_strips.hpp"
 #include "image/pictures.hpp"
@@ -69,6 +70,23 @@ TEST(Strips, TheSparseSearchKeepsAnyBytesWithinItsRoom) {
   }
 }
 
+TEST(ByteSearch, FindsAByteAtEveryPlace) {
+  constexpr int size = 77;
+  const Bytes zeros(size);
+  for (const Simd simd : every_simd()) {
+    for (int at = 0; at < size - 1; ++at) {
+      Bytes bytes(size);
+      bytes[at] = static_cast<std::uint8_t>(1U << at % 8);
+      bytes.back() = 255;
+      std::vector<int> places{-1};
+      find_nonzero(bytes, places, simd);
+      EXPECT_EQ(places, (std::vector{-1, at, size - 1}));
+      for (const int max : {0, 40, size})
+        EXPECT_EQ(common_length(bytes.data(), zeros.data(), max, simd), std::min(at, max));
+    }
+  }
+}
+
 TEST(Strips, HaveTheSameBytesWhereverTheDeflaterLiesInMemory) {
   Bytes bytes(700);
   for (std::size_t i = 0; i < bytes.size(); ++i)
@@ -93,8 +111,9 @@ TEST(Strips, DependNeitherOnEarlierPicturesNorOnThreads) {
   const auto expect_as_if_fresh = [&](const Bitmap& bitmap, int channels, int threads) {
     Bytes expected;
     Bytes stream;
-    PngStrips().deflate(bitmap, channels, 1, expected);
-    kept.deflate(bitmap, channels, threads, stream);
+    PngStrips().deflate(bitmap, channels, nullptr, expected);
+    ThreadPool pool(threads);
+    kept.deflate(bitmap, channels, &pool, stream);
     EXPECT_TRUE(stream == expected);
   };
   for (const int changed_row : {-1, -1, -1, 43, 43, 43, 44, 87, 88, 299, -1, 0, -1, -1}) {

@@ -43,7 +43,7 @@ TEST(Compare, DeltasAreTheLargestChangeOfAChannelWithAnyInstructions) {
       const int gap = worst_gap({a.red, a.green, a.blue, a.alpha}, {b.red, b.green, b.blue, b.alpha});
       expected[x] = static_cast<std::uint8_t>(a.alpha + b.alpha == 0 ? 0 : gap);
     }
-    for (const Simd simd : {Simd::baseline, best_simd()}) {
+    for (const Simd simd : every_simd()) {
       Bytes deltas(length, 77);
       EXPECT_EQ(pixel_deltas(first, second, deltas, simd), worst_gap(expected, Bytes(length)));
       EXPECT_EQ(deltas, expected);

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 
-#include "image/avx2.hpp"
+#include "image/codec/deflate/byte_search.hpp"
 #include "image/codec/deflate/prefix_code.hpp"
 
 namespace offstage::image {
@@ -21,31 +20,6 @@ constexpr int marks_in_hash = 3;
 constexpr unsigned hash_bits = 14;
 constexpr unsigned first_length_symbol = 257;
 constexpr unsigned longest_length_symbol = 285;
-
-constexpr int group_bytes = 16;
-constexpr std::array<std::uint8_t, group_bytes> zero_group{};
-
-/// A bit for each byte of a group in which the two differ.
-unsigned differences(const std::uint8_t* a, const std::uint8_t* b) {
-#ifdef __x86_64__
-  const auto group = [](const std::uint8_t* bytes) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)); };
-  return ~static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(group(a), group(b)))) & 0xFFFFU;
-#else
-  if (std::memcmp(a, b, group_bytes) == 0) return 0;
-  unsigned bits = 0;
-  for (int i = 0; i < group_bytes; ++i) bits |= static_cast<unsigned>(a[i] != b[i]) << i;
-  return bits;
-#endif
-}
-
-int common_length(const std::uint8_t* a, const std::uint8_t* b, int max) {
-  int length = 0;
-  for (; length + group_bytes <= max; length += group_bytes) {
-    if (const unsigned bits = differences(a + length, b + length); bits != 0) return length + std::countr_zero(bits);
-  }
-  while (length < max && a[length] == b[length]) ++length;
-  return length;
-}
 
 /// Roughly, in bits: each mark would cost a literal and a run, and a far repeat costs more than a near one.
 bool pays(int marks, int length, int distance) {
@@ -73,15 +47,7 @@ std::uint8_t* SparseDeflater::write(ByteView bytes, std::uint8_t* out) {
 void SparseDeflater::find_marks() {
   const int size = static_cast<int>(bytes_.size());
   places_.assign(1, -1);
-  int at = 0;
-  for (; at + group_bytes <= size; at += group_bytes) {
-    for (unsigned bits = differences(&bytes_[at], zero_group.data()); bits != 0; bits &= bits - 1) {
-      places_.push_back(at + std::countr_zero(bits));
-    }
-  }
-  for (; at < size; ++at) {
-    if (bytes_[at] != 0) places_.push_back(at);
-  }
+  find_nonzero(bytes_, places_, simd_);
   end_mark_ = static_cast<std::uint32_t>(places_.size());
   places_.insert(places_.end(), marks_in_hash + 1, size);
 }
@@ -117,7 +83,7 @@ SparseDeflater::Repeat SparseDeflater::longest_repeat(std::uint32_t mark, int fr
     if (place - source > furthest_repeat) break;
     const int behind = zeros < source - places_[other - 1] && zeros <= long_enough ? zeros : 0;
     const int max = std::min(longest_repeat_bytes - behind, static_cast<int>(bytes_.size()) - place);
-    const int ahead = common_length(&bytes_[place], &bytes_[source], max);
+    const int ahead = common_length(&bytes_[place], &bytes_[source], max, simd_);
     const int worth = ahead + (behind > 0 ? worth_of_zeros : 0);
     if (ahead == 0 || worth <= best_worth || behind + ahead < shortest_repeat) continue;
     best = {place - behind, place + ahead, place - source};

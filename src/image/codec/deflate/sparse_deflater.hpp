@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "base/simd.hpp"
 
 namespace offstage::image {
 
@@ -38,6 +39,7 @@ class SparseDeflater {
   void add_repeat(const Repeat& repeat);
   std::uint8_t* write_tokens(std::uint8_t* out) const;
 
+  Simd simd_ = best_simd();
   ByteView bytes_;
   std::vector<int> places_;  ///< Of the marks, which count from 1. The end of the bytes follows them, several times.
   std::uint32_t end_mark_ = 0;

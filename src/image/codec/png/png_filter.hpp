@@ -19,6 +19,8 @@ enum class PngFilter : std::uint8_t { none, sub, up, average, paeth };
 /// last pixel.
 class RowPair {
  public:
+  static constexpr std::size_t margin = 32;
+
   /// Both rows become zeros. `pixel_bytes` is rounded up to a whole byte, and at most 8.
   void reset(std::size_t row_bytes, int pixel_bytes) {
     row_bytes_ = row_bytes;
@@ -35,8 +37,6 @@ class RowPair {
   int pixel_bytes() const { return pixel_bytes_; }
 
  private:
-  static constexpr std::size_t margin = 32;
-
   Bytes current_;
   Bytes above_;
   std::size_t row_bytes_ = 0;

@@ -1,8 +1,6 @@
 #include "image/codec/png/png_strips.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 
 #include "image/codec/png/png_writer.hpp"
 
@@ -30,26 +28,23 @@ void filter_rows(const Bitmap& bitmap, int top, int count, int channels, RowPair
   }
 }
 
-void PngStrips::deflate(const Bitmap& bitmap, int channels, int threads, Bytes& stream) {
+void PngStrips::deflate(const Bitmap& bitmap, int channels, ThreadPool* pool, Bytes& stream) {
   const int strip_rows =
       static_cast<int>(png_strip_bytes / (1 + static_cast<std::size_t>(bitmap.width()) * channels)) + 1;
   const int count = (bitmap.height() + strip_rows - 1) / strip_rows;
   strips_.resize(static_cast<std::size_t>(count));
-  benches_.resize(static_cast<std::size_t>(std::max(1, std::min(threads, count / min_strips_for_thread))));
+  const int threads = pool == nullptr ? 1 : std::clamp(count / min_strips_for_thread, 1, pool->size());
+  benches_.resize(static_cast<std::size_t>(threads));
 
-  std::atomic<int> next = 0;
-  const auto work_at = [&](Bench& bench) {
-    for (int index = next++; index < count; index = next++) {
-      const int top = index * strip_rows;
-      update(strips_[index], bitmap, top, std::min(strip_rows, bitmap.height() - top), channels, bench);
-    }
+  const auto work = [&](int index, int thread) {
+    const int top = index * strip_rows;
+    update(strips_[index], bitmap, top, std::min(strip_rows, bitmap.height() - top), channels, benches_[thread]);
   };
-  // Where no thread can start, its work is deferred, and finds nothing left.
-  std::vector<std::future<void>> others;
-  others.reserve(benches_.size() - 1);
-  for (Bench& bench : std::span(benches_).subspan(1)) others.push_back(std::async(work_at, std::ref(bench)));
-  work_at(benches_.front());
-  for (std::future<void>& other : others) other.get();
+  if (threads > 1) {
+    pool->for_each(count, threads, work);
+  } else {
+    for (int index = 0; index < count; ++index) work(index, 0);
+  }
 
   std::size_t size = 0;
   for (const Strip& strip : strips_) size += strip.deflated.blocks.size();

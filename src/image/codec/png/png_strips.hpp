@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/thread_pool.hpp"
 #include "image/bitmap.hpp"
 #include "image/codec/deflate/strip_deflater.hpp"
 #include "image/codec/png/png_filter.hpp"
@@ -17,7 +18,7 @@ void filter_rows(const Bitmap& bitmap, int top, int count, int channels, RowPair
 class PngStrips {
  public:
   /// The zlib stream replaces what `stream` holds.
-  void deflate(const Bitmap& bitmap, int channels, int threads, Bytes& stream);
+  void deflate(const Bitmap& bitmap, int channels, ThreadPool* pool, Bytes& stream);
 
  private:
   struct Strip {

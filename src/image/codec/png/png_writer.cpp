@@ -30,9 +30,9 @@ void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* sampl
   }
 }
 
-ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression compression, int threads) {
+ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression compression, ThreadPool* pool) {
   if (compression == Compression::fast) {
-    strips_.deflate(bitmap, channels, threads, stream_);
+    strips_.deflate(bitmap, channels, pool, stream_);
     return stream_;
   }
   Bytes lines((1 + static_cast<std::size_t>(bitmap.width()) * channels) * bitmap.height());
@@ -41,8 +41,8 @@ ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression com
   return stream_ = deflated(lines, Effort::thorough);
 }
 
-ByteView PngWriter::write(const Bitmap& bitmap, int channels, Compression compression, int threads) {
-  const ByteView data = compress(bitmap, channels, compression, threads);
+ByteView PngWriter::write(const Bitmap& bitmap, int channels, Compression compression, ThreadPool* pool) {
+  const ByteView data = compress(bitmap, channels, compression, pool);
   file_.clear();
   // Some to spare, so that a slightly larger frame does not allocate.
   if (file_.capacity() < data.size() + 128) file_.reserve(2 * data.size() + 128);

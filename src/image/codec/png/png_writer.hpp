@@ -11,9 +11,9 @@ namespace offstage::image {
 class PngWriter {
  public:
   /// `channels` is 3 for RGB or 4 for RGBA.
-  ByteView write(const Bitmap& bitmap, int channels, Compression compression, int threads = 1);
+  ByteView write(const Bitmap& bitmap, int channels, Compression compression, ThreadPool* pool = nullptr);
   /// Only the compressed rows: what an IDAT chunk, or a frame of an animation, holds.
-  ByteView compress(const Bitmap& bitmap, int channels, Compression compression, int threads = 1);
+  ByteView compress(const Bitmap& bitmap, int channels, Compression compression, ThreadPool* pool = nullptr);
 
  private:
   PngStrips strips_;
