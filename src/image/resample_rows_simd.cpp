@@ -178,6 +178,12 @@ void filter_band(Band in, const Weights& weights, Band out) {
   }
 }
 
+// Dispatch cannot name a template.
+constexpr auto sum_byte_rows = sum_source_rows<Rgba8>;
+constexpr auto sum_float_rows = sum_source_rows<FloatPixel>;
+constexpr auto sum_into_bytes = sum_filtered_rows<Rgba8>;
+constexpr auto sum_into_floats = sum_filtered_rows<FloatPixel>;
+
 }  // namespace offstage::image::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -186,21 +192,21 @@ namespace offstage::image {
 
 void sum_source_rows(const Rgba8* top, std::size_t stride, std::span<const float> weights, std::span<FloatPixel> out,
                      Simd simd) {
-  OFFSTAGE_DISPATCH(simd, sum_source_rows<Rgba8>)(top, stride, weights, out);
+  OFFSTAGE_DISPATCH(simd, sum_byte_rows)(top, stride, weights, out);
 }
 
 void sum_source_rows(const FloatPixel* top, std::size_t stride, std::span<const float> weights,
                      std::span<FloatPixel> out, Simd simd) {
-  OFFSTAGE_DISPATCH(simd, sum_source_rows<FloatPixel>)(top, stride, weights, out);
+  OFFSTAGE_DISPATCH(simd, sum_float_rows)(top, stride, weights, out);
 }
 
 void sum_filtered_rows(const FloatPixel* const* rows, std::span<const float> weights, std::span<Rgba8> out, Simd simd) {
-  OFFSTAGE_DISPATCH(simd, sum_filtered_rows<Rgba8>)(rows, weights, out);
+  OFFSTAGE_DISPATCH(simd, sum_into_bytes)(rows, weights, out);
 }
 
 void sum_filtered_rows(const FloatPixel* const* rows, std::span<const float> weights, std::span<FloatPixel> out,
                        Simd simd) {
-  OFFSTAGE_DISPATCH(simd, sum_filtered_rows<FloatPixel>)(rows, weights, out);
+  OFFSTAGE_DISPATCH(simd, sum_into_floats)(rows, weights, out);
 }
 
 void filter_band(const Band& in, const Weights& weights, const Band& out, Simd simd) {
