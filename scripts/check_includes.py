@@ -19,7 +19,9 @@ USERS: dict[str, set[str]] = {
     r"pango|fribidi|fontconfig/|hb[-.]|harfbuzz/|ft2build|freetype/": {"text"},
     r"nlohmann/": {"spec"},
     r"pugixml": {"spec", "assets"},
-    r"glad/|gl/api\.hpp|gl/objects\.hpp": {"gl", "render"},
+    r"glad/|gl/api\.hpp|gl/objects\.hpp": {"gl", "render/gl"},
+    r"render/gl/(?!gl_device)": {"render/gl"},
+    r"render/cpu/(?!cpu_device)": {"render/cpu"},
     r"EGL/|GL/": {"gl"},
     r"CLI/": {"cli"},
     r"gtest/|gmock/": set(),
@@ -32,10 +34,10 @@ def folder_order() -> list[str]:
     return Path("src/CMakeLists.txt").read_text().partition("foreach(part")[2].partition(")")[0].split()
 
 
-def objection(folder: str, header: str, quoted: bool, order: list[str]) -> str | None:
-    """Why `folder` may not include `header`, or None. The public headers' folder is "include"."""
+def objection(path: Path, folder: str, header: str, quoted: bool, order: list[str]) -> str | None:
+    """Why a file in `folder` may not include `header`, or None. The public headers' folder is "include"."""
     for pattern, users in USERS.items():
-        if re.match(pattern, header) and folder not in users:
+        if re.match(pattern, header) and not any(path.is_relative_to(Path("src", user)) for user in users):
             return f"it is only for {' and '.join(sorted(users)) or 'tests'}"
     used = header.split("/")[0]
     if ".." in header or (quoted and used not in [*order, "offstage"]):
@@ -56,7 +58,7 @@ def problems_in(path: Path, order: list[str]) -> Iterator[str]:
         return
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         found = INCLUDE.match(line)
-        reason = found and objection(folder, found[2], found[1] == '"', order)
+        reason = found and objection(path, folder, found[2], found[1] == '"', order)
         if found and reason:
             yield f"{path}:{number}: cannot include {found[2]}: {reason}"
 

@@ -3,16 +3,27 @@ find_package(GTest REQUIRED)
 # Optimising the tests' own code would double the time to build them and save none.
 add_compile_options(-O0)
 
-# offstage_test(NAME SOURCES file... [USES part...] [LINKS library...] [ON_EACH_BACKEND])
+# Mesa has had no OSMesa since 25.1.
+set(backends egl)
+find_library(OSMESA_LIBRARY libOSMesa.so.8)
+if(OSMESA_LIBRARY)
+  list(APPEND backends osmesa)
+endif()
+
+# offstage_test(NAME SOURCES file... [USES part...] [LINKS library...] [ON_EACH_BACKEND | ON_EACH_RENDERER])
 # The program NAME_tests. ON_EACH_BACKEND runs it once for each way to reach GL, named in OFFSTAGE_TEST_BACKEND.
+# ON_EACH_RENDERER runs it on the CPU too.
 function(offstage_test name)
-  cmake_parse_arguments(TEST "ON_EACH_BACKEND" "" "SOURCES;USES;LINKS" ${ARGN})
+  cmake_parse_arguments(TEST "ON_EACH_BACKEND;ON_EACH_RENDERER" "" "SOURCES;USES;LINKS" ${ARGN})
   list(TRANSFORM TEST_USES PREPEND offstage::)
   add_executable(${name}_tests ${TEST_SOURCES})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_tests PRIVATE ${TEST_USES} ${TEST_LINKS} GTest::gtest_main)
-  if(TEST_ON_EACH_BACKEND)
-    foreach(backend egl osmesa)
+  if(TEST_ON_EACH_RENDERER)
+    list(PREPEND backends cpu)
+  endif()
+  if(TEST_ON_EACH_BACKEND OR TEST_ON_EACH_RENDERER)
+    foreach(backend IN LISTS backends)
       add_test(NAME ${name}.${backend} COMMAND ${name}_tests)
       set_tests_properties(${name}.${backend} PROPERTIES ENVIRONMENT OFFSTAGE_TEST_BACKEND=${backend})
     endforeach()

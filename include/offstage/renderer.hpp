@@ -19,10 +19,11 @@ struct RenderOptions {
   std::optional<std::string> texture{};
 };
 
-/// Which GL to use, as `--backend` and `--device` say it.
+/// Which renderer and which GL to use, as `--backend`, `--device` and `--renderer` say it.
 struct GlOptions {
   std::string backend = "auto";  ///< Or "egl" or "osmesa".
   std::string device{};          ///< "software", "gpu" or a number. Empty is software where there is one.
+  std::string renderer{};        ///< "cpu" or "gl". Empty is "gl" if a back end or a device is named, and else "cpu".
 };
 
 /// Which GL is in use.
@@ -34,8 +35,9 @@ struct GlDriver {
   int largest_side = 0;
 };
 
-/// A GL context and its caches, started on first use and kept warm. It has a thread of its own, so it leaves the
-/// caller's GL context alone. Threads that share one take turns: give each its own to draw at the same time.
+/// A renderer and its caches, started on first use and kept warm. It has threads of its own, which share each picture,
+/// so it leaves the caller's GL context alone. Threads that share one take turns: give each its own to draw at the same
+/// time.
 class Renderer {
  public:
   Renderer() : Renderer(GlOptions{}) {}
@@ -43,7 +45,7 @@ class Renderer {
 
   /// The pixels that `offstage render` draws, whatever was drawn before.
   Picture render(const Scene& scene, const RenderOptions& options = {}) const;
-  /// With no GL, the Error says what to install.
+  /// It starts GL, whichever renderer draws. With none, the Error says what to install.
   GlDriver driver() const;
 
  private:

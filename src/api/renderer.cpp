@@ -9,6 +9,7 @@
 #include "api/guard.hpp"
 #include "base/limits.hpp"
 #include "base/spelling.hpp"
+#include "jobs/run/cores.hpp"
 #include "jobs/run/frame_worker.hpp"
 #include "jobs/run/workers.hpp"
 
@@ -33,10 +34,18 @@ gl::Device device_of(std::string_view name) {
   throw bad_input(R"(device is {}; expected "software", "gpu" or a device's number)", in_quotes(name));
 }
 
+render::Choice choice_of(const GlOptions& options) {
+  const std::string& name = options.renderer;
+  if (!name.empty() && name != "cpu" && name != "gl")
+    throw bad_input(R"(renderer is {}; expected "cpu" or "gl")", in_quotes(name));
+  const gl::Choice gl{backend_of(options.backend), device_of(options.device)};
+  return {.uses_gl = name.empty() ? gl.is_named() : name == "gl", .gl = gl};
+}
+
 }  // namespace
 
 struct Renderer::State {
-  explicit State(const gl::Choice& choice) : workers_(own_.emplace(choice, 1)) {}
+  explicit State(const render::Choice& choice) : workers_(own_.emplace(choice, jobs::allowed_cores())) {}
   explicit State(jobs::Workers& workers) : workers_(workers) {}
 
   void run(const std::function<void(jobs::FrameWorker&)>& work) {
@@ -55,9 +64,7 @@ Renderer api::Access::handle(jobs::Workers& workers) {
 }
 
 Renderer::Renderer(const GlOptions& options)
-    : state_(api::guarded([&] {
-        return std::make_shared<State>(gl::Choice{backend_of(options.backend), device_of(options.device)});
-      })) {}
+    : state_(api::guarded([&] { return std::make_shared<State>(choice_of(options)); })) {}
 
 Picture Renderer::render(const Scene& scene, const RenderOptions& options) const {
   return api::guarded([&] {

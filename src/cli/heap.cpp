@@ -8,12 +8,8 @@
 #include <cstdlib>
 #include <memory>
 #include <string_view>
-#include <system_error>
-#include <thread>
 
 #include "base/memory.hpp"
-#include "cli/scarcity.hpp"
-#include "jobs/run/cores.hpp"
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
 namespace offstage::cli {
@@ -37,9 +33,9 @@ bool is_tuned_by_user() {
 
 }  // namespace
 
-std::span<char> configure_heap_for_short_run() {
+void configure_heap_for_short_run() {
   // A limit counts the reserve, touched or not.
-  if (is_tuned_by_user() || memory_limit()) return {};
+  if (is_tuned_by_user() || memory_limit()) return;
   // Any other heap grows a page at a time, with a system call for each.
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_THRESHOLD, largest_block);
@@ -55,28 +51,11 @@ std::span<char> configure_heap_for_short_run() {
 
   auto grown = static_cast<std::size_t>(static_cast<char*>(sbrk(0)) - static_cast<char*>(start));
   const auto page = static_cast<std::size_t>(getpagesize());
-  if (std::align(page, page, start, grown) == nullptr || madvise(start, grown, MADV_HUGEPAGE) != 0) return {};
-  return {static_cast<char*>(start), grown};
+  if (std::align(page, page, start, grown) != nullptr) madvise(start, grown, MADV_HUGEPAGE);
 }
 #else
-std::span<char> configure_heap_for_short_run() { return {}; }
+void configure_heap_for_short_run() {}
 #endif
-
-void fault_in_ahead(std::span<char> heap) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  constexpr std::size_t wanted = 12 * huge_page;
-  if (heap.size() <= wanted || jobs::allowed_cores() < 2 || threads_are_scarce()) return;
-  // Adding 0 atomically is a write that cannot undo another thread's. MADV_POPULATE_WRITE would hold up dlopen's mmap.
-  const auto touch = [heap] {
-    for (std::size_t at = huge_page; at <= wanted; at += huge_page)
-      __atomic_fetch_add(static_cast<volatile char*>(&heap[at]), 0, __ATOMIC_RELAXED);
-  };
-  try {
-    std::thread(touch).detach();
-  } catch (const std::system_error&) {
-    return;  // The pages then come as they are used.
-  }
-}
 
 }  // namespace offstage::cli
 // NOLINTEND(concurrency-mt-unsafe)

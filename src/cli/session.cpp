@@ -33,11 +33,11 @@ void Session::report_stats() {
 
 jobs::Workers& Session::workers(const Arguments& arguments, Workload workload) {
   if (workers_) return *workers_;
-  const gl::Choice choice = read_gl(arguments);
+  const render::Choice choice = read_renderer(arguments);
   const int cores = jobs::allowed_cores();
   const int jobs = read_jobs(arguments).value_or(cores);
   // A context on each core is about twice as fast as one context whose driver spreads its work over them.
-  configure_mesa(workload == Workload::batch ? 1 : std::min(jobs, cores));
+  configure_mesa(choice.gl.device, workload == Workload::batch ? 1 : std::min(jobs, cores));
   return workers_.emplace(choice, jobs, stats(arguments));
 }
 

@@ -46,7 +46,7 @@ class ListHasher {
   void add_one(const Color& color) { add(color.red, color.green, color.blue, color.alpha); }
   void add_one(const Rect& rect) { add(rect.origin(), rect.right, rect.bottom); }
   void add_one(const PixelRect& rect) { add(rect.rect()); }
-  void add_one(const RoundRect& shape) { add(shape.rect, shape.radii); }
+  void add_one(const RoundRect& shape) { add(shape.rect, shape.radii.each); }
   void add_one(const Affine& map) { add(map.x_axis, map.y_axis, map.origin); }
   void add_one(const Path& path) { add(path.verbs(), path.points()); }
   void add_one(const GlyphRun& run) { hasher_.add(run.digest()); }
@@ -55,20 +55,20 @@ class ListHasher {
   void add_one(const TextureId& texture) { hasher_.add(texture.digest); }
 
   void add_one(const Pen& whole) {
-    const auto& [width, cap, join, dash] = whole;
-    add(width, cap, join, dash);
+    const auto& [width, cap, join, dash, dash_offset, miter_limit, trim_from, trim_to] = whole;
+    add(width, cap, join, dash, dash_offset, miter_limit, trim_from, trim_to);
   }
   void add_one(const Gradient::Stop& whole) {
     const auto& [offset, color] = whole;
     add(offset, color);
   }
   void add_one(const Gradient& whole) {
-    const auto& [kind, from, to, stops] = whole;
-    add(kind, from, to, stops);
+    const auto& [kind, from, to, stops, spread] = whole;
+    add(kind, from, to, stops, spread);
   }
   void add_one(const Blend& whole) {
-    const auto& [src, dst, multiplies] = whole;
-    add(src, dst, multiplies);
+    const auto& [src, dst, mode] = whole;
+    add(src, dst, mode);
   }
   void add_one(const UvMap& whole) {
     const auto& [transform, wrap] = whole;
@@ -91,8 +91,12 @@ class ListHasher {
     add(uv, map, amount, wave);
   }
   void add_one(const Shadow& whole) {
-    const auto& [offset, sigma, color] = whole;
-    add(offset, sigma, color);
+    const auto& [offset, sigma, color, spread, inner] = whole;
+    add(offset, sigma, color, spread, inner);
+  }
+  void add_one(const Perspective& whole) {
+    const auto& [rotate_x, rotate_y, distance] = whole;
+    add(rotate_x, rotate_y, distance);
   }
   void add_one(const ColorMatrix& whole) {
     const auto& [rows] = whole;

@@ -33,7 +33,7 @@ struct Outline {
   Paint paint;
 };
 
-/// Filled letters, antialiased.
+/// Filled glyphs, antialiased.
 struct Glyphs {
   std::shared_ptr<const GlyphRun> run;
   Paint paint;

@@ -2,12 +2,12 @@
 
 namespace offstage::draw {
 
-void Meter::enqueue(Queue queue, double pixels) {
-  // Setting a patch up costs about as much as drawing this many pixels.
-  constexpr double patch_charge = 100;
+void Meter::enqueue(double pixels) {
+  // Setting a draw up costs about as much as drawing this many pixels.
+  constexpr double draw_charge = 100;
   Cost& cost = costs_[account_.node];
   cost.pixels += pixels;
-  waiting_in(queue).emplace_back(&cost, pixels + patch_charge);
+  waiting_.emplace_back(&cost, pixels + draw_charge);
 }
 
 Meter::Span::Account Meter::turn_to(const Span::Account& account) {

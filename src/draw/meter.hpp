@@ -19,8 +19,8 @@ class Meter {
   using Seconds = std::chrono::duration<double>;
 
   enum class Work : std::uint8_t { evaluating, compiling, drawing };
-  /// Where patches wait to be drawn together.
-  enum class Queue : std::uint8_t { batch, stamps };
+  /// Stands for the draws that wait to be made together.
+  struct Queued {};
 
   /// A node's own, without its children's. Compiling is no node's, since all of a kind share a program.
   struct Cost {
@@ -37,9 +37,9 @@ class Meter {
     Span(Meter* meter, NodeIndex node) : meter_(node != NodeIndex::none ? meter : nullptr) {
       if (meter_ != nullptr) outer_ = meter->turn_to({meter->account_.work, node});
     }
-    /// The time goes to the nodes whose patches wait in the queue, in proportion to their pixels.
-    Span(Meter* meter, Queue queue) : meter_(meter) {
-      if (meter != nullptr) outer_ = meter->turn_to({Work::drawing, NodeIndex::none, &meter->waiting_in(queue)});
+    /// The time goes to the nodes whose draws wait, in proportion to their pixels.
+    Span(Meter* meter, Queued /*draws*/) : meter_(meter) {
+      if (meter != nullptr) outer_ = meter->turn_to({Work::drawing, NodeIndex::none, &meter->waiting_});
     }
     Span(const Span&) = delete;
     Span& operator=(const Span&) = delete;
@@ -49,11 +49,11 @@ class Meter {
 
    private:
     friend Meter;
-    using Patches = std::vector<std::pair<Cost*, double>>;
+    using Draws = std::vector<std::pair<Cost*, double>>;
     struct Account {
       Work work = Work::evaluating;
       NodeIndex node = NodeIndex::none;
-      Patches* shared = nullptr;
+      Draws* shared = nullptr;
     };
 
     Meter* meter_;
@@ -62,8 +62,8 @@ class Meter {
 
   /// Notes pixels that are drawn for the present node at once.
   void add_pixels(double pixels) { costs_[account_.node].pixels += pixels; }
-  /// Notes a patch of the present node's.
-  void enqueue(Queue queue, double pixels);
+  /// Notes a draw of the present node's that waits.
+  void enqueue(double pixels);
   /// Books the time so far.
   void stop() { book(); }
 
@@ -75,13 +75,12 @@ class Meter {
   Span::Account turn_to(const Span::Account& account);
   void return_to(const Span::Account& outer) noexcept;
   void book() noexcept;
-  Span::Patches& waiting_in(Queue queue) { return waiting_[static_cast<std::size_t>(queue)]; }
 
   Span::Account account_;
   Clock::time_point since_ = Clock::now();
   std::array<Seconds, 3> times_{};
   std::unordered_map<NodeIndex, Cost> costs_{{NodeIndex::none, {}}};
-  std::array<Span::Patches, 2> waiting_;
+  Span::Draws waiting_;
 };
 
 }  // namespace offstage::draw

@@ -42,11 +42,21 @@ struct Lookup {
   std::optional<Wave> wave;
 };
 
-/// The content's alpha, moved, blurred and coloured, behind the content.
+/// The content's alpha, spread, moved, blurred and coloured, behind the content. An inner one is cast by all that is
+/// not content, and lies on the content.
 struct Shadow {
   Vec2 offset;
   double sigma = 0;
   Color color;
+  double spread = 0;
+  bool inner = false;
+};
+
+/// CSS's `perspective(distance) rotateX() rotateY()`, in degrees, about the box's centre.
+struct Perspective {
+  double rotate_x = 0;
+  double rotate_y = 0;
+  double distance = 1000;
 };
 
 /// SVG's feColorMatrix: four rows of five, on straight colour, with the result clamped.
@@ -74,6 +84,6 @@ struct Shader {
   double reach = 0;
 };
 
-using Pass = std::variant<Blur, Lookup, Shadow, ColorMatrix, Shader>;
+using Pass = std::variant<Blur, Lookup, Shadow, ColorMatrix, Shader, Perspective>;
 
 }  // namespace offstage::draw

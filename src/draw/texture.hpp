@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "base/digest.hpp"
@@ -15,8 +16,18 @@ struct TextureId {
 
 enum class PixelFormat : std::uint8_t { rgba8888, rgba4444, rgb5a1, rgb565, rgba16f };
 
-/// What a renderer spends on it: the 16-bit formats are rounded, but not packed.
-constexpr int bytes_per_pixel(PixelFormat format) { return format == PixelFormat::rgba16f ? 8 : 4; }
+/// What a renderer spends on it: the formats are rounded, but not packed.
+constexpr int bytes_per_pixel(PixelFormat format) { return format == PixelFormat::rgba16f ? 16 : 4; }
+
+/// Of red, green, blue and alpha, in a format of whole numbers. With no bits of alpha it is opaque.
+constexpr std::array<int, 4> bits_of(PixelFormat format) {
+  switch (format) {
+    case PixelFormat::rgba4444: return {4, 4, 4, 4};
+    case PixelFormat::rgb5a1: return {5, 5, 5, 1};
+    case PixelFormat::rgb565: return {5, 6, 5, 0};
+    default: return {8, 8, 8, 8};
+  }
+}
 
 /// How a texture holds its pixels. They are premultiplied, and rounded once, when all has been drawn.
 struct Storage {

@@ -10,6 +10,7 @@ GlyphRun::GlyphRun(std::vector<Placed> glyphs, const Affine& from_ems)
   for (const Vec2 part : {from_ems.x_axis, from_ems.y_axis, from_ems.origin}) hasher.add(part.x).add(part.y);
   for (const auto& [glyph, at] : glyphs_) {
     bounds_ = hull(bounds_, glyph.bounds.moved(at));
+    glyph_bounds_ = hull(glyph_bounds_, glyph.bounds);
     hasher.add(glyph.key).add(at.x).add(at.y);
   }
   digest_ = hasher.digest();

@@ -9,7 +9,7 @@
 
 namespace offstage {
 
-/// One shape that is made of shared outlines, such as the letters of a line. It fills by the nonzero rule, so those
+/// One shape that is made of shared outlines, such as the glyphs of a line. It fills by the nonzero rule, so those
 /// that touch have no seam.
 class GlyphRun {
  public:
@@ -28,6 +28,8 @@ class GlyphRun {
 
   std::span<const Placed> glyphs() const { return glyphs_; }
   const Affine& from_ems() const { return from_ems_; }
+  /// Round every glyph, were each at the origin.
+  const Rect& glyph_bounds() const { return glyph_bounds_; }
   const Digest& digest() const { return digest_; }
   /// The points of a path that would be about as much work.
   std::size_t weight_in_points() const { return 8 * glyphs_.size(); }
@@ -40,6 +42,7 @@ class GlyphRun {
   std::vector<Placed> glyphs_;
   Affine from_ems_;
   Rect bounds_;  ///< In ems.
+  Rect glyph_bounds_;
   Digest digest_;
 };
 

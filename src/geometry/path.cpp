@@ -53,26 +53,28 @@ void open_contour(Path& path, Vec2 fallback) {
 Path Path::of(const RoundRect& shape) {
   const Rect& box = shape.rect;
   const Vec2 half = box.size() / 2;
-  const Vec2 radii{std::min(shape.radii.x, half.x), std::min(shape.radii.y, half.y)};
-  Path path;
-  if (radii.x <= 0 || radii.y <= 0) {
-    path.move_to(box.origin());
-    path.line_to({box.right, box.top});
-    path.line_to({box.right, box.bottom});
-    path.line_to({box.left, box.bottom});
-    path.close();
-    return path;
-  }
-
-  const Rect centers = box.grown(-radii);
-  const std::array<Vec2, 4> corners{Vec2{centers.right, centers.top}, Vec2{centers.right, centers.bottom},
-                                    Vec2{centers.left, centers.bottom}, centers.origin()};
+  std::array<Vec2, 4> radii = shape.radii.each;
+  if (std::ranges::count(radii, radii[0]) == 4)
+    radii.fill({std::min(radii[0].x, half.x), std::min(radii[0].y, half.y)});
+  for (Vec2& radius : radii) radius = radius.x > 0 && radius.y > 0 ? radius : Vec2{};
+  const std::array<Vec2, 4> centers{Vec2{box.right - radii[1].x, box.top + radii[1].y},
+                                    Vec2{box.right, box.bottom} - radii[2],
+                                    Vec2{box.left + radii[3].x, box.bottom - radii[3].y}, box.origin() + radii[0]};
+  const auto is_half = [&](Vec2 radius) {
+    return std::abs(half.x - radius.x) <= half.x * 1e-12 && std::abs(half.y - radius.y) <= half.y * 1e-12;
+  };
   // Dashes count from the start: an ellipse's rightmost point, or the left end of a box's top side.
-  const bool ellipse = half.x - radii.x <= half.x * 1e-12 && half.y - radii.y <= half.y * 1e-12;
+  const bool ellipse = radii[0] != Vec2{} && std::ranges::all_of(radii, is_half);
   const std::size_t first = ellipse ? 1 : 0;
-  path.move_to(ellipse ? corners[0] + Vec2{radii.x, 0} : corners[3] - Vec2{0, radii.y});
-  for (std::size_t i = first; i < first + corners.size(); ++i) {
-    const Arc arc{Affine::onto(Rect::of(corners[i % 4], radii)), 90 * static_cast<double>(i) - 90, 90};
+  Path path;
+  path.move_to(ellipse ? centers[0] + Vec2{radii[1].x, 0} : centers[3] - Vec2{0, radii[0].y});
+  for (std::size_t i = first; i < first + centers.size(); ++i) {
+    const Vec2 radius = radii[(i + 1) % 4];
+    if (radius == Vec2{}) {
+      if (i < 3) path.line_to(centers[i]);
+      continue;
+    }
+    const Arc arc{Affine::onto(Rect::of(centers[i % 4], radius)), 90 * static_cast<double>(i) - 90, 90};
     if (!ellipse) path.line_to(arc.from_unit_circle.point(direction(arc.start)));
     append_arc(path, arc, arc.from_unit_circle.point(direction(arc.start + arc.sweep)));
   }

@@ -45,12 +45,17 @@ enum class LineJoin : std::uint8_t { miter, round, bevel };
 
 /// How an outline is stroked, as in SVG.
 struct Pen {
-  static constexpr double miter_limit = 4;
-
   double width = 1;
   LineCap cap = LineCap::butt;
   LineJoin join = LineJoin::miter;
   std::vector<double> dash;  ///< Lengths on and off in turn; empty for a solid line.
+  double dash_offset = 0;    ///< How far into them each contour starts.
+  double miter_limit = 4;
+  /// Only this part is drawn, as shares of the length of all the contours together.
+  double trim_from = 0;
+  double trim_to = 1;
+
+  bool is_whole() const { return dash.empty() && trim_from <= 0 && trim_to >= 1; }
 };
 
 }  // namespace offstage

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "geometry/vec2.hpp"
@@ -45,10 +46,27 @@ constexpr Rect hull(const Rect& a, const Rect& b) {
   return b.empty() ? a : a.including(b.origin()).including({b.right, b.bottom});
 }
 
-/// A rectangle whose corners are quarter ellipses. Each radius is at most half of its side; at half, it is an ellipse.
+/// The radii of a rectangle's four corners, each a quarter ellipse.
+struct CornerRadii {
+  constexpr CornerRadii() = default;
+  constexpr CornerRadii(Vec2 all) : each{all, all, all, all} {}
+  constexpr CornerRadii(double x, double y) : CornerRadii(Vec2{x, y}) {}
+  constexpr explicit CornerRadii(const std::array<Vec2, 4>& clockwise) : each(clockwise) {}
+
+  /// From the corner at (left, top), by way of (right, top).
+  std::array<Vec2, 4> each{};
+
+  friend constexpr bool operator==(const CornerRadii&, const CornerRadii&) = default;
+};
+
+/// The two radii along a side come to at most that side. With each at half, it is an ellipse.
 struct RoundRect {
   Rect rect;
-  Vec2 radii;
+  CornerRadii radii;
+
+  constexpr bool is_round() const {
+    return std::ranges::any_of(radii.each, [](Vec2 corner) { return corner.x > 0 && corner.y > 0; });
+  }
 
   friend constexpr bool operator==(const RoundRect&, const RoundRect&) = default;
 };

@@ -19,6 +19,8 @@ struct Device {
 struct Choice {
   Backend backend = Backend::automatic;
   Device device;
+
+  bool is_named() const { return backend != Backend::automatic || device.kind != Device::Kind::preferred; }
 };
 
 /// Which GL is in use.

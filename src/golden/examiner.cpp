@@ -97,7 +97,8 @@ Record Examiner::record_of(const Test& test, const scene::Scene* scene, const im
   if (traced.digest != scene->digest) throw bad_input("it or one of its files changed during the run");
   // The scene round an emitter is the program's own, so its keys are no news to the user.
   if (subject.input->kind == jobs::InputKind::emitter) origin.keys = spec::Value::object();
-  return record_of_scene(subject.input->path, traced, origin, test.frame, worker.driver(), request_.view);
+  return record_of_scene(subject.input->path, traced, origin, test.frame,
+                         worker.uses_gl_for(traced) ? &worker.driver() : nullptr, request_.view);
 }
 
 void Examiner::examine(const Test& test, jobs::FrameWorker& worker, TestResult& result) {

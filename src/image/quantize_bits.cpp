@@ -4,7 +4,7 @@
 
 #include "image/quantize.hpp"
 
-// This mirrors TO_LEVELS in render/shaders/patch.frag, so that a sprite and a render texture agree.
+// TO_LEVELS in render/gl/shaders/shade.frag follows this.
 namespace offstage::image {
 namespace {
 

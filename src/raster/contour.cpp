@@ -10,7 +10,7 @@
 namespace offstage::raster {
 namespace {
 
-Vec2 unit(Vec2 v) { return v / std::hypot(v.x, v.y); }
+Vec2 unit(Vec2 v) { return v * (1 / length(v)); }
 
 struct Cubic {
   std::array<Vec2, 4> p;
@@ -23,6 +23,11 @@ struct Cubic {
     const Vec2 after = (between + last) / 2;
     const Vec2 middle = (before + after) / 2;
     return {{{p[0], first, before, middle}}, {{middle, after, last, p[3]}}};
+  }
+
+  /// The coefficients of t, t² and t³.
+  std::array<Vec2, 3> terms() const {
+    return {(p[1] - p[0]) * 3, (p[0] - p[1] * 2 + p[2]) * 3, p[3] - p[0] + (p[1] - p[2]) * 3};
   }
 
   Rect box() const { return Rect::of(p[0], {}).including(p[1]).including(p[2]).including(p[3]); }
@@ -53,15 +58,22 @@ struct Cubic {
   }
 };
 
+/// How many tolerances an even step may bulge, as moving its ends takes most of that back.
+constexpr double stepped_slack = 3;
+/// A longer curve is halved, which passes over the parts that are out of view.
+constexpr double max_steps = 128;
+
 class Flattener {
  public:
-  Flattener(const Pen* pen, const View& view)
-      : view_(view), radius_(pen != nullptr ? pen->width / 2 : 0), dashed_(pen != nullptr && !pen->dash.empty()) {
-    const Rect seen = view.to_mask.inverse().value_or(Affine{}).bounds(view.mask);
-    view_corners_ = {seen.origin(), {seen.right, seen.top}, {seen.left, seen.bottom}, {seen.right, seen.bottom}};
+  Flattener(const Pen* pen, const View& view, std::vector<Contour>& contours)
+      : view_(view),
+        radius_(pen != nullptr ? pen->width / 2 : 0),
+        dashed_(pen != nullptr && !pen->is_whole()),
+        contours_(contours) {
+    end_contour();
   }
 
-  std::vector<Contour> run(const Path& path) && {
+  std::span<const Contour> run(const Path& path) && {
     const Vec2* next = path.points().data();
     for (const Path::Verb verb : path.verbs()) {
       switch (verb) {
@@ -75,7 +87,7 @@ class Flattener {
       }
     }
     end_contour();
-    return std::move(contours_);
+    return std::span(contours_).first(count_);
   }
 
  private:
@@ -89,23 +101,25 @@ class Flattener {
 
   void end_contour() {
     // A contour of no length still has caps, and they face along x.
-    if (drawn_ && contour_.stations.empty()) contour_ = {.stations = {{.point = start_, .heading = {1, 0}}}};
-    if (drawn_) contours_.push_back(std::move(contour_));
-    contour_ = {};
-    drawn_ = false;
+    if (drawn_ && contour_->stations.empty()) contour_->stations.push_back({.point = start_, .heading = {1, 0}});
+    if (std::exchange(drawn_, false)) ++count_;
+    if (count_ == contours_.size()) contours_.emplace_back();
+    contour_ = &contours_[count_];
+    contour_->stations.clear();
+    contour_->closed = false;
   }
 
   void close() {
     line(start_);
-    if (contour_.stations.empty()) return;
-    turn_to(contour_.stations.front().heading);
-    contour_.closed = true;
+    if (contour_->stations.empty()) return;
+    turn_to(contour_->stations.front().heading);
+    contour_->closed = true;
   }
 
   void turn_to(Vec2 heading) {
-    if (contour_.stations.empty()) {
-      contour_.stations.push_back({.point = at_, .heading = heading});
-    } else if (radius_ > 0 && heading != contour_.stations.back().heading) {
+    if (contour_->stations.empty()) {
+      contour_->stations.push_back({.point = at_, .heading = heading});
+    } else if (radius_ > 0 && heading != contour_->stations.back().heading) {
       advance({at_, heading, 0, Step::corner});
     }
   }
@@ -113,9 +127,9 @@ class Flattener {
   /// Here the station's distance counts from the one before.
   void advance(Station station) {
     check_outline_points(++station_count_);
-    station.distance += contour_.stations.back().distance;
-    if (station.heading == Vec2{}) station.heading = contour_.stations.back().heading;
-    contour_.stations.push_back(station);
+    station.distance += contour_->stations.back().distance;
+    if (station.heading == Vec2{}) station.heading = contour_->stations.back().heading;
+    contour_->stations.push_back(station);
     at_ = station.point;
   }
 
@@ -133,7 +147,41 @@ class Flattener {
     const Vec2 heading = cubic.start_heading(noise());
     if (heading == Vec2{}) return;
     turn_to(heading);
-    subdivide(cubic);
+    // Wang's bound on the even steps that keep a chord near its arc. Stepping bends them nearer still.
+    const Vec2 first_bend = cubic.p[0] - cubic.p[1] * 2 + cubic.p[2];
+    const Vec2 last_bend = cubic.p[1] - cubic.p[2] * 2 + cubic.p[3];
+    const double bend = std::sqrt(std::max(dot(first_bend, first_bend), dot(last_bend, last_bend)));
+    const double steps = std::max(2.0, std::ceil(std::sqrt(0.75 * bend / (stepped_slack * view_.tolerance))));
+    const bool is_ordinary =
+        steps <= max_steps && !dashed_ && radius_ <= view_.tolerance * 1e4 && noise() < view_.tolerance;
+    is_ordinary ? step_along(cubic, static_cast<int>(steps)) : subdivide(cubic);
+  }
+
+  /// Each point is moved outwards, so that the chords cut off as much as they add, and the area is kept.
+  void step_along(const Cubic& cubic, int steps) {
+    const auto [a, b, c] = cubic.terms();
+    const double step = 1.0 / steps;
+    const double outwards = step / (6.0 * (steps - 1));
+    const auto point_at = [&, a = a, b = b, c = c](double t) { return cubic.p[0] + (a + (b + c * t) * t) * t; };
+    const auto speed_at = [a = a, b = b, c = c](double t) { return a + (b * 2 + c * (3 * t)) * t; };
+    check_outline_points(station_count_ += static_cast<std::size_t>(steps));
+    for (int i = 1; i <= steps; ++i) {
+      const double t = i * step;
+      const Vec2 point = i < steps ? point_at(t) - (b + c * (3 * t)) * outwards : cubic.p[3];
+      Vec2 heading;
+      if (radius_ > 0) {
+        const Vec2 speed = speed_at(t);
+        heading = i < steps ? speed * (1 / std::max(length(speed), 1e-300)) : cubic.end_heading(noise());
+        const Vec2 turn = heading - contour_->stations.back().heading;
+        if (dot(turn, turn) > 0.25 || radius_ * dot(turn, turn) / 8 > stepped_slack * view_.tolerance / 2) {
+          const Vec2 end = i < steps ? point_at(t) : cubic.p[3];
+          subdivide({{at_, at_ + speed_at(t - step) * (step / 3), end - speed * (step / 3), end}});
+          continue;
+        }
+      }
+      contour_->stations.push_back({point, heading});
+      at_ = point;
+    }
   }
 
   void subdivide(const Cubic& piece) {
@@ -157,7 +205,7 @@ class Flattener {
   /// Whether the pen's edges, too, are as good as straight.
   bool turns_little(const Cubic& piece, Vec2 end_heading, double tolerance) const {
     if (piece.p[3] == piece.p[0]) return false;
-    const Vec2 start_heading = contour_.stations.back().heading;
+    const Vec2 start_heading = contour_->stations.back().heading;
     const Vec2 chord = unit(piece.p[3] - piece.p[0]);
     const double turn = length(chord - start_heading) + length(end_heading - chord);
     return turn < 0.5 && radius_ * turn * turn / 8 <= tolerance;
@@ -172,11 +220,14 @@ class Flattener {
 
   /// A pen covers only the curve's normals, so it misses a view that lies wholly ahead of the piece, or wholly behind.
   bool normals_miss_view(const Cubic& piece) const {
+    const Rect seen = view_.to_mask.inverse().value_or(Affine{}).bounds(view_.mask);
+    const std::array<Vec2, 4> corners{
+        seen.origin(), {seen.right, seen.top}, {seen.left, seen.bottom}, {seen.right, seen.bottom}};
     bool ahead = true;
     bool behind = true;
     for (std::size_t i = 1; i < piece.p.size(); ++i) {
       for (const Vec2 control : piece.p) {
-        for (const Vec2 corner : view_corners_) {
+        for (const Vec2 corner : corners) {
           const double along = dot(corner - control, piece.p[i] - piece.p[i - 1]);
           ahead = ahead && along >= 0;
           behind = behind && along <= 0;
@@ -186,12 +237,12 @@ class Flattener {
     return ahead || behind;
   }
 
-  View view_;
+  const View& view_;
   double radius_;
   bool dashed_;
-  std::array<Vec2, 4> view_corners_;  ///< In the path's space.
-  std::vector<Contour> contours_;
-  Contour contour_;
+  std::vector<Contour>& contours_;
+  std::size_t count_ = 0;  ///< Of those that are finished.
+  Contour* contour_ = nullptr;
   Vec2 start_;
   Vec2 at_;
   bool drawn_ = false;
@@ -200,8 +251,8 @@ class Flattener {
 
 }  // namespace
 
-std::vector<Contour> flatten(const Path& path, const Pen* pen, const View& view) {
-  return Flattener(pen, view).run(path);
+std::span<const Contour> Contours::flatten(const Path& path, const Pen* pen, const View& view) {
+  return Flattener(pen, view, contours_).run(path);
 }
 
 }  // namespace offstage::raster

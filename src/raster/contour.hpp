@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "geometry/path.hpp"
@@ -18,7 +19,7 @@ enum class Step : std::uint8_t {
 struct Station {
   Vec2 point;
   Vec2 heading;         ///< The unit tangent. Fills have none.
-  double distance = 0;  ///< Along the true curve, from the contour's start. Only dashed strokes have it.
+  double distance = 0;  ///< Along the true curve, from the contour's start. Only dashed and trimmed strokes have it.
   Step step = Step::sweep;
 };
 
@@ -29,7 +30,15 @@ struct Contour {
   bool closed = false;
 };
 
-/// Within the view's tolerance wherever that matters to the view, and rough elsewhere. `pen` is null for a fill.
-std::vector<Contour> flatten(const Path& path, const Pen* pen, const View& view);
+/// A path in straight stretches. It keeps its memory from one path to the next.
+class Contours {
+ public:
+  /// Within the view's tolerance wherever that matters to the view, and rough elsewhere. `pen` is null for a fill. The
+  /// result lasts until the next call.
+  std::span<const Contour> flatten(const Path& path, const Pen* pen, const View& view);
+
+ private:
+  std::vector<Contour> contours_;
+};
 
 }  // namespace offstage::raster

@@ -7,9 +7,7 @@
 
 namespace offstage::raster {
 
-/// Gives `draw` each dash of the tracks. As in SVG, the pattern starts afresh on each, a pattern of odd length is
-/// taken twice, and one that adds up to nothing is a solid line. More than limits::dashes are bad input.
-void for_each_dash(std::span<const Contour> contours, std::span<const double> pattern,
-                   const std::function<void(const Contour&)>& draw);
+/// Gives `draw` what the pen's trim and dashes leave of the contours. Too many dashes are bad input.
+void for_each_dash(std::span<const Contour> contours, const Pen& pen, const std::function<void(const Contour&)>& draw);
 
 }  // namespace offstage::raster

@@ -12,7 +12,13 @@ void check_outline_points(std::size_t count) {
   throw bad_input("the shape's outline needs {} points or more, over the limit of {}", count, limits::outline_points);
 }
 
-Polygons::Polygons(const View& view) : to_mask_(view.to_mask), window_(view.mask.grown({16, 16})) {}
+void Polygons::reset(const View& view) {
+  to_mask_ = view.to_mask;
+  window_ = view.mask;
+  open_.clear();
+  points_.clear();
+  ends_.clear();
+}
 
 void Polygons::close() {
   if (open_.empty()) return;

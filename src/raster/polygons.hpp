@@ -10,15 +10,18 @@ namespace offstage::raster {
 /// More than limits::outline_points in one shape are bad input.
 void check_outline_points(std::size_t count);
 
-/// Closed polygons in a mask's pixels, cut down to the mask and a margin.
+/// Closed polygons in a mask's pixels, cut down to the mask.
 class Polygons {
  public:
-  explicit Polygons(const View& view);
+  /// Drops them all, and keeps the memory.
+  void reset(const View& view);
 
   /// The open polygon's next corner, in the path's space.
   void add(Vec2 point) { open_.push_back(to_mask_.point(point)); }
   void close();
 
+  const Rect& window() const { return window_; }
+  std::size_t point_count() const { return points_.size(); }
   std::size_t size() const { return ends_.size(); }
   std::span<const Vec2> operator[](std::size_t index) const;
 

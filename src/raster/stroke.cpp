@@ -1,6 +1,7 @@
 #include "raster/stroke.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 namespace offstage::raster {
 namespace {
@@ -76,7 +77,7 @@ class Stroker {
     } else if (style == LineJoin::round) {
       const Vec2 outwards = alignment > 0 ? first + second : from.heading - to.heading;
       fan(to.point, first, outwards / length(outwards), second);
-    } else if (style == LineJoin::miter && (1 + alignment) * Pen::miter_limit * Pen::miter_limit >= 2) {
+    } else if (style == LineJoin::miter && (1 + alignment) * pen_.miter_limit * pen_.miter_limit >= 2) {
       outline_.add(to.point + (first + second) * (radius_ / (1 + alignment)));
     }
   }
@@ -114,10 +115,15 @@ class Stroker {
 
 }  // namespace
 
+double furthest_mark(const Pen& pen) {
+  const double at_caps = pen.cap == LineCap::square ? std::numbers::sqrt2 : 1;
+  return pen.width / 2 * (pen.join == LineJoin::miter ? std::max(pen.miter_limit, at_caps) : at_caps);
+}
+
 void outline_stroke(const Contour& contour, const Pen& pen, const View& view, Polygons& outline) {
   Rect box = Rect::of(contour.stations.front().point, {});
   for (const Station& station : contour.stations) box = box.including(station.point);
-  if (view.sees(box, pen.width / 2 * Pen::miter_limit)) Stroker(pen, view, outline).run(contour);
+  if (view.sees(box, furthest_mark(pen))) Stroker(pen, view, outline).run(contour);
 }
 
 }  // namespace offstage::raster

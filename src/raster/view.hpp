@@ -1,14 +1,12 @@
 #pragma once
 
-#include <cmath>
-
 #include "geometry/affine.hpp"
 
 namespace offstage::raster {
 
 /// How far a disc of `radius` reaches along each axis once it is transformed.
 inline Vec2 reach_of(double radius, const Affine& transform) {
-  return Vec2{std::hypot(transform.x_axis.x, transform.y_axis.x), std::hypot(transform.x_axis.y, transform.y_axis.y)} *
+  return Vec2{length({transform.x_axis.x, transform.y_axis.x}), length({transform.x_axis.y, transform.y_axis.y})} *
          radius;
 }
 

@@ -1,25 +1,56 @@
 #pragma once
 
-#include <array>
-
 #include "draw/paint.hpp"
-#include "gl/api.hpp"
 
-// How a blend is made to change a pixel only as far as it is covered.
+// What follows from a blend's arithmetic.
 namespace offstage::render {
 
+/// A factor as `constant` plus weights of the source's channel, its alpha, the destination's channel and its alpha.
+struct FactorWeights {
+  float constant = 0;
+  float source = 0;
+  float source_alpha = 0;
+  float destination = 0;
+  float destination_alpha = 0;
+  bool saturates = false;  ///< Colours take min(source alpha, 1 − destination alpha) instead.
+
+  constexpr bool reads_source() const { return source != 0 || source_alpha != 0 || saturates; }
+  constexpr bool reads_destination() const { return destination != 0 || destination_alpha != 0 || saturates; }
+};
+
+constexpr FactorWeights weights_of(draw::Factor factor) {
+  using enum draw::Factor;
+  switch (factor) {
+    case zero: return {};
+    case one: return {1};
+    case src_color: return {.source = 1};
+    case one_minus_src_color: return {.constant = 1, .source = -1};
+    case src_alpha: return {.source_alpha = 1};
+    case one_minus_src_alpha: return {.constant = 1, .source_alpha = -1};
+    case dst_alpha: return {.destination_alpha = 1};
+    case one_minus_dst_alpha: return {.constant = 1, .destination_alpha = -1};
+    case dst_color: return {.destination = 1};
+    case one_minus_dst_color: return {.constant = 1, .destination = -1};
+    case src_alpha_saturate: break;
+  }
+  return {.constant = 1, .saturates = true};
+}
+
+/// Whether it is 1 where the source is transparent, and falls evenly from there.
+constexpr bool keeps_what_is_left(draw::Factor dst) {
+  const FactorWeights weights = weights_of(dst);
+  return weights.constant == 1 && !weights.reads_destination();
+}
+
 /// Whether fading the source fades the blend's effect alike, so that a transparent source changes nothing.
-bool fades_with_source(const draw::Blend& blend);
-/// Whether the shader can work out what the destination is multiplied by, and so fade that too.
-bool mixes_in_shader(const draw::Blend& blend);
-bool keeps_opaque(const draw::Blend& blend);
-/// Whether the result may be more than 1.
-bool can_overflow(const draw::Blend& blend);
+constexpr bool fades_with_source(const draw::Blend& blend) {
+  return blend.mode != draw::BlendMode::factors ||
+         (!weights_of(blend.src).reads_source() && keeps_what_is_left(blend.dst));
+}
 
-/// A factor as weights of one, the source's colour and its alpha. One that reads the destination is left to GL: 1.
-std::array<float, 3> source_weights(draw::Factor factor);
-
-/// Sets GL's factors. With `mixing`, the shader has applied those that it can.
-void set_factors(const GladGLContext& gl, const draw::Blend& blend, bool mixing);
+constexpr bool keeps_opaque(const draw::Blend& blend) {
+  return blend.mode != draw::BlendMode::factors || blend.dst == draw::Factor::one ||
+         (blend.src == draw::Factor::one && keeps_what_is_left(blend.dst));
+}
 
 }  // namespace offstage::render

@@ -4,7 +4,7 @@
 
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
-#include "raster/coverage.hpp"
+#include "raster/outliner.hpp"
 #include "render/pixels.hpp"
 
 namespace offstage::render {
@@ -39,6 +39,7 @@ bool needs_box(const draw::Pass& pass) {
   const auto* blur = std::get_if<draw::Blur>(&pass);
   const auto* matrix = std::get_if<draw::ColorMatrix>(&pass);
   return std::holds_alternative<draw::Lookup>(pass) || std::holds_alternative<draw::Shader>(pass) ||
+         std::holds_alternative<draw::Perspective>(pass) ||
          (blur != nullptr && blur->edge == draw::Blur::Edge::clamp) || (matrix != nullptr && floods(*matrix));
 }
 
@@ -103,12 +104,51 @@ Rect Extent::after(std::span<const draw::Pass> passes) const {
             [&](const draw::Lookup&) { return box; },
             [&](const draw::Shader& shader) { return box.empty() ? Rect{} : box.grown({shader.reach, shader.reach}); },
             [&](const draw::Shadow& shadow) {
-              return hull(rect, blurred_bounds(rect, {shadow.sigma, shadow.sigma}).moved(shadow.offset));
+              if (shadow.inner || rect.empty()) return rect;
+              const Rect spread = rect.grown({shadow.spread, shadow.spread});
+              return hull(rect, blurred_bounds(spread, {shadow.sigma, shadow.sigma}).moved(shadow.offset));
+            },
+            [&](const draw::Perspective& perspective) {
+              const Homography map = projection_of(perspective, box);
+              return projected_bounds(part_seen(rect, map), map);
             },
             [&](const draw::ColorMatrix& matrix) { return floods(matrix) ? hull(rect, box) : rect; },
         },
         pass);
   }
+  return rect;
+}
+
+Homography projection_of(const draw::Perspective& perspective, const Rect& box) {
+  const Vec2 tilt = direction(perspective.rotate_x);
+  const Vec2 turn = direction(perspective.rotate_y);
+  const Vec2 nearer = Vec2{-turn.y * tilt.x, tilt.y} / perspective.distance;
+  const Homography about_centre{{{{turn.x, 0, 0}, {turn.y * tilt.y, tilt.x, 0}, {-nearer.x, -nearer.y, 1}}}};
+  return Homography::of(Affine::translation(box.center())) * about_centre *
+         Homography::of(Affine::translation(-box.center()));
+}
+
+Polygon part_seen(const Rect& rect, const Homography& map, const std::optional<Rect>& window) {
+  // Nearer than this, things are a thousand times their size.
+  constexpr double min_depth = 1e-3;
+  const auto& [x, y, w] = map.rows;
+  Polygon seen(rect);
+  seen.cut(HalfPlane{{w[0], w[1]}, w[2] - min_depth});
+  if (!window) return seen;
+  const auto keep = [&, &w = w](const std::array<double, 3>& row, double edge, double inwards) {
+    seen.cut(HalfPlane{Vec2{row[0] - edge * w[0], row[1] - edge * w[1]} * inwards, (row[2] - edge * w[2]) * inwards});
+  };
+  keep(x, window->left, 1);
+  keep(x, window->right, -1);
+  keep(y, window->top, 1);
+  keep(y, window->bottom, -1);
+  return seen;
+}
+
+Rect projected_bounds(const Polygon& seen, const Homography& map) {
+  if (seen.empty()) return {};
+  Rect rect = Rect::of(map.point(seen.points().front()), {});
+  for (const Vec2 corner : seen.points()) rect = rect.including(map.point(corner));
   return rect;
 }
 
@@ -119,7 +159,7 @@ double reading_reach(std::span<const draw::Pass> passes) {
   for (const draw::Pass& pass : passes) {
     if (const auto* blur = std::get_if<draw::Blur>(&pass)) reach += blur_reach * std::max(blur->sigma.x, blur->sigma.y);
     if (const auto* shadow = std::get_if<draw::Shadow>(&pass))
-      reach += blur_reach * shadow->sigma + length(shadow->offset);
+      reach += blur_reach * shadow->sigma + length(shadow->offset) + std::abs(shadow->spread);
     if (std::holds_alternative<draw::Shader>(pass)) reach += limits::side;  // It may read anywhere.
   }
   return reach;

@@ -31,7 +31,7 @@ double backdrop_reach(const draw::Items& items, const Affine& view) {
 }
 
 /// The items of a layer, or of one sample.
-class Content final : public Subject {
+class Content final : public PassInput {
  public:
   Content(Compositor& compositor, const draw::Items& items, std::optional<Rect> box, const Affine& transform)
       : compositor_(compositor), items_(items), box_(box), transform_(transform) {}
@@ -48,6 +48,21 @@ class Content final : public Subject {
     return surface;
   }
 
+  Surface square_corners(double growth, const Affine& view, const PixelRect& area) const override {
+    if (items_.empty() || items_.front().transform != transform_) return {};
+    const draw::Item& own = items_.front();
+    const auto* const box = std::get_if<draw::Box>(&own.what);
+    const auto* const sprite = std::get_if<draw::Sprite>(&own.what);
+    const bool is_opaque_sprite =
+        sprite != nullptr && sprite->source.picture && sprite->source.picture->opaque && !sprite->source.uv;
+    if (box == nullptr && !is_opaque_sprite) return {};
+    draw::Box grown = box != nullptr ? *box : draw::Box{sprite->shape, Color::white()};
+    grown.shape.rect = grown.shape.rect.grown({growth, growth});
+    for (Vec2& radius : grown.shape.radii.each)
+      radius = radius.x > 0 && radius.y > 0 ? radius + Vec2{growth, growth} : Vec2{};
+    return compositor_.flatten({draw::Item{grown, own.transform, own.tint}}, view, area);
+  }
+
  private:
   static constexpr double max_backdrop_margin = 1024;
 
@@ -58,18 +73,18 @@ class Content final : public Subject {
 };
 
 /// What a canvas holds so far.
-class Behind final : public Subject {
+class Behind final : public PassInput {
  public:
-  Behind(Painter& painter, const Canvas& canvas) : painter_(painter), canvas_(canvas) {}
+  Behind(Graphics& graphics, const Canvas& canvas) : graphics_(graphics), canvas_(canvas) {}
 
   Surface draw(const Affine& view, const PixelRect& area) const override {
-    if (view == canvas_.view) return painter_.copy(canvas_.surface, overlap(area, canvas_.surface.area));
+    if (view == canvas_.view) return graphics_.copy(canvas_.surface, overlap(area, canvas_.surface.area));
     const auto to_frame = view.inverse();
-    return to_frame ? painter_.filled(fill_from(canvas_.surface, compose(canvas_.view, *to_frame)), area) : Surface{};
+    return to_frame ? graphics_.filled(sampled(canvas_.surface, compose(canvas_.view, *to_frame)), area) : Surface{};
   }
 
  private:
-  Painter& painter_;
+  Graphics& graphics_;
   const Canvas& canvas_;
 };
 
@@ -80,25 +95,25 @@ PixelRect pixels_marked(const Rect& bounds, const PixelRect& within) {
 
 /// The mean of what `flatten` makes of each sample, on just the pixels of `area` that the sample marks.
 template <class Flatten>
-Surface average(Painter& painter, const draw::Mean& mean, const Affine& view, const PixelRect& area,
+Surface average(Graphics& graphics, const draw::Mean& mean, const Affine& view, const PixelRect& area,
                 const Flatten& flatten) {
   if (mean.samples.size() > limits::time_samples) {
     throw bad_input("a mean has {} samples; the limit is {}", mean.samples.size(), limits::time_samples);
   }
   const Color share{1, 1, 1, 1 / static_cast<double>(mean.samples.size())};
-  Surface sum = painter.accumulator(area);
+  Surface sum = graphics.filled(Solid{}, area, Format::rgba32f);
   for (const draw::Items& sample : mean.samples) {
     const Surface flat = flatten(sample, pixels_marked(bounds_of(sample, view), area));
     if (flat.area.empty() || flat.blank) continue;
-    painter.paint(sum, fill_from(flat, {}, share), Cover::of(flat.area), Blend::add());
+    graphics.fill(sum, {sampled(flat, {}, share), {flat.area}, Blend::add()});
   }
   return sum;
 }
 
 /// Runs `work`, and lays its time and what it throws on the innermost item that has a node.
 template <class Work>
-auto on_behalf_of(const draw::Item& item, const Tools& tools, const Work& work) {
-  const draw::Meter::Span own(tools.counts.meter, item.node);
+auto on_behalf_of(const draw::Item& item, Tools& tools, const Work& work) {
+  const draw::Meter::Span own(tools.graphics.counts().meter, item.node);
   try {
     return work();
   } catch (const draw::ItemError&) {
@@ -120,11 +135,11 @@ Surface Compositor::flatten(const draw::Items& items, const Affine& view, const 
     const auto* layer = std::get_if<draw::Layer>(&only.what);
     if (layer != nullptr && only.blend == Blend::normal() && only.tint == Color::white()) {
       return on_behalf_of(only, tools_, [&] {
-        return tools_.painter.fitted(finish(only, *layer, view, pixels_marked(bounds_of(only, view), area)), area);
+        return graphics_.fitted(finish(only, *layer, view, pixels_marked(bounds_of(only, view), area)), area);
       });
     }
   }
-  Surface surface = tools_.painter.cleared(area, background);
+  Surface surface = graphics_.cleared(area, background);
   draw(items, {surface, view, area});
   return surface;
 }
@@ -145,33 +160,30 @@ void Compositor::draw(const draw::Item& item, const Canvas& canvas) {
     draw_group(item, *mean, canvas);
     return;
   }
-  const auto placement = Placement::of(compose(canvas.view, item.transform));
-  if (!placement) return;
+  const auto map = PixelMap::of(compose(canvas.view, item.transform));
+  if (!map) return;
   std::visit(Overloaded{
                  [](const draw::Layer&) {},
                  [](const draw::Mean&) {},
-                 [&](const draw::Clip& clip) { draw_clip(clip, *placement, canvas); },
-                 [&](const draw::Backdrop& backdrop) { draw_backdrop(item, backdrop, *placement, canvas); },
-                 [&](const auto& primitive) { Primitive(tools_, canvas, item, *placement).draw(primitive); },
+                 [&](const draw::Clip& clip) { draw_clip(item, clip, *map, canvas); },
+                 [&](const draw::Backdrop& backdrop) { draw_backdrop(item, backdrop, *map, canvas); },
+                 [&](const auto& primitive) { Primitive(tools_, canvas, item, *map).draw(primitive); },
              },
              item.what);
 }
 
 /// The items are drawn in place, and then undone as far as the shape does not cover them.
-void Compositor::draw_clip(const draw::Clip& clip, const Placement& placement, const Canvas& canvas) {
-  Cover cover = tools_.covers.shape(clip.shape, placement, canvas.clip);
+void Compositor::draw_clip(const draw::Item& item, const draw::Clip& clip, const PixelMap& map, const Canvas& canvas) {
+  Coverage outside = coverage_of(clip.shape, map, canvas.clip);
   Canvas inside = canvas;
-  inside.clip = pixels_touched(cover.outline.bounds(), canvas.clip);
-  if (cover.whole()) {
-    draw(clip.items, inside);
-    return;
-  }
-  const PixelRect shaped = inside.clip;
-  inside.clip = pixels_marked(bounds_of(clip.items, canvas.view), shaped);
-  const Surface saved = tools_.painter.copy(canvas.surface, inside.clip);
+  inside.clip = outside.area;
+  if (outside.is_whole()) return draw(clip.items, inside);
+  inside.clip = outside.area = pixels_marked(bounds_of(clip.items, canvas.view), outside.area);
+  if (inside.clip.empty()) return;
+  const Surface saved = graphics_.copy(canvas.surface, inside.clip);
   draw(clip.items, inside);
-  cover = tools_.covers.shape(clip.shape, placement, canvas.clip);  // The items may have taken its mask's place.
-  tools_.painter.restore_outside(canvas.surface, saved, cover);
+  outside.inverted = true;
+  graphics_.fill(canvas.surface, {sampled(saved), std::move(outside), Blend::replace(), item.node});
 }
 
 Surface Compositor::finish(const draw::Item& item, const draw::Layer& layer, const Affine& view,
@@ -181,20 +193,19 @@ Surface Compositor::finish(const draw::Item& item, const draw::Layer& layer, con
   Surface surface;
   if (layer.passes.empty()) {
     surface = content.draw(view, area);
-  } else if (const auto frame = Placement::of(item.transform)) {
+  } else if (const auto frame = PixelMap::of(item.transform)) {
     const Effects::Owner owner{*frame, Extent::of(layer, item.transform)};
     surface = Effects(tools_, content, owner).run(layer.passes, view, area);
   }
   if (layer.mask && !surface.area.empty()) {
     const Surface mask = flatten(*layer.mask, view, surface.area);
-    tools_.painter.paint(surface, fill_from(mask), Cover::of(surface.area),
-                         {draw::Factor::zero, draw::Factor::src_alpha});
+    graphics_.fill(surface, {sampled(mask), {surface.area}, {draw::Factor::zero, draw::Factor::src_alpha}});
   }
   return surface;
 }
 
 Surface Compositor::finish(const draw::Item& item, const draw::Mean& mean, const Affine& view, const PixelRect& area) {
-  return average(tools_.painter, mean, view, area, [&](const draw::Items& sample, const PixelRect& marked) {
+  return average(graphics_, mean, view, area, [&](const draw::Items& sample, const PixelRect& marked) {
     return marked.empty() ? Surface{} : Content(*this, sample, {}, item.transform).draw(view, marked);
   });
 }
@@ -210,19 +221,15 @@ void Compositor::draw_group(const draw::Item& item, const Group& group, const Ca
   Surface surface = finish(item, group, canvas.view, area);
   if (fades_with_source(item.blend)) {
     if (surface.area.empty() || surface.blank) return;
-    tools_.painter.paint(canvas.surface, fill_from(surface, {}, item.tint), Cover::of(surface.area), item.blend);
+    graphics_.fill(canvas.surface, {sampled(surface, {}, item.tint), {surface.area}, item.blend});
     return;
   }
   // This blend would change pixels where the group is transparent too, so it needs to know which are covered.
-  surface = tools_.painter.fitted(std::move(surface), area);
-  Surface covered = tools_.painter.cleared(area);
+  surface = graphics_.fitted(std::move(surface), area);
+  Surface covered = graphics_.cleared(area);
   draw_silhouette(item, group, {covered, canvas.view, area, true});
-  Cover cover = Cover::of(area);
-  cover.features = feature::mask;
-  cover.mask = covered.texture.get();
-  cover.mask_shift = -origin_of(area);
-  cover.in_fill = true;
-  tools_.painter.paint(canvas.surface, fill_from(surface, {}, item.tint), cover, item.blend);
+  graphics_.fill(canvas.surface,
+                 {sampled(surface, {}, item.tint), {area, Coverage::Silhouette{covered.texture}}, item.blend});
 }
 
 void Compositor::draw_silhouette(const draw::Item& item, const draw::Layer& layer, const Canvas& canvas) {
@@ -232,7 +239,7 @@ void Compositor::draw_silhouette(const draw::Item& item, const draw::Layer& laye
   };
   const PixelRect area = pixels_marked(bounds_of(item, canvas.view), canvas.clip);
   if (area.empty()) return;
-  Surface own = layer.mask ? tools_.painter.cleared(area) : Surface{};
+  Surface own = layer.mask ? graphics_.cleared(area) : Surface{};
   const Canvas target{layer.mask ? own : canvas.surface, canvas.view, area, true};
   if (std::ranges::none_of(layer.passes, spreads)) {
     draw(layer.items, target);
@@ -243,35 +250,34 @@ void Compositor::draw_silhouette(const draw::Item& item, const draw::Layer& laye
   if (!layer.mask) return;
   // What the mask hides is not covered.
   const Surface mask = flatten(*layer.mask, canvas.view, area);
-  tools_.painter.paint(own, fill_from(mask), Cover::of(area), {draw::Factor::zero, draw::Factor::src_alpha});
-  tools_.painter.paint(canvas.surface, fill_from(own), Cover::of(area), Blend::normal());
+  graphics_.fill(own, {sampled(mask), {area}, {draw::Factor::zero, draw::Factor::src_alpha}});
+  graphics_.fill(canvas.surface, {sampled(own), {area}, Blend::normal()});
 }
 
 void Compositor::draw_silhouette(const draw::Item& item, const draw::Mean& mean, const Canvas& canvas) {
   const PixelRect area = pixels_marked(bounds_of(item, canvas.view), canvas.clip);
   if (area.empty()) return;
-  const auto cover = [&](const draw::Items& sample, const PixelRect& marked) {
-    Surface covered = tools_.painter.cleared(marked);
+  const auto coverage = [&](const draw::Items& sample, const PixelRect& marked) {
+    Surface covered = graphics_.cleared(marked);
     draw(sample, {covered, canvas.view, marked, true});
     return covered;
   };
-  const Surface covered = average(tools_.painter, mean, canvas.view, area, cover);
-  tools_.painter.paint(canvas.surface, fill_from(covered), Cover::of(area), Blend::normal());
+  const Surface covered = average(graphics_, mean, canvas.view, area, coverage);
+  graphics_.fill(canvas.surface, {sampled(covered), {area}, Blend::normal()});
 }
 
-void Compositor::draw_backdrop(const draw::Item& item, const draw::Backdrop& backdrop, const Placement& placement,
+void Compositor::draw_backdrop(const draw::Item& item, const draw::Backdrop& backdrop, const PixelMap& map,
                                const Canvas& canvas) {
   const Rect& box = backdrop.shape.rect;
-  const PixelRect area = pixels_reached(placement.to_pixels.bounds(box), canvas.clip);
-  const auto frame = Placement::of(item.transform);
+  const PixelRect area = pixels_reached(map.to_pixels.bounds(box), canvas.clip);
+  const auto frame = PixelMap::of(item.transform);
   if (canvas.silhouette || backdrop.passes.empty() || box.empty() || area.empty() || !frame) return;
-  const Behind behind(tools_.painter, canvas);
+  const Behind behind(graphics_, canvas);
   const Effects::Owner owner{*frame, {box, box}, &canvas};
-  const Surface result =
-      tools_.painter.fitted(Effects(tools_, behind, owner).run(backdrop.passes, canvas.view, area), area);
-  Cover cover = tools_.covers.shape(backdrop.shape, placement, area);
-  cover.gain = static_cast<float>(item.tint.alpha);
-  tools_.painter.paint(canvas.surface, fill_from(result), cover, Blend::replace());
+  const Surface result = graphics_.fitted(Effects(tools_, behind, owner).run(backdrop.passes, canvas.view, area), area);
+  Coverage coverage = coverage_of(backdrop.shape, map, area);
+  coverage.gain = static_cast<float>(item.tint.alpha);
+  graphics_.fill(canvas.surface, {sampled(result), coverage, Blend::replace()});
 }
 
 }  // namespace offstage::render

@@ -5,33 +5,33 @@
 #include "render/pixels.hpp"
 
 namespace offstage::render {
-namespace {
 
 using draw::Blend;
 using Edge = draw::Blur::Edge;
 
-/// How far a blur spreads along each axis of the pixels.
-Vec2 pixel_sigma(Vec2 sigma, const Affine& to_pixels) { return rates(to_pixels * Affine::scaling(sigma)); }
+/// A blur that would need too many pixels is drawn coarser, at this sigma.
+constexpr double coarse_sigma = 48;
 
-/// Whether the blur is one along the pixels' rows and then one along their columns.
-bool is_separable(Vec2 sigma, const Affine& to_pixels) {
+Vec2 Effects::pixel_sigma(Vec2 sigma, const Affine& to_pixels) { return rates(to_pixels * Affine::scaling(sigma)); }
+
+bool Effects::is_separable(Vec2 sigma, const Affine& to_pixels) {
   const Vec2 a = to_pixels.x_axis * sigma.x;
   const Vec2 b = to_pixels.y_axis * sigma.y;
   return std::abs(a.x * a.y + b.x * b.y) <= 1e-4 * (dot(a, a) + dot(b, b));
 }
 
-Rect read_by_blur(const PixelRect& area, Vec2 sigma) { return area.rect().grown(sigma * blur_reach + Vec2{1, 1}); }
+Rect Effects::read_by_blur(const PixelRect& area, Vec2 sigma) {
+  return area.rect().grown(sigma * blur_reach + Vec2{1, 1});
+}
 
-/// Whether `needed` is out of all proportion to the `area` that is wanted.
-bool is_excessive(const Rect& needed, const PixelRect& area) {
+bool Effects::is_excessive(const Rect& needed, const PixelRect& area) {
   constexpr double always_fine = 1 << 22;
   const double pixels = needed.width() * needed.height();
   return !needed.empty() && (std::max(needed.width(), needed.height()) > limits::side ||
                              pixels > std::max(always_fine, 4.0 * static_cast<double>(area.size().area())));
 }
 
-/// The pixels, near enough, of one of the owner's units, changed a little to make the box whole pixels.
-Vec2 density_of(const Affine& to_pixels, const Rect& box, Vec2 coarseness) {
+Vec2 Effects::density_of(const Affine& to_pixels, const Rect& box, Vec2 coarseness) {
   const auto fit = [](double density, double side) {
     return side * density >= 1 ? std::round(side * density) / side : density;
   };
@@ -39,46 +39,15 @@ Vec2 density_of(const Affine& to_pixels, const Rect& box, Vec2 coarseness) {
           fit(length(to_pixels.y_axis) / coarseness.y, box.height())};
 }
 
-Fill recolored(const Surface& source, const Affine& to_source, const draw::ColorMatrix& matrix) {
-  Fill fill = fill_from(source, to_source);
-  fill.features |= feature::color_matrix;
-  fill.opaque = false;
-  fill.verbatim.reset();
-  for (std::size_t i = 0; i < matrix.rows.size(); ++i)
-    fill.shading.values[i % 5][i / 5] = static_cast<float>(matrix.rows[i]);
-  return fill;
-}
-
-draw::ColorMatrix shadow_matrix(const Color& color) {
-  return {{0, 0, 0, 0, color.red, 0, 0, 0, 0, color.green, 0, 0, 0, 0, color.blue, 0, 0, 0, color.alpha, 0}};
-}
-
-Float4 pack(Vec2 a, Vec2 b) {
-  return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(b.x), static_cast<float>(b.y)};
-}
-
-std::array<Float4, 5> lookup_values(const draw::Lookup& lookup, Vec2 box_size) {
-  const Affine map = near_first_tile(lookup.uv.transform, lookup.uv.wrap, {0.5, 0.5});
-  std::array<Float4, 5> values{pack(map.x_axis, map.y_axis), pack(map.origin, lookup.amount / box_size)};
-  if (const auto& wave = lookup.wave) {
-    const Vec2 along = wave->axis == draw::Lookup::Wave::Axis::x ? Vec2{1, 0} : Vec2{0, 1};
-    values[2] = pack(along * wave->amplitude / box_size, Vec2{along.y, along.x} * box_size / wave->length);
-    values[3][0] = static_cast<float>(wave->phase);
-  }
-  return values;
-}
-
-}  // namespace
-
 Surface Effects::run(Passes passes, const Affine& view, const PixelRect& area) const {
   if (area.empty()) return {};
-  if (passes.empty()) return subject_.draw(view, area);
-  const auto placement = Placement::of(compose(view, owner_.frame.to_pixels));
-  if (!placement) return {};
+  if (passes.empty()) return input_.draw(view, area);
+  const auto map = PixelMap::of(compose(view, owner_.frame.to_pixels));
+  if (!map) return {};
   if (++tools_.open_passes > limits::nested_passes) {
     throw bad_input("{} or more passes apply to one thing; the limit is {}", tools_.open_passes, limits::nested_passes);
   }
-  const Request request{passes.first(passes.size() - 1), view, *placement, area};
+  const Request request{passes.first(passes.size() - 1), view, *map, area};
   Surface result = std::visit([&](const auto& pass) { return apply(pass, request); }, passes.back());
   --tools_.open_passes;
   result.area = overlap(result.area, area);
@@ -87,7 +56,7 @@ Surface Effects::run(Passes passes, const Affine& view, const PixelRect& area) c
 
 /// Exactly `area` of what the pass is given.
 Surface Effects::input(const Request& request, const PixelRect& area) const {
-  return tools_.painter.fitted(run(request.before, request.view, area), area);
+  return graphics_.fitted(run(request.before, request.view, area), area);
 }
 
 Rect Effects::input_bounds(const Request& request) const {
@@ -122,7 +91,7 @@ Surface Effects::blur_in_place(const draw::Blur& blur, const Request& request) c
                                         on_layer ? behind->surface.area : all_pixels);
   if (read.empty()) return {};
   const auto edge = blur.edge == Edge::clamp ? image::BlurEdge::clamp : image::BlurEdge::transparent;
-  return tools_.gaussian.blur(input(request, on_layer ? read : around(read, request.area)), sigma, edge);
+  return graphics_.blurred(input(request, on_layer ? read : around(read, request.area)), sigma, edge);
 }
 
 Surface Effects::blur_inside_box(Vec2 sigma, const Request& request) const {
@@ -131,10 +100,10 @@ Surface Effects::blur_inside_box(Vec2 sigma, const Request& request) const {
   // A pixel that the box only crosses is no edge to repeat: it would fade all that lies near it.
   const PixelRect inner = pixels_centred(box.grown({negligible * 2 - 0.5, negligible * 2 - 0.5}), read);
   const PixelRect outer = pixels_reached(box, read);
-  Surface blurred = tools_.gaussian.blur(input(request, inner.empty() ? outer : inner), sigma, image::BlurEdge::clamp);
+  Surface blurred = graphics_.blurred(input(request, inner.empty() ? outer : inner), sigma, image::BlurEdge::clamp);
   if (inner.empty() || inner == outer) return blurred;
-  Surface result = tools_.painter.cleared(overlap(outer, request.area));
-  tools_.painter.paint(result, fill_from(blurred), tools_.covers.shape({box, {}}, {}, result.area), Blend::normal());
+  Surface result = graphics_.cleared(overlap(outer, request.area));
+  graphics_.fill(result, {sampled(blurred), coverage_of({box, {}}, {}, result.area), Blend::normal()});
   return result;
 }
 
@@ -146,8 +115,8 @@ Surface Effects::blur_aside(const draw::Blur& blur, const Request& request, Vec2
   Affine to_aside = Affine::scaling(density) * Affine::translation(-box.origin());
   const Vec2 middle = (to_aside * request.owner.to_item).point(request.area.rect().center());
   to_aside.origin = to_aside.origin - Vec2{std::round(middle.x), std::round(middle.y)};
-  const auto placement = Placement::of(to_aside);
-  if (!placement) return {};
+  const auto map = PixelMap::of(to_aside);
+  if (!map) return {};
 
   const Affine across = to_aside * request.owner.to_item;
   Rect wanted = across.bounds(request.area.rect());
@@ -157,56 +126,25 @@ Surface Effects::blur_aside(const draw::Blur& blur, const Request& request, Vec2
   }
   const PixelRect area = pixels_touched(wanted.grown({2, 2}), all_pixels);
   if (area.empty()) return {};
-  const Surface blurred = blur_in_place(blur, {request.before, view_for(to_aside), *placement, area});
+  const Surface blurred = blur_in_place(blur, {request.before, view_for(to_aside), *map, area});
   if (blurred.area.empty()) return {};
-  if (!boxed) return tools_.painter.filled(fill_from(blurred, across), request.area);
-  Surface result = tools_.painter.cleared(request.area);
-  tools_.painter.paint(result, fill_from(blurred, across), tools_.covers.shape({box, {}}, request.owner, result.area),
-                       Blend::normal());
+  if (!boxed) return graphics_.filled(sampled(blurred, across), request.area);
+  Surface result = graphics_.cleared(request.area);
+  graphics_.fill(result,
+                 {sampled(blurred, across), coverage_of({box, {}}, request.owner, result.area), Blend::normal()});
   return result;
-}
-
-Surface Effects::apply(const draw::Shadow& shadow, const Request& request) const {
-  const Affine& to_pixels = request.owner.to_pixels;
-  const Vec2 offset = to_pixels.offset(shadow.offset);
-  const Vec2 sigma{shadow.sigma, shadow.sigma};
-  const Rect cast =
-      intersection(read_by_blur(request.area, pixel_sigma(sigma, to_pixels)).moved(-offset), input_bounds(request));
-  if (cast.empty() || shadow.color.alpha <= 0) return run(request.before, request.view, request.area);
-
-  constexpr Blend under{draw::Factor::one_minus_dst_alpha, draw::Factor::one};
-  const Rect both = hull(cast, request.area.rect());
-  if (is_separable(sigma, to_pixels) && !is_excessive(hull(both, request.area.rect().moved(-offset)), request.area)) {
-    // The content is drawn once, for itself and for its shadow.
-    Surface content = input(request, pixels_touched(both, all_pixels));
-    const PixelRect moved = pixels_touched(hull(cast, request.area.rect().moved(-offset)), all_pixels);
-    const Surface blurred = tools_.gaussian.blur(tools_.painter.copy(content, moved), pixel_sigma(sigma, to_pixels),
-                                                 image::BlurEdge::transparent);
-    tools_.painter.paint(content, recolored(blurred, Affine::translation(-offset), shadow_matrix(shadow.color)),
-                         Cover::of(request.area), under);
-    return content;
-  }
-
-  const Affine shift = Affine::translation(offset);
-  const Placement shifted{shift * to_pixels, request.owner.to_item * Affine::translation(-offset)};
-  const Surface blurred = apply(draw::Blur{sigma}, {request.before, shift * request.view, shifted, request.area});
-  Surface content = input(request, request.area);
-  if (const PixelRect area = overlap(blurred.area, request.area); !area.empty()) {
-    tools_.painter.paint(content, recolored(blurred, {}, shadow_matrix(shadow.color)), Cover::of(area), under);
-  }
-  return content;
 }
 
 Surface Effects::apply(const draw::ColorMatrix& matrix, const Request& request) const {
   if (!floods(matrix) || owner_.behind != nullptr) {
     const Surface content = run(request.before, request.view, request.area);
-    return content.area.empty() ? content : tools_.painter.filled(recolored(content, {}, matrix), content.area);
+    return content.area.empty() ? content : graphics_.filled(Recolored{sampled(content), matrix}, content.area);
   }
   const Surface content = input(request, request.area);
   const RoundRect flooded{hull(owner_.extent.after(request.before), owner_.extent.box), {}};
-  Surface result = tools_.painter.cleared(request.area);
-  tools_.painter.paint(result, recolored(content, {}, matrix), tools_.covers.shape(flooded, request.owner, result.area),
-                       Blend::normal());
+  Surface result = graphics_.cleared(request.area);
+  graphics_.fill(
+      result, {Recolored{sampled(content), matrix}, coverage_of(flooded, request.owner, result.area), Blend::normal()});
   return result;
 }
 
@@ -226,12 +164,12 @@ Surface Effects::lookup_source(const Request& request, Vec2 rate) const {
     throw bad_input("a pass has a box of {} x {} pixels; the limit is {} a side", size.x, size.y, limits::side);
   }
   const PixelRect area = pixels_touched(Rect::of({}, size), all_pixels);
-  Surface source = tools_.painter.fitted(run(request.before, view_for(between(box, area.rect())), area), area);
+  Surface source = graphics_.fitted(run(request.before, view_for(between(box, area.rect())), area), area);
   const auto next = [](int side, double share) { return side * share > 2 ? (side + 1) / 2 : side; };
   while (true) {
     const PixelRect half{0, 0, next(source.area.width, rate.x), next(source.area.height, rate.y)};
     if (half == source.area) return source;
-    source = tools_.painter.filled(fill_from(source, between(half.rect(), source.area.rect())), half);
+    source = graphics_.filled(sampled(source, between(half.rect(), source.area.rect())), half);
   }
 }
 
@@ -241,23 +179,32 @@ Surface Effects::apply(const draw::Lookup& lookup, const Request& request) const
   if (box.empty() || area.empty()) return {};
   const Affine to_box = between(box, {0, 0, 1, 1}) * request.owner.to_item;
   const Vec2 rate = rates(lookup.uv.transform * to_box);
-  const Surface tile = tools_.painter.tile(lookup_source(request, rate));
-  Surface result = tools_.painter.cleared(area);
-
+  const Surface tile = graphics_.cropped(lookup_source(request, rate));
   const Vec2 half_texel = rates(to_box) / 2;
-  const Vec2 margin{std::min(half_texel.x, 0.5), std::min(half_texel.y, 0.5)};
-  Fill fill{.features = feature::lookup, .to_uv = to_box, .region = pack(margin, Vec2{1, 1} - margin)};
-  fill.shading.source = {tile.texture.get(), draw::Filter::linear, lookup.uv.wrap};
-  fill.shading.values = lookup_values(lookup, box.size());
-  spread_lookups(fill, rate * tile.area.size().vec());
+  Warped warped{.source = {.texture = tile.texture,
+                           .region = PixelRect::of(tile.area.size()),
+                           .wrap = lookup.uv.wrap,
+                           .spread = spread_for(rate * tile.area.size().vec())},
+                .to_box = to_box,
+                .margin = {std::min(half_texel.x, 0.5), std::min(half_texel.y, 0.5)},
+                .uv = near_first_tile(lookup.uv.transform, lookup.uv.wrap, {0.5, 0.5}),
+                .amount = lookup.amount / box.size()};
+  if (const auto& wave = lookup.wave) {
+    const Vec2 along = wave->axis == draw::Lookup::Wave::Axis::x ? Vec2{1, 0} : Vec2{0, 1};
+    warped.swing = along * wave->amplitude / box.size();
+    warped.cycles = Vec2{along.y, along.x} * box.size() / wave->length;
+    warped.phase = wave->phase;
+  }
   if (lookup.map) {
     // With a uv map, a source is the whole of its texture.
     const draw::Source map{lookup.map, PixelRect::of(lookup.map->bitmap.size()), draw::Filter::linear,
                            draw::UvMap{{}, draw::Wrap::clamp}};
-    fill.features |= feature::displaced;
-    fill.shading.displacement = tools_.pictures.fill(map, to_box, Color::white(), {}).shading.source;
+    warped.map = tools_.pictures.sampled(map, to_box, Color::white(), {}).texture;
   }
-  tools_.painter.paint(result, fill, tools_.covers.shape({box, {}}, request.owner, area), Blend::normal());
+  Coverage coverage = coverage_of({box, {}}, request.owner, area);
+  if (coverage.is_whole()) return graphics_.filled(std::move(warped), coverage.area);
+  Surface result = graphics_.cleared(area);
+  graphics_.fill(result, {std::move(warped), std::move(coverage)});
   return result;
 }
 

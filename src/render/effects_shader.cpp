@@ -17,40 +17,23 @@ std::vector<double> columns_of(const Affine& map) {
   return {map.x_axis.x, map.x_axis.y, map.y_axis.x, map.y_axis.y, map.origin.x, map.origin.y};
 }
 
-/// What `fill` shows of the unit square, as the whole of a texture. Shadertoy's first row is the bottom one.
-template <class MakeFill>
-Surface as_texture(Painter& painter, PixelSize size, bool from_bottom, const MakeFill& make_fill) {
+/// What `show` gives of the unit square, as the whole of a texture. Shadertoy's first row is the bottom one.
+template <class Show>
+Surface as_texture(Graphics& graphics, PixelSize size, bool from_bottom, const Show& show) {
   const PixelRect area = PixelRect::of(size);
-  const Fill fill = make_fill(between(area.rect(), from_bottom ? Rect{0, 1, 1, 0} : Rect{0, 0, 1, 1}));
-  Surface surface =
-      painter.exact(area, fill.shading.source.texture->format() == Format::rgba8 ? Format::rgba8 : Format::rgba32f);
-  painter.paint(surface, fill, Cover::of(area), draw::Blend::replace());
-  painter.flush();
-  return surface;
+  const Sampled source = show(between(area.rect(), from_bottom ? Rect{0, 1, 1, 0} : Rect{0, 0, 1, 1}));
+  return graphics.filled(source, area, source.texture->format());
 }
 
-/// The textures that a shader reads, held until it has been drawn.
-struct Samplers {
-  std::vector<Surface> surfaces;
-  std::vector<NamedSampler> named;
-
-  void add(std::string name, Surface surface, draw::Filter filter = draw::Filter::linear,
-           draw::Wrap wrap = draw::Wrap::clamp) {
-    if (surface.area.empty()) return;
-    named.push_back({std::move(name), {surface.texture.get(), filter, wrap}});
-    surfaces.push_back(std::move(surface));
+std::vector<double> channel_sizes(const ShaderCall& call) {
+  std::vector<double> sizes;
+  for (const char digit : {'0', '1', '2', '3'}) {
+    const auto found = std::ranges::find(call.inputs, std::string("iChannel") + digit, &ShaderCall::Input::name);
+    const Vec2 size = found != call.inputs.end() ? found->texture->size().vec() : Vec2{};
+    sizes.insert(sizes.end(), {size.x, size.y, 1});
   }
-
-  std::vector<double> channel_sizes() const {
-    std::vector<double> sizes;
-    for (const char digit : {'0', '1', '2', '3'}) {
-      const auto found = std::ranges::find(named, std::string("iChannel") + digit, &NamedSampler::name);
-      const Vec2 size = found != named.end() ? found->sampler.texture->size().vec() : Vec2{};
-      sizes.insert(sizes.end(), {size.x, size.y, 1});
-    }
-    return sizes;
-  }
-};
+  return sizes;
+}
 
 }  // namespace
 
@@ -67,18 +50,21 @@ Surface Effects::apply(const draw::Shader& shader, const Request& request) const
 
   const draw::ShaderCode& code = *shader.code;
   const bool is_shadertoy = code.dialect == draw::ShaderCode::Dialect::shadertoy;
-  draw::Shader call{.uniforms = shader.uniforms};
-  Samplers samplers;
-  if (code.reads_source && !is_shadertoy) samplers.add("offstage_source", effect_source(request, reached, call));
+  ShaderCall call{&code, shader.uniforms};
+  if (code.reads_source && !is_shadertoy) {
+    if (const Surface source = effect_source(request, reached, call); source.texture)
+      call.inputs.push_back({"offstage_source", source.texture});
+  }
   if (code.reads_source && is_shadertoy &&
-      std::ranges::count(shader.inputs, "iChannel0", &draw::Shader::Input::name) == 0)
-    samplers.add("iChannel0", shadertoy_source(request));
+      std::ranges::count(shader.inputs, "iChannel0", &draw::Shader::Input::name) == 0) {
+    call.inputs.push_back({"iChannel0", shadertoy_source(request).texture});
+  }
   for (const draw::Shader::Input& input : shader.inputs) {
     draw::Source texels = input.source;
     texels.filter = draw::Filter::nearest;
-    const auto fill = [&](const Affine& to_uv) { return tools_.pictures.fill(texels, to_uv, Color::white(), {}); };
-    samplers.add(input.name, as_texture(tools_.painter, texels.region.size(), is_shadertoy, fill), input.source.filter,
-                 input.wrap);
+    const auto show = [&](const Affine& to_uv) { return tools_.pictures.sampled(texels, to_uv, Color::white(), {}); };
+    call.inputs.push_back({input.name, as_texture(graphics_, texels.region.size(), is_shadertoy, show).texture,
+                           input.source.filter, input.wrap});
   }
 
   const Affine box_to_uv = between(box, {0, 0, 1, 1});
@@ -92,14 +78,12 @@ Surface Effects::apply(const draw::Shader& shader, const Request& request) const
                                              {"offstage_pixels", {box.width() / density.x, box.height() / density.y}},
                                              {"u_size", {box.width(), box.height()}},
                                              {"iResolution", {size.x, size.y, 1}},
-                                             {"iChannelResolution", samplers.channel_sizes()}});
-  Surface result = tools_.painter.cleared(area);
-  tools_.shaders.draw(code, call.uniforms, samplers.named, result);
-  return result;
+                                             {"iChannelResolution", channel_sizes(call)}});
+  return graphics_.shaded(call, area);
 }
 
 /// It lies on the target's own pixels, so that a lookup at the pixel's own uv changes nothing.
-Surface Effects::effect_source(const Request& request, const Rect& reached, draw::Shader& call) const {
+Surface Effects::effect_source(const Request& request, const Rect& reached, ShaderCall& call) const {
   Rect needed = request.owner.to_pixels.bounds(reached);
   if (const Canvas* behind = owner_.behind; behind != nullptr && behind->view == request.view)
     needed = intersection(needed, behind->surface.area.rect());
@@ -114,17 +98,17 @@ Surface Effects::effect_source(const Request& request, const Rect& reached, draw
   if (area.empty()) return {};
   const Affine from_uv = coarser * request.owner.to_pixels * between({0, 0, 1, 1}, owner_.extent.box);
   call.uniforms.push_back({"offstage_to_source", columns_of(between(area.rect(), {0, 0, 1, 1}) * from_uv)});
-  const Surface content = tools_.painter.fitted(run(request.before, coarser * request.view, area), area);
-  return tools_.painter.tile(content);
+  const Surface content = graphics_.fitted(run(request.before, coarser * request.view, area), area);
+  return graphics_.cropped(content);
 }
 
 /// It lies along the box, as the shader may fetch its texels.
 Surface Effects::shadertoy_source(const Request& request) const {
   const Surface content = lookup_source(request, {});
-  return as_texture(tools_.painter, content.area.size(), true, [&](const Affine& to_uv) {
-    Fill fill = fill_from(content, between({0, 0, 1, 1}, content.area.rect()) * to_uv);
-    fill.shading.source.filter = draw::Filter::nearest;
-    return fill;
+  return as_texture(graphics_, content.area.size(), true, [&](const Affine& to_uv) {
+    Sampled source = sampled(content, between({0, 0, 1, 1}, content.area.rect()) * to_uv);
+    source.filter = draw::Filter::nearest;
+    return source;
   });
 }
 

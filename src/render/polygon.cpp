@@ -44,6 +44,12 @@ void Polygon::cut(const Rect& keep) {
   cut(HalfPlane{{0, -1}, keep.bottom});
 }
 
+double Polygon::area() const {
+  double twice = 0;
+  for (std::size_t i = 2; i < count_; ++i) twice += cross(points_[i - 1] - points_[0], points_[i] - points_[0]);
+  return std::abs(twice) / 2;
+}
+
 Rect Polygon::bounds() const {
   if (empty()) return {};
   Rect rect = Rect::of(points_[0], {});

@@ -16,7 +16,7 @@ struct HalfPlane {
   constexpr double distance(Vec2 point) const { return dot(normal, point) + offset; }
 };
 
-/// A convex polygon. Geometry is cut to its target as one of these, in doubles, before it reaches GL's floats.
+/// A convex polygon. Geometry is cut to its target as one of these, in doubles, before it reaches floats.
 class Polygon {
  public:
   Polygon() = default;
@@ -29,6 +29,7 @@ class Polygon {
   std::span<const Vec2> points() const { return {points_.data(), count_}; }
   bool empty() const { return count_ < 3; }
   Rect bounds() const;
+  double area() const;
 
  private:
   /// Each cut adds at most one: a rectangle, cut by a shape's four edges and then by a slice's.

@@ -17,74 +17,72 @@ Affine spanning(Vec2 a, Vec2 b, Vec2 c) { return {b - a, c - a, a}; }
 
 }  // namespace
 
-void Primitive::paint(const Fill& fill, const Cover& cover) const {
+void Primitive::submit(Shade shade, Coverage coverage) const {
+  DrawCommand command{std::move(shade), std::move(coverage), item_.blend, item_.node};
   if (canvas_.silhouette) {
-    tools_.painter.paint(canvas_.surface, Fill::solid(Color::white()), cover, draw::Blend::normal());
-  } else {
-    tools_.painter.paint(canvas_.surface, fill, cover, item_.blend);
+    command.shade = Solid{no_tint};
+    command.blend = draw::Blend::normal();
   }
+  tools_.graphics.fill(canvas_.surface, std::move(command));
 }
 
-void Primitive::paint(const draw::Paint& paint, const Cover& cover) const {
-  if (!cover.outline.empty()) this->paint(tools_.paints.fill(paint, placement_.to_item, item_.tint), cover);
+void Primitive::fill(const draw::Paint& paint, Coverage coverage) const {
+  if (!coverage.area.empty()) submit(shade_of(paint, map_.to_item, item_.tint), std::move(coverage));
 }
 
-void Primitive::paint(const draw::Source& source, const Affine& to_uv, const Cover& cover) const {
-  if (!cover.outline.empty()) paint(tools_.pictures.fill(source, to_uv, item_.tint, cover.outline), cover);
+void Primitive::fill(const draw::Source& source, const Affine& to_uv, Coverage coverage) const {
+  if (coverage.area.empty()) return;
+  Sampled shade = tools_.pictures.sampled(source, to_uv, item_.tint, coverage.area);
+  submit(std::move(shade), std::move(coverage));
 }
 
-void Primitive::draw(const draw::Box& box) const {
-  paint(box.paint, tools_.covers.shape(box.shape, placement_, canvas_.clip));
-}
+void Primitive::draw(const draw::Box& box) const { fill(box.paint, coverage_of(box.shape, map_, canvas_.clip)); }
 
 void Primitive::draw(const draw::Outline& outline) const {
-  paint(outline.paint, tools_.covers.path(*outline.path, outline.style, placement_.to_pixels, canvas_.clip));
+  fill(outline.paint, coverage_of(outline.path, outline.style, map_.to_pixels, canvas_.clip));
 }
 
 void Primitive::draw(const draw::Glyphs& glyphs) const {
-  paint(glyphs.paint, tools_.covers.glyphs(*glyphs.run, placement_.to_pixels, canvas_.clip));
+  fill(glyphs.paint, coverage_of(glyphs.run, map_.to_pixels, canvas_.clip));
 }
 
 void Primitive::draw(const draw::Sprite& sprite) const {
-  const Cover cover = tools_.covers.sprite(sprite.shape, placement_, canvas_.clip);
-  if (cover.outline.empty()) return;
-  if (sprite.slice) {
-    draw_slices(sprite, *sprite.slice, cover);
-  } else {
-    paint(sprite.source, between(sprite.shape.rect, sprite.window) * placement_.to_item, cover);
-  }
+  Coverage coverage = coverage_of_sprite(sprite.shape, map_, canvas_.clip);
+  if (sprite.slice && !coverage.area.empty()) return draw_slices(sprite, *sprite.slice, coverage);
+  if (!coverage.area.empty())
+    fill(sprite.source, between(sprite.shape.rect, sprite.window) * map_.to_item, std::move(coverage));
 }
 
-void Primitive::draw_slices(const draw::Sprite& sprite, const draw::Sprite::Slice& slice, const Cover& whole) const {
+void Primitive::draw_slices(const draw::Sprite& sprite, const draw::Sprite::Slice& slice, const Coverage& whole) const {
   const Rect& outer = sprite.shape.rect;
   for (std::size_t index = 0; index < 9; ++index) {
     const Rect target = cell_of(outer, slice.target, index % 3, index / 3);
     if (target.empty()) continue;
-    Cover cover = whole;
-    if (placement_.to_pixels.keeps_axes()) {
-      cover.outline.cut(pixels_centred(placement_.to_pixels.bounds(target), canvas_.clip).rect());
+    Coverage coverage = whole;
+    if (map_.to_pixels.keeps_axes()) {
+      coverage.area = pixels_centred(map_.to_pixels.bounds(target), whole.area);
     } else {
       // Only the joints are cut: the outer edges keep their fringe.
-      const auto edges = placement_.edges(target);
+      Polygon& cut = coverage.cut.emplace(whole.area.rect());
+      const auto edges = map_.edges(target);
       const std::array joints{target.left > outer.left, target.top > outer.top, target.right < outer.right,
                               target.bottom < outer.bottom};
       for (std::size_t side = 0; side < edges.size(); ++side) {
-        if (joints[side]) cover.outline.cut(edges[side]);
+        if (joints[side]) cut.cut(edges[side]);
       }
-      cover.rectangular = false;
-      cover.uncut = false;
+      coverage.area = pixels_touched(cut.bounds(), whole.area);
     }
 
     // Each part is a source of its own, so that a stretched one does not smear its neighbour's colour.
     const Rect window = cell_of(sprite.window, slice.source, index % 3, index / 3);
-    Affine to_uv = between(target, window) * placement_.to_item;
+    Affine to_uv = between(target, window) * map_.to_item;
     draw::Source part = sprite.source;
     const Affine to_picture = Affine::onto(part.region.rect());
     if (const PixelRect own = pixels_reached(to_picture.bounds(window), part.region); !part.uv && !own.empty()) {
       part.region = own;
       to_uv = between(own.rect(), {0, 0, 1, 1}) * to_picture * to_uv;
     }
-    paint(part, to_uv, cover);
+    fill(part, to_uv, std::move(coverage));
   }
 }
 
@@ -97,22 +95,19 @@ void Primitive::draw(const draw::Mesh& mesh) const {
 
 void Primitive::draw_triangle(const draw::Mesh& mesh, const std::array<draw::Mesh::Vertex, 3>& corners) const {
   const auto& [a, b, c] = corners;
-  const auto pixel = [&](const draw::Mesh::Vertex& corner) { return placement_.to_pixels.point(corner.position); };
+  const auto pixel = [&](const draw::Mesh::Vertex& corner) { return map_.to_pixels.point(corner.position); };
   const auto to_weights = spanning(pixel(a), pixel(b), pixel(c)).inverse();
-  Cover cover{.outline = Polygon(pixel(a), pixel(b), pixel(c))};
-  cover.outline.cut(canvas_.clip.rect());
-  if (!to_weights || cover.outline.empty()) return;
+  Polygon triangle(pixel(a), pixel(b), pixel(c));
+  triangle.cut(canvas_.clip.rect());
+  const PixelRect area = pixels_centred(triangle.bounds(), canvas_.clip);
+  if (!to_weights || area.empty()) return;
 
-  Fill fill;
-  if (mesh.source) {
-    const Affine to_uv = spanning(a.uv, b.uv, c.uv) * *to_weights;
-    fill = tools_.pictures.fill(*mesh.source, to_uv, Color::white(), cover.outline);
-  }
   const auto color = [&](const draw::Mesh::Vertex& corner) { return premultiplied(corner.color * item_.tint); };
-  const Fill::Corners colors{*to_weights, {color(a), color(b), color(c)}};
-  fill.corners = &colors;
-  fill.opaque = false;
-  paint(fill, cover);
+  Gouraud shade{*to_weights, {color(a), color(b), color(c)}};
+  if (mesh.source)
+    shade.source =
+        tools_.pictures.sampled(*mesh.source, spanning(a.uv, b.uv, c.uv) * *to_weights, Color::white(), area);
+  submit(std::move(shade), {.area = area, .cut = triangle});
 }
 
 }  // namespace offstage::render

@@ -1,59 +1,76 @@
 #include "render/renderer.hpp"
 
+#include <optional>
+
 #include "base/error.hpp"
 #include "render/compositor.hpp"
-#include "render/cost.hpp"
-#include "render/ground.hpp"
-#include "render/storage.hpp"
+#include "render/cpu/cpu_device.hpp"
+#include "render/dry_run.hpp"
+#include "render/gl/gl_device.hpp"
+#include "render/prefix_cache.hpp"
 
 namespace offstage::render {
 
 struct Renderer::State {
-  State(const gl::Choice& choice, Method method) : context(choice), tools(context, counts, method) {}
+  State(const Choice& chosen, ThreadPool& threads)
+      : choice(chosen),
+        cpu_device(choice.uses_gl ? nullptr
+                                  : cpu::make_device(
+                                        threads, choice.simd, [this]() -> Device& { return started_gl(); }, counts)),
+        tools(choice.uses_gl ? started_gl() : *cpu_device, counts) {}
 
-  void begin(const draw::DisplayList& list, const Working& working) {
-    if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
-    tools.begin_frame(working);
+  Device& started_gl() {
+    if (!context) context.emplace(choice.gl);
+    if (!gl_device) gl_device = opengl::make_device(*context, counts);
+    return *gl_device;
   }
 
-  gl::Context context;
+  /// A frame that turns out to be heavy is tried dry, so that one past a limit is refused at once.
+  void begin(const draw::DisplayList& list, draw::PixelFormat format) {
+    if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
+    tools.begin_frame(working_format(format), Budget(0, [&list, format] { dry_run(list, format); }));
+  }
+
+  Choice choice;
   Counts counts;
+  std::optional<gl::Context> context;
+  std::unique_ptr<Device> gl_device;
+  std::unique_ptr<Device> cpu_device;
   Tools tools;
-  Ground ground{tools};
+  PrefixCache prefix{tools};
 };
 
-Renderer::Renderer(const gl::Choice& choice, Method method) : state_(std::make_unique<State>(choice, method)) {}
+Renderer::Renderer(const Choice& choice, ThreadPool& threads) : state_(std::make_unique<State>(choice, threads)) {}
 
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const draw::DisplayList& list, image::Bitmap& result) {
   const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
-  check_cost(list, {});
   state_->begin(list, {});
-  state_->tools.painter.give_up(state_->ground.flatten(list), result);
-  gl::check_errors(state_->context, "while drawing a frame");
+  Graphics& graphics = state_->tools.graphics;
+  graphics.device().take(*graphics.cropped(state_->prefix.flatten(list)).texture, result);
 }
 
 void Renderer::draw_texture(const draw::TextureId& id, const draw::DisplayList& list, draw::Storage storage) {
   const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
   Tools& tools = state_->tools;
-  const Working working{.floats = storage.format == draw::PixelFormat::rgba16f, .exact_size = list.size};
-  check_cost(list, storage.format);
-  state_->begin(list, working);
-  Surface surface = stored(
-      tools.painter, Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background), storage);
-  tools.painter.flush();
-  gl::check_errors(state_->context, "while drawing a texture");
+  state_->begin(list, storage.format);
+  const Surface drawn = Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background);
+  Surface surface = tools.graphics.stored(drawn, storage);
+  tools.graphics.device().flush();
   tools.pictures.keep(id, std::move(surface));
 }
 
 void Renderer::release(const draw::TextureId& id) { state_->tools.pictures.release(id); }
 
-void Renderer::compile(const draw::ShaderCode& code) { state_->tools.shaders.get(code); }
+void Renderer::compile(const draw::ShaderCode& code) { state_->tools.graphics.device().compile(code); }
 
 void Renderer::measure(draw::Meter* meter) { state_->counts.meter = meter; }
 
-const gl::Driver& Renderer::driver() const { return state_->context.driver(); }
+const gl::Driver& Renderer::driver() {
+  state_->started_gl();
+  return state_->context->driver();
+}
 
 const Counts& Renderer::counts() const { return state_->counts; }
 

@@ -1,40 +1,29 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
+#include "base/thread_pool.hpp"
 #include "draw/display_list.hpp"
 #include "draw/meter.hpp"
-#include "gl/choice.hpp"
 #include "image/bitmap.hpp"
+#include "render/choice.hpp"
+#include "render/counts.hpp"
 
 namespace offstage::render {
 
-/// Work done since the renderer was made.
-struct Counts {
-  std::int64_t draw_calls = 0;  ///< GL's, and each time that the CPU draws a patch or the stamps that wait.
-  std::int64_t uploads = 0;
-  std::int64_t programs = 0;
-  std::int64_t layers = 0;
-  std::int64_t layer_pixels = 0;
-  draw::Meter* meter = nullptr;  ///< Set while the time of that work is wanted too.
-};
-
-/// Who draws the patches and blurs that either could. `automatic` is the CPU under a software driver, where that
-/// is far quicker. `portable` is the CPU without its vector instructions.
-enum class Method : std::uint8_t { automatic, processor, portable, gl };
-
-/// Executes display lists in a GL context of its own. It is made, used and destroyed on one thread, and a thread has
-/// one at a time. What it keeps unasked between frames is a cache: it never changes a pixel.
+/// Executes display lists. It is made, used and destroyed on one thread, and a thread has one at a time. What it keeps
+/// unasked between frames is a cache: it never changes a pixel.
+///
+/// GL starts on first need. With none, that is the machine's fault: a diagnostic for each attempt, and what to install.
 class Renderer {
  public:
-  /// With no GL, the machine's fault: a diagnostic for each attempt, and what to install.
-  explicit Renderer(const gl::Choice& choice, Method method = Method::automatic);
+  /// `threads` share the CPU's work, and outlive it.
+  Renderer(const Choice& choice, ThreadPool& threads);
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();
 
-  /// `result` takes the list's size. A picture or layer over the driver's limit is bad input.
+  /// `result` takes the list's size. A list that is past a limit is bad input.
   void draw(const draw::DisplayList& list, image::Bitmap& result);
 
   /// Draws the list, rounds the result to its format, and keeps it for sources to show until it is released. The
@@ -48,7 +37,8 @@ class Renderer {
   /// Books what follows to `meter`, or to nothing if it is null. That changes no pixel.
   void measure(draw::Meter* meter);
 
-  const gl::Driver& driver() const;
+  /// It starts GL.
+  const gl::Driver& driver();
   const Counts& counts() const;
 
  private:

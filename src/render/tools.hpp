@@ -1,39 +1,23 @@
 #pragma once
 
-#include "render/covers.hpp"
-#include "render/gaussian.hpp"
-#include "render/painter.hpp"
-#include "render/paints.hpp"
+#include "render/graphics.hpp"
 #include "render/pictures.hpp"
-#include "render/user_programs.hpp"
 
 namespace offstage::render {
 
-/// All that lasts from frame to frame in one context.
+/// All that lasts from frame to frame above one device.
 struct Tools {
-  Tools(const gl::Context& context, Counts& work_done, Method method)
-      : counts(work_done),
-        painter(context, work_done, method),
-        paints(context, painter, work_done),
-        pictures(context, painter, work_done),
-        gaussian(painter),
-        shaders(context, work_done) {}
+  Tools(Device& device, Counts& counts, bool is_dry_run = false)
+      : graphics(device, counts), pictures(graphics, is_dry_run) {}
 
-  void begin_frame(const Working& working) {
-    painter.begin_frame(working);
-    covers.begin_frame();
+  void begin_frame(Format working, Budget budget) {
+    graphics.begin_frame(working, std::move(budget));
     pictures.begin_frame();
-    shaders.begin_frame();
     open_passes = 0;
   }
 
-  const Counts& counts;
-  Painter painter;
-  Covers covers;
-  Paints paints;
+  Graphics graphics;
   Pictures pictures;
-  Gaussian gaussian;
-  UserPrograms shaders;
   int open_passes = 0;  ///< Those waiting for their input.
 };
 

@@ -22,10 +22,10 @@
 #include "jobs/plan/dry_run.hpp"
 #include "jobs/run/frame_worker.hpp"
 #include "passes/shader_file.hpp"
-#include "raster/coverage.hpp"
 #include "scene/evaluate/inspect.hpp"
 #include "spec/json.hpp"
 #include "spec/plist.hpp"
+#include "support/mask.hpp"
 
 namespace offstage::fuzz {
 namespace {
@@ -67,9 +67,9 @@ void path(ByteView input) {
   parsed.bounds();
   constexpr int side = 16;
   std::array<std::uint8_t, std::size_t{side} * side> mask{};
-  raster::cover(parsed, FillRule::evenodd, {}, {0, 0, side, side}, mask.data(), side);
+  test::mask_of(parsed, FillRule::evenodd, {}, {0, 0, side, side});
   const Pen pen{.width = 3, .cap = LineCap::round, .join = static_cast<LineJoin>(input.size() % 3)};
-  raster::cover(parsed, pen, {}, {0, 0, side, side}, mask.data(), side);
+  test::mask_of(parsed, pen, {}, {0, 0, side, side});
 }
 
 void color(ByteView input) {

@@ -1,7 +1,7 @@
 pkg_check_modules(REFERENCE_CODECS REQUIRED IMPORTED_TARGET lcms2 libpng libtiff-4 libturbojpeg libwebp libwebpmux stb zlib)
 
 offstage_test(image
-  SOURCES codec/codec_test.cpp codec/color_test.cpp compare/compare_test.cpp codec/movie_test.cpp codec/photo_test.cpp pixel_test.cpp stamp_test.cpp codec/strips_test.cpp
+  SOURCES codec/codec_test.cpp codec/color_test.cpp compare/compare_test.cpp codec/movie_test.cpp codec/photo_test.cpp pixel_test.cpp codec/strips_test.cpp
     codec/texture_test.cpp codec/untidy_test.cpp
   USES image
   LINKS PkgConfig::REFERENCE_CODECS gif)

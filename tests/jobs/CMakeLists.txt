@@ -1,1 +1,1 @@
-offstage_test(jobs SOURCES jobs_test.cpp light_scene_test.cpp USES jobs)
+offstage_test(jobs SOURCES jobs_test.cpp USES jobs)

@@ -1,1 +1,1 @@
-offstage_test(particles SOURCES particles_test.cpp LINKS test_studio ON_EACH_BACKEND)
+offstage_test(particles SOURCES particles_test.cpp LINKS test_studio ON_EACH_RENDERER)

@@ -1,1 +1,1 @@
-offstage_test(shader SOURCES shader_test.cpp LINKS test_studio test_program ON_EACH_BACKEND)
+offstage_test(shader SOURCES shader_test.cpp LINKS test_studio test_program ON_EACH_RENDERER)

@@ -1,1 +1,1 @@
-offstage_test(raster SOURCES coverage_test.cpp letters_test.cpp USES raster)
+offstage_test(raster SOURCES coverage_test.cpp glyph_cache_test.cpp USES raster)

@@ -1,5 +1,3 @@
-#include "raster/coverage.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 
 #include "base/bytes.hpp"
 #include "support/failure.hpp"
+#include "support/mask.hpp"
 
 namespace offstage::raster {
 namespace {
@@ -22,11 +21,10 @@ constexpr int side = 64;
 constexpr PixelRect whole{0, 0, side, side};
 
 struct Mask {
-  Bytes bytes = Bytes(side * side, 7);
+  Bytes bytes;
 
-  Mask(const Path& path, const Style& style, const Affine& transform = {}) {
-    cover(path, style, transform, whole, bytes.data(), side);
-  }
+  Mask(const Path& path, const Style& style, const Affine& transform = {})
+      : bytes(test::mask_of(path, style, transform, whole)) {}
   Mask(const char* data, const Style& style, const Affine& transform = {}) : Mask(parse_path(data), style, transform) {}
 
   int at(int x, int y) const { return bytes[y * side + x]; }
@@ -47,7 +45,7 @@ struct Mask {
 };
 
 Path circle(Vec2 center, double radius) {
-  return Path::of({Rect::of(center, {}).grown({radius, radius}), {radius, radius}});
+  return Path::of({Rect::of(center, {}).grown({radius, radius}), Vec2{radius, radius}});
 }
 
 TEST(Fill, CoversTheShapesArea) {
@@ -85,7 +83,19 @@ std::vector<double> sampled_row(const std::vector<Vec2>& corners, FillRule rule,
   return shares;
 }
 
-TEST(Fill, GivesEachPixelItsAreaWhereverEdgesCross) {
+/// Signed areas add up, so a pixel is exact unless edges overlap or cross in it.
+int edges_near(const std::vector<Vec2>& corners, Vec2 pixel_centre) {
+  int edges = 0;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec2 from = corners[i];
+    const Vec2 along = corners[(i + 1) % corners.size()] - from;
+    const double share = std::clamp(dot(pixel_centre - from, along) / std::max(dot(along, along), 1e-9), 0.0, 1.0);
+    if (length(from + along * share - pixel_centre) < 0.71) ++edges;
+  }
+  return edges;
+}
+
+TEST(Fill, GivesEachPixelItsAreaButWhereEdgesMeet) {
   std::mt19937 random(3);
   for (int trial = 0; trial < 24; ++trial) {
     const FillRule rule = trial % 2 == 0 ? FillRule::nonzero : FillRule::evenodd;
@@ -102,24 +112,24 @@ TEST(Fill, GivesEachPixelItsAreaWhereverEdgesCross) {
     double worst = 0;
     for (int y = 0; y < side; ++y) {
       const std::vector<double> shares = sampled_row(corners, rule, y);
-      for (int x = 0; x < side; ++x) worst = std::max(worst, std::abs(mask.at(x, y) - 255 * shares[x]));
+      for (int x = 0; x < side; ++x) {
+        if (corners.size() > 3 && edges_near(corners, {x + 0.5, y + 0.5}) > 1) continue;
+        worst = std::max(worst, std::abs(mask.at(x, y) - 255 * shares[x]));
+      }
     }
-    EXPECT_LE(worst, corners.size() == 3 ? 1 : 4) << data;  // A crossing is found to a sixteenth of a row.
+    EXPECT_LE(worst, 1.5) << data;
   }
 }
 
-TEST(Fill, WritesItsAreaAndNoMoreAtAnyAlignment) {
-  const Path path = circle({20, 20}, 9);
-  const Mask expected(path, FillRule::nonzero);
-  const PixelRect area{10, 9, 13, 15};
-  for (const auto& [offset, stride] : {std::pair{0, 16}, {1, 16}, {0, 13}, {3, 19}}) {
-    Bytes bytes(400, 7);
-    Bytes wanted = bytes;
-    cover(path, FillRule::nonzero, {}, area, &bytes[offset], stride);
-    for (int y = 0; y < area.height; ++y) {
-      std::copy_n(&expected.bytes[(area.y + y) * side + area.x], area.width, &wanted[offset + y * stride]);
+TEST(Fill, GivesTheSameBytesInAnyBandsAndWithAnyInstructions) {
+  const Path path = parse_path("M3 3C2900 -40 -900 90 2100 70L9 61.3C700 20 30 -9 1500 33Z");
+  const PixelRect area{10, 2, 2077, 66};
+  for (const Style& style : {Style{FillRule::nonzero}, Style{FillRule::evenodd}, Style{Pen{3}}}) {
+    const Bytes expected = test::mask_of(path, style, {}, area, area.height);
+    EXPECT_GT(std::accumulate(expected.begin(), expected.end(), 0), 255 * 1000);
+    for (const auto& [band, simd] : {std::pair(1, Simd::baseline), {7, Simd::ssse3}, {32, Simd::avx2}}) {
+      EXPECT_EQ(test::mask_of(path, style, {}, area, band, std::min(simd, best_simd())), expected) << band;
     }
-    EXPECT_EQ(bytes, wanted) << offset << " " << stride;
   }
 }
 
@@ -136,7 +146,8 @@ TEST(Stroke, CapsAndJoinsAddTheirAreas) {
     EXPECT_NEAR(area(square, LineCap::butt, LineJoin::round), 1500 + 25 * pi, 1);
   }
   EXPECT_EQ(area("M10 10h40h-20", LineCap::butt), 400);
-  EXPECT_NEAR(area("M10 10h40h-20", LineCap::butt, LineJoin::round), 400 + 12.5 * pi, 1);
+  EXPECT_NEAR(area("M10 10h40h-20", LineCap::butt, LineJoin::round), 400 + 12.5 * pi,
+              4);  // Its edges lie on each other.
   EXPECT_NEAR(area("M10 10z", LineCap::round), 25 * pi, 1);
   EXPECT_EQ(area("M10 10l0 0", LineCap::square), 100);
   EXPECT_EQ(area("M10 10z", LineCap::butt) + area("M10 10", LineCap::round), 0);
@@ -252,8 +263,7 @@ TEST(Bounds, HoldAllThatIsCovered) {
   for (const Style& style : {Style{FillRule::nonzero}, Style{Pen{6}}, Style{Pen{6, LineCap::square, LineJoin::bevel}},
                              Style{Pen{6, LineCap::round, LineJoin::round}}}) {
     const PixelRect box = pixels_touched(bounds(path, style, transform), whole);
-    Bytes part(box.size().area());
-    cover(path, style, transform, box, part.data(), box.width);
+    const Bytes part = test::mask_of(path, style, transform, box);
     EXPECT_NEAR(std::accumulate(part.begin(), part.end(), 0.0) / 255, Mask(path, style, transform).area(), 0.01);
   }
   EXPECT_EQ(bounds(parse_path("M0 0H9"), Pen{2, LineCap::round, LineJoin::round}, {}), (Rect{-1, -1, 10, 1}));

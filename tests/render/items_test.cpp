@@ -42,8 +42,8 @@ TEST(Boxes, CoverTheirExactArea) {
            {{{5.2, 5.1, 6, 5.9}, {0.4, 0.4}}, {}, 6},
        }) {
     const auto expected = [&](int x, int y) { return white(share_inside(shape, transform, x, y)); };
-    EXPECT_TRUE(
-        matches(drawn({32, 32}, {box(shape.rect, Color::white(), transform, shape.radii)}), expected, tolerance))
+    EXPECT_TRUE(matches(drawn({32, 32}, {box(shape.rect, Color::white(), transform, shape.radii.each[0])}), expected,
+                        tolerance))
         << shape.rect.left << " " << shape.rect.top;
   }
 }
@@ -204,13 +204,17 @@ TEST(Draws, NeighboursMerge) {
   draw::Items sprites;
   draw::Items shapes;
   for (int i = 0; i < 10'000; ++i) {
-    const Affine place = turned(i, {i % 61 * 1.0, i % 59 * 1.0});
+    const Affine place = turned(i + 0.5, {i % 61 * 1.0, i % 59 * 1.0});
     sprites.push_back(sprite({sheet, {i % 4 * 16, i % 3 * 16, 16, 16}}, {0, 0, 3, 3}, place));
     if (i < 2000) shapes.push_back(i % 2 == 0 ? box({0, 0, 7, 2}, red, place) : outline({{0, 0, 4, 4}, {2, 2}}, place));
   }
-  EXPECT_LE(work_of({64, 64}, sprites).draw_calls, 5);
-  EXPECT_LE(work_of({64, 64}, shapes, {}, Method::gl).draw_calls, 2);
-  const draw::Items one{sprite(source_of(sheet), {0, 0, 64, 64})};
+  const Counts of_sprites = work_of({64, 64}, sprites);
+  const Counts of_shapes = work_of({64, 64}, shapes);
+  if (test::chosen_renderer().uses_gl) {
+    EXPECT_LE(of_sprites.draw_calls, 5);
+    EXPECT_LE(of_shapes.draw_calls, 2);
+  }
+  const draw::Items one{sprite(source_of(picture_of({200, 200}, noise)), {0, 0, 200, 200})};
   work_of({64, 64}, one);
   const Counts again = work_of({64, 64}, one);
   EXPECT_EQ(again.uploads, 0);
@@ -224,9 +228,9 @@ TEST(Draws, DoNotDependOnEarlierFrames) {
     return draw::Items{outline({{0, 0, size, 9}, {4, 4}}, place), sprite(source, {0, 0, size, size}, place),
                        layer({sprite(source, {-size, -size, 0, 0}, place)}, {draw::Blur{{3, 1}}}, place)};
   };
-  renderer(Method::automatic, true);
+  start_renderer();
   const image::Bitmap first = drawn({60, 60}, scene(17));
-  renderer(Method::automatic, true);
+  start_renderer();
   for (const double size : {40, 9, 19}) drawn({90, 64}, scene(size), red);
   EXPECT_TRUE(matches(drawn({60, 60}, scene(17)), [&](int x, int y) { return at(first, x, y); }, 0));
 }

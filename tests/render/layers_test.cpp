@@ -38,25 +38,21 @@ TEST(Layers, TintOnceAndMask) {
 }
 
 TEST(Layers, AreOnlyAsLargeAsTheyMustBe) {
-  const Counts small =
-      work_of({500, 500}, {layer({box({100, 100, 110, 110})}, {Blur{{2, 2}}})}, red, Method::processor);
+  const Counts small = work_of({500, 500}, {layer({box({100, 100, 110, 110})}, {Blur{{2, 2}}})}, red);
   EXPECT_LE(small.layer_pixels, 500 * 500 + 26 * 26);
   const Rect all{0, 0, 500, 500};
-  EXPECT_EQ(work_of({500, 500}, {layer({box(all)}, {Blur{{2, 2}, Blur::Edge::clamp}}, {}, all)}, {}, Method::processor)
-                .layers,
-            1);
+  EXPECT_EQ(work_of({500, 500}, {layer({box(all)}, {Blur{{2, 2}, Blur::Edge::clamp}}, {}, all)}).layers, 1);
 }
 
-class Blurs : public testing::TestWithParam<Method> {
+class Blurs : public testing::Test {
  protected:
   static image::Bitmap blurred(PixelSize size, const Rect& rect, const Blur& blur, const Affine& transform = {},
                                std::optional<Rect> owner_box = {}) {
-    return drawn(size, {layer({box(rect, Color::white(), transform)}, {blur}, transform, owner_box)}, {}, GetParam());
+    return drawn(size, {layer({box(rect, Color::white(), transform)}, {blur}, transform, owner_box)});
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Blurs, testing::Values(Method::processor, Method::gl));
 
-TEST_P(Blurs, AreGaussianAndSeeBeyondTheCanvas) {
+TEST_F(Blurs, AreGaussianAndSeeBeyondTheCanvas) {
   const Rect rect{-40, 30, 50, 140};
   for (const Vec2 sigma : {Vec2{2, 2}, {4, 9}, {20, 3}, {70, 33}}) {
     EXPECT_TRUE(matches(blurred({100, 100}, rect, {sigma}), blurred_rect(rect, sigma), 3)) << sigma.x;
@@ -65,7 +61,7 @@ TEST_P(Blurs, AreGaussianAndSeeBeyondTheCanvas) {
   EXPECT_TRUE(matches(blurred({20, 20}, outside, {{5, 5}}), blurred_rect(outside, {5, 5}), 3));
 }
 
-TEST_P(Blurs, FollowTheirOwner) {
+TEST_F(Blurs, FollowTheirOwner) {
   const Rect rect{-20, -10, 20, 10};
   const Affine stretched = turned(30, {50, 50}) * Affine::scaling({1.5, 0.8});
   for (const Affine& transform : {turned(30, {50, 50}), turned(90, {50, 50}), stretched}) {
@@ -75,7 +71,7 @@ TEST_P(Blurs, FollowTheirOwner) {
   }
 }
 
-TEST_P(Blurs, ClampRepeatsTheBoxEdgeAndStaysInside) {
+TEST_F(Blurs, ClampRepeatsTheBoxEdgeAndStaysInside) {
   for (const double sigma : {3, 25}) {
     const auto expected = [&](int x, int) {
       return white(x >= 5 && x < 55 ? blurred_band(x + 0.5, -1e9, 6, sigma) : 0);
@@ -90,13 +86,13 @@ TEST_P(Blurs, ClampRepeatsTheBoxEdgeAndStaysInside) {
   }
 }
 
-TEST_P(Blurs, OfHugeReachTakeFewPixels) {
+TEST_F(Blurs, OfHugeReachTakeFewPixels) {
   const Rect rect{-900, -700, 400, 2000};
   const Affine transform = Affine::scaling({10, 10});
-  const std::int64_t before = renderer(GetParam()).counts().layer_pixels;
+  const std::int64_t before = renderer().counts().layer_pixels;
   EXPECT_TRUE(
       matches(blurred({64, 64}, rect, {{1000, 1000}}, transform), blurred_rect(rect, {1000, 1000}, transform), 3));
-  EXPECT_LT(renderer(GetParam()).counts().layer_pixels - before, 1'000'000);
+  EXPECT_LT(renderer().counts().layer_pixels - before, 1'000'000);
 }
 
 TEST(Shadows, LieBehindAndTurnWithTheirOwner) {
@@ -208,7 +204,7 @@ TEST(Frames, DrawWhatTheyShareAtTheBackOnceWithTheSamePixels) {
   }
   draw::Items one_more = frame(7);
   one_more.push_back(box({0, 0, 5, 5}));
-  EXPECT_EQ(work_of(size, one_more, blue).draw_calls, 1);
+  EXPECT_LE(work_of(size, one_more, blue).draw_calls, 2);  // A copy of the rest, and the box.
 }
 
 TEST(Passes, PastALimitAreRefusedAndLeaveNoTrace) {

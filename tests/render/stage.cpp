@@ -1,15 +1,14 @@
 #include "render/stage.hpp"
 
 #include <cmath>
-#include <cstdlib>
 #include <numbers>
 
 namespace offstage::render::stage {
 namespace {
 
 struct Held {
+  ThreadPool threads;
   std::unique_ptr<Renderer> renderer;
-  Method method = Method::automatic;
 };
 
 Held& held() {
@@ -25,27 +24,27 @@ const testing::Environment* const teardown = testing::AddGlobalTestEnvironment(n
 
 }  // namespace
 
-Renderer& renderer(Method method, bool fresh) {
-  if (method == Method::automatic && std::getenv("OFFSTAGE_TEST_ALL_IN_GL") != nullptr) method = Method::gl;
-  if (fresh || !held().renderer || held().method != method) {
-    const char* const name = std::getenv("OFFSTAGE_TEST_BACKEND");
-    const bool osmesa = name != nullptr && std::string_view(name) == "osmesa";
-    held().renderer.reset();
-    held() = {std::make_unique<Renderer>(gl::Choice{osmesa ? gl::Backend::osmesa : gl::Backend::egl}, method), method};
-  }
+Renderer& renderer() {
+  if (!held().renderer) start_renderer();
   return *held().renderer;
 }
 
-image::Bitmap drawn(PixelSize size, draw::Items items, Color background, Method method) {
+void start_renderer(const Choice& choice, int threads) {
+  held().renderer.reset();
+  held().threads.resize(threads);
+  held().renderer = std::make_unique<Renderer>(choice, held().threads);
+}
+
+image::Bitmap drawn(PixelSize size, draw::Items items, Color background) {
   image::Bitmap result;
-  renderer(method).draw({size, background, std::move(items)}, result);
+  renderer().draw({size, background, std::move(items)}, result);
   return result;
 }
 
-Counts work_of(PixelSize size, draw::Items items, Color background, Method method) {
-  const Counts before = renderer(method).counts();
-  drawn(size, std::move(items), background, method);
-  const Counts& after = renderer(method).counts();
+Counts work_of(PixelSize size, draw::Items items, Color background) {
+  const Counts before = renderer().counts();
+  drawn(size, std::move(items), background);
+  const Counts& after = renderer().counts();
   return {after.draw_calls - before.draw_calls, after.uploads - before.uploads, after.programs - before.programs,
           after.layers - before.layers, after.layer_pixels - before.layer_pixels};
 }
@@ -130,8 +129,8 @@ double share_inside(const RoundRect& shape, const Affine& transform, int x, int 
     const Vec2 p = to_shape.point({x + (i + 0.5) / points, y + (i * 377 % points + 0.5) / points}) - middle;
     const Vec2 beyond{std::abs(p.x) - half.x, std::abs(p.y) - half.y};
     if (beyond.x > 0 || beyond.y > 0) continue;
-    const Vec2 corner = beyond + shape.radii;
-    if (corner.x <= 0 || corner.y <= 0 || length(corner / shape.radii) <= 1) ++inside;
+    const Vec2 corner = beyond + shape.radii.each[0];
+    if (corner.x <= 0 || corner.y <= 0 || length(corner / shape.radii.each[0]) <= 1) ++inside;
   }
   return static_cast<double>(inside) / points;
 }

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "render/renderer.hpp"
+#include "support/renderer_choice.hpp"
 
 // Builds display lists by hand, draws them, and compares the result with a formula.
 namespace offstage::render::stage {
@@ -18,11 +19,12 @@ using Picture = std::shared_ptr<const image::Picture>;
 inline constexpr Color red{1, 0, 0, 1};
 inline constexpr Color blue{0, 0, 1, 1};
 
-/// The thread's one renderer. It is made anew if asked to be, or for another method.
-Renderer& renderer(Method method = Method::automatic, bool fresh = false);
-image::Bitmap drawn(PixelSize size, draw::Items items, Color background = {}, Method method = Method::automatic);
+/// The thread's one renderer: the one that this run is for, unless `start_renderer` has made another.
+Renderer& renderer();
+void start_renderer(const Choice& choice = test::chosen_renderer(), int threads = 1);
+image::Bitmap drawn(PixelSize size, draw::Items items, Color background = {});
 /// What drawing adds to the counts.
-Counts work_of(PixelSize size, draw::Items items, Color background = {}, Method method = Method::automatic);
+Counts work_of(PixelSize size, draw::Items items, Color background = {});
 
 Picture picture_of(PixelSize size, const Formula& formula);
 /// Different in every pixel and channel, and opaque.

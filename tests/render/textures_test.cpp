@@ -5,6 +5,7 @@
 
 #include "render/stage.hpp"
 #include "support/failure.hpp"
+#include "support/renderer_choice.hpp"
 
 namespace offstage::render::stage {
 namespace {
@@ -65,6 +66,7 @@ TEST(Textures, ShowAsPicturesDo) {
     return drawn({150, 140}, items);
   };
   EXPECT_TRUE(matches(uses(texture), pixels_of(uses(picture)), 0));
+  if (!test::chosen_renderer().uses_gl) return;
   EXPECT_EQ(work_of({64, 64}, draw::Items(50, sprite(texture, {0, 0, 20, 20}, turned(9, {9, 9})))).draw_calls, 1);
 }
 
@@ -181,7 +183,8 @@ TEST(Textures, PersistByACopyAndInSteadyMemory) {
   const Counts start = renderer().counts();
   source = persisted(source, 10, {}, [](const draw::Source& before) { return draw::Items{unscaled(before)}; });
   EXPECT_EQ(renderer().counts().layers - start.layers, 10);
-  EXPECT_EQ(renderer().counts().draw_calls + renderer().counts().uploads, start.draw_calls + start.uploads);
+  EXPECT_LE(renderer().counts().draw_calls - start.draw_calls, 20);  // Each frame is a clear and a copy.
+  EXPECT_EQ(renderer().counts().uploads, start.uploads);
   EXPECT_TRUE(matches(shown(source), noise, 0));
 
   const auto feed_back = [](const draw::Source& before) {

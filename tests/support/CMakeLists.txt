@@ -7,7 +7,7 @@ target_compile_definitions(test_program PRIVATE
   OFFSTAGE_FLAGS="${CMAKE_CXX_FLAGS}")
 add_dependencies(test_program offstage)
 
-# For suites that draw scenes in their own process: add test_studio to their LINKS, and ON_EACH_BACKEND.
+# For suites that draw scenes in their own process: add test_studio to their LINKS, and ON_EACH_RENDERER.
 add_library(test_studio STATIC studio.cpp)
 target_include_directories(test_studio PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_studio PUBLIC offstage::jobs GTest::gtest)

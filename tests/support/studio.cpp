@@ -4,24 +4,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <memory>
 
 #include "jobs/inputs/loader.hpp"
 #include "jobs/run/frame_worker.hpp"
+#include "support/renderer_choice.hpp"
 
 namespace offstage::test {
 namespace {
 
 /// Holds the one worker, and ends it while the driver is still loaded.
-class SharedPainter : public testing::Environment {
+class SharedWorker : public testing::Environment {
  public:
   jobs::FrameWorker& get() {
-    if (!worker_) {
-      const char* const name = std::getenv("OFFSTAGE_TEST_BACKEND");
-      const bool osmesa = name != nullptr && std::string_view(name) == "osmesa";
-      worker_ = std::make_unique<jobs::FrameWorker>(gl::Choice{osmesa ? gl::Backend::osmesa : gl::Backend::egl});
-    }
+    if (!worker_) worker_ = std::make_unique<jobs::FrameWorker>(chosen_renderer());
     return *worker_;
   }
   void TearDown() override { worker_.reset(); }
@@ -31,7 +27,7 @@ class SharedPainter : public testing::Environment {
 };
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): GoogleTest owns it.
-auto* const shared_painter = static_cast<SharedPainter*>(testing::AddGlobalTestEnvironment(new SharedPainter));
+auto* const shared_worker = static_cast<SharedWorker*>(testing::AddGlobalTestEnvironment(new SharedWorker));
 
 /// The bits of a letter's place are its red, green and blue.
 constexpr std::string_view cube_letters = "KRGYBMCW";
@@ -99,7 +95,7 @@ Drawing Studio::draw(std::string_view json, std::int64_t frame, const scene::Vie
 
 Drawing Studio::draw(const scene::Scene& scene, std::int64_t frame, const scene::View& view) {
   scene::check_view(scene, view);
-  const image::Bitmap& bitmap = shared_painter->get().paint(scene, frame, view);
+  const image::Bitmap& bitmap = shared_worker->get().paint(scene, frame, view);
   return {bitmap.size(), {bitmap.pixels().begin(), bitmap.pixels().end()}};
 }
 

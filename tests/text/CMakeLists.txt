@@ -1,3 +1,3 @@
 offstage_test(text
   SOURCES bitmap_font_test.cpp font_choice_test.cpp lost_text_test.cpp made_font.cpp silhouette_test.cpp text_test.cpp
-  LINKS test_studio test_program ON_EACH_BACKEND)
+  LINKS test_studio test_program ON_EACH_RENDERER)

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "raster/coverage.hpp"
+#include "support/mask.hpp"
 #include "text/font_file.hpp"
 
 namespace offstage::text {
@@ -19,9 +19,7 @@ GlyphRun run_of(std::string_view data) {
 
 std::vector<std::uint8_t> coverage_of(const Path& path, const std::variant<FillRule, Pen>& style) {
   constexpr int side = 400;
-  std::vector<std::uint8_t> mask(std::size_t{side} * side);
-  raster::cover(path, style, {{100, 0}, {0, 100}, {100, 200}}, {0, 0, side, side}, mask.data(), side);
-  return mask;
+  return test::mask_of(path, style, {{100, 0}, {0, 100}, {100, 200}}, {0, 0, side, side});
 }
 
 /// From the area of a thin stroke.

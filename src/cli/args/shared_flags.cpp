@@ -228,11 +228,20 @@ std::vector<Flag> gl_flags() {
           {"--device", "DEVICE", "software, gpu, or an EGL device's number. Default: software where there is one"}};
 }
 
-gl::Choice read_gl(const Arguments& arguments) {
+std::vector<Flag> renderer_flags() {
+  const Flag renderer{.name = "--renderer",
+                      .value = "NAME",
+                      .help = "What draws: cpu or gl. Default: cpu, unless --backend or --device names a GL",
+                      .choices = {"cpu", "gl"}};
+  return flags_of({{renderer}, gl_flags()});
+}
+
+render::Choice read_renderer(const Arguments& arguments) {
   gl::Choice choice{.device = device_named(arguments)};
   if (arguments.text("--backend") == "egl") choice.backend = gl::Backend::egl;
   if (arguments.text("--backend") == "osmesa") choice.backend = gl::Backend::osmesa;
-  return choice;
+  const std::optional<std::string> renderer = arguments.text("--renderer");
+  return {.uses_gl = renderer ? renderer == "gl" : choice.is_named(), .gl = choice};
 }
 
 }  // namespace offstage::cli

@@ -6,10 +6,10 @@
 
 #include "cli/args/arguments.hpp"
 #include "cli/args/command.hpp"
-#include "gl/choice.hpp"
 #include "image/codec/encode.hpp"
 #include "jobs/inputs/batch.hpp"
 #include "jobs/plan/frames.hpp"
+#include "render/choice.hpp"
 #include "scene/evaluate/evaluate.hpp"
 
 /// Flags that several commands take: each group's description, and then its reader.
@@ -52,6 +52,8 @@ Flag jobs_flag();
 std::optional<int> read_jobs(const Arguments& arguments);
 
 std::vector<Flag> gl_flags();
-gl::Choice read_gl(const Arguments& arguments);
+/// Those, and `--renderer`.
+std::vector<Flag> renderer_flags();
+render::Choice read_renderer(const Arguments& arguments);
 
 }  // namespace offstage::cli

@@ -3,11 +3,9 @@
 #include "base/limits.hpp"
 #include "cli/args/shared_flags.hpp"
 #include "cli/heap.hpp"
-#include "cli/mesa.hpp"
 #include "cli/output/progress_bar.hpp"
 #include "gl/installed_driver.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/run/light_scene.hpp"
 #include "offstage/version.hpp"
 
 namespace offstage::cli {
@@ -26,8 +24,9 @@ void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply&
 }
 
 std::string maker_of(const Arguments& arguments) {
-  return fmt::format("{} {} {} {}", version, arguments.text("--backend").value_or("auto"),
-                     arguments.text("--device").value_or(""), gl::installed_driver(read_gl(arguments).backend).hex());
+  return fmt::format("{} {} {} {} {}", version, read_renderer(arguments).uses_gl,
+                     arguments.text("--backend").value_or("auto"), arguments.text("--device").value_or(""),
+                     gl::installed_driver(read_renderer(arguments).gl.backend).hex());
 }
 
 spec::Value paths_json(const std::vector<std::string>& paths) {
@@ -79,7 +78,7 @@ std::vector<Flag> batch_flags() {
                     {"--keep-going", "", "Finish the good pictures when some fail, and then exit with 2"},
                     {"--incremental", "", "Skip files that are up to date, by content. The state is in .offstage/"},
                     {"--shard", "I/N", "Make only the I-th, from 1, of N equal parts"}},
-                   gl_flags()});
+                   renderer_flags()});
 }
 
 jobs::RenderRequest read_batch(const Arguments& arguments) {
@@ -120,13 +119,7 @@ void run_and_reply(image::Format format, const Arguments& arguments, Session& se
 void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session) {
   run_and_reply(request.output.format(), arguments, session, [&](const jobs::Progress& progress) {
     const Workload workload = workload_of(request);
-    if (workload == Workload::one_picture) {
-      const std::span<char> heap = configure_heap_for_short_run();
-      if (jobs::is_light_scene(request.inputs.front(), request.view.scale, session.loader(arguments))) {
-        compile_shaders_quickly();
-        fault_in_ahead(heap);
-      }
-    }
+    if (workload == Workload::one_picture) configure_heap_for_short_run();
     jobs::Workers& workers = session.workers(arguments, workload);
     return jobs::render_files(request, session.loader(arguments), workers, progress);
   });

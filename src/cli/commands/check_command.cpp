@@ -31,7 +31,7 @@ Command check_command() {
           .summary = "List every error in scenes, their tables' rows, atlases and particle plists, without drawing",
           .operands = {"INPUT", true},
           .flags = flags_of(
-              {moment_flags(), {frames}, view_flags(), loading_flags(), {skip_flag(), jobs_flag()}, gl_flags()}),
+              {moment_flags(), {frames}, view_flags(), loading_flags(), {skip_flag(), jobs_flag()}, renderer_flags()}),
           .examples = {{"Errors in two scenes", "offstage check scenes/hello.json scenes/water.json"}},
           .report_lists = {"passed_over"},
           .run = run_check};

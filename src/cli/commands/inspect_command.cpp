@@ -147,7 +147,7 @@ Command inspect_command() {
   return {.name = "inspect",
           .summary = "Show a scene's tree, with each node's bounds in output pixels, or an atlas's frames",
           .operands = {"SCENE"},
-          .flags = flags_of({{pixel}, moment_flags(), view_flags(), loading_flags(), {row, sprite}, gl_flags()}),
+          .flags = flags_of({{pixel}, moment_flags(), view_flags(), loading_flags(), {row, sprite}, renderer_flags()}),
           .examples = {{"Where everything is after a second", "offstage inspect scenes/water.json --time 1"},
                        {"The colour of one pixel", "offstage inspect scenes/hello.json --pixel 10,20 --json"}},
           .report_lists = {"nodes"},

@@ -49,7 +49,7 @@ std::vector<std::string> flags_to_repeat(const Arguments& arguments) {
        flags_of({tolerance_flags(),
                  moment_flags(),
                  view_flags(),
-                 gl_flags(),
+                 renderer_flags(),
                  {frames_flag(), {"--compression"}, {"--missing-glyphs"}, {"--root"}, {"--ccz-key"}}})) {
     for (const std::string& value : arguments.all(flag.name)) {
       words.insert(words.end(), {std::string(flag.name), flag.name == "--ccz-key" ? "HEX" : value});
@@ -113,7 +113,7 @@ Command test_command() {
                              tolerance_flags(),
                              report_flags(),
                              loading_flags(),
-                             gl_flags()}),
+                             renderer_flags()}),
           .examples = {{"Make a scene's goldens", "offstage test scenes/hello.json --golden goldens --update"},
                        {"Hold it to them", "offstage test scenes/hello.json --golden goldens --junit results.xml"}},
           .report_lists = {"orphans", "tests", "passed_over"},

@@ -44,8 +44,9 @@ class Explainer {
     compare_nodes();
     compare_uses(before_.uses, now_.uses, true);
     if (before_.driver != now_.driver) {
-      test_.causes.push_back(
-          {Cause::Kind::driver, "driver", fmt::format("was {}; it is now {}", before_.driver, now_.driver)});
+      const auto named = [](const std::string& driver) { return driver.empty() ? "none, as the CPU draws" : driver; };
+      test_.causes.push_back({Cause::Kind::driver, "driver",
+                              fmt::format("was {}; it is now {}", named(before_.driver), named(now_.driver))});
     }
     if (before_.program != now_.program) {
       test_.causes.push_back(

@@ -259,10 +259,11 @@ class Recorder {
 }  // namespace
 
 Record record_of_scene(const fs::path& input, const scene::Scene& scene, const Origin& origin, std::int64_t frame,
-                       const gl::Driver& driver, const scene::View& view) {
+                       const gl::Driver* driver, const scene::View& view) {
   Record record = Recorder(input, scene, frame, view).record(origin);
   record.program = version;
-  record.driver = fmt::format("{}, {}, through {}", driver.renderer, driver.version, driver.backend);
+  if (driver != nullptr)
+    record.driver = fmt::format("{}, {}, through {}", driver->renderer, driver->version, driver->backend);
   return record;
 }
 

@@ -14,7 +14,7 @@ namespace offstage::golden {
 
 /// Of one frame of the scene in the file at `input`.
 Record record_of_scene(const std::filesystem::path& input, const scene::Scene& scene, const scene::Origin& origin,
-                       std::int64_t frame, const gl::Driver& driver, const scene::View& view = {});
+                       std::int64_t frame, const gl::Driver* driver, const scene::View& view = {});
 
 /// Of an atlas's frame, whose pixels these are.
 Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels);

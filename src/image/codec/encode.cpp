@@ -66,7 +66,6 @@ MovieFrame movie_frame(const Bitmap& bitmap, const EncodeOptions& options) {
 }
 
 struct Encoder::State {
-  ThreadPool own_pool;
   PngWriter png;
   JpegWriter jpeg;
   Bitmap matted;
@@ -75,9 +74,7 @@ struct Encoder::State {
 
   ByteView write(const Bitmap& bitmap, bool opaque, const EncodeOptions& options) {
     const int channels = opaque && options.format != Format::rgba ? 3 : 4;
-    own_pool.resize(options.threads);
-    ThreadPool* const pool = options.pool != nullptr ? options.pool : &own_pool;
-    if (options.format == Format::png) return png.write(bitmap, channels, options.compression, pool);
+    if (options.format == Format::png) return png.write(bitmap, channels, options.compression, options.pool);
     if (options.format == Format::jpeg) return jpeg.write(bitmap, options.quality, options.jpeg_chroma());
     samples.resize(bitmap.pixels().size() * channels);
     to_samples(bitmap.pixels(), channels, samples.data());

@@ -24,7 +24,6 @@ struct EncodeOptions {
   std::optional<Color> matte;  ///< What lies under the picture. A JPEG has white under that.
   Compression compression = Compression::fast;
   ThreadPool* pool = nullptr;  ///< Shares the work on one picture, which changes no byte.
-  int threads = 1;             ///< Of the encoder's own, where there is no pool.
   std::optional<Chroma> chroma{};
 
   /// Small coloured text smears without full chroma.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "draw/digest.hpp"
-#include "render/cost.hpp"
+#include "render/dry_run.hpp"
 #include "scene/evaluate/evaluate.hpp"
 
 namespace offstage::jobs {
@@ -25,20 +25,18 @@ class TextureTally final : public scene::Memory {
     const draw::TextureId id{draw::digest_of(drawing.list)};
     if (contents_.insert(id.digest).second) {
       check(drawing.list, drawing.storage.format);
-      bytes_ += static_cast<double>(drawing.list.size.area() * bytes_per_pixel(drawing.storage.format));
+      bytes_ += drawing.list.size.area() * bytes_per_pixel(drawing.storage.format);
     }
     return ids_[moment] = id;
   }
 
-  void check(const draw::DisplayList& list, draw::PixelFormat format) const {
-    render::check_cost(list, format, bytes_);
-  }
+  void check(const draw::DisplayList& list, draw::PixelFormat format) const { render::dry_run(list, format, bytes_); }
 
  private:
   std::map<std::pair<Digest, double>, draw::TextureId> ids_;
   std::unordered_set<Digest> open_;
   std::unordered_set<Digest> contents_;
-  double bytes_ = 0;
+  std::int64_t bytes_ = 0;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace offstage::jobs {
 void FrameWorker::warm_up() noexcept {
   if (renderer_ || start_failure_) return;
   try {
-    Stats::timed(stats_, Stats::Stage::start, [&] { renderer_.emplace(choice_); });
+    Stats::timed(stats_, Stats::Stage::start, [&] { renderer_.emplace(choice_, threads_); });
   } catch (...) {
     start_failure_ = std::current_exception();
   }
@@ -67,7 +67,8 @@ const image::Bitmap& FrameWorker::paint(const scene::Scene& scene, std::int64_t 
   return bitmap_;
 }
 
-ByteView FrameWorker::encode(const image::Bitmap& bitmap, const image::EncodeOptions& options) {
+ByteView FrameWorker::encode(const image::Bitmap& bitmap, image::EncodeOptions options) {
+  options.pool = &threads_;
   return Stats::timed(stats_, Stats::Stage::encode, [&] { return encoder_.encode(bitmap, options); });
 }
 

@@ -5,11 +5,11 @@
 #include <optional>
 #include <utility>
 
-#include "gl/choice.hpp"
 #include "image/bitmap.hpp"
 #include "image/codec/encode.hpp"
 #include "jobs/run/stats.hpp"
 #include "jobs/run/texture_store.hpp"
+#include "render/choice.hpp"
 #include "render/renderer.hpp"
 #include "scene/evaluate/evaluate.hpp"
 
@@ -18,10 +18,14 @@ namespace offstage::jobs {
 /// The one way from a scene to pixels: every command draws through it. It belongs to the thread that made it.
 class FrameWorker {
  public:
-  explicit FrameWorker(const gl::Choice& choice, Stats* stats = nullptr) : choice_(choice), stats_(stats) {}
+  explicit FrameWorker(const render::Choice& choice, Stats* stats = nullptr) : choice_(choice), stats_(stats) {}
 
-  /// Starts GL ahead of need. A failure waits until something is drawn, so that bad input is reported before it.
+  /// Starts the renderer ahead of need. A failure waits until something is drawn, so that bad input is reported before
+  /// it.
   void warm_up() noexcept;
+
+  /// How many threads share the work on each picture. That changes no pixel.
+  void use_threads(int threads) { threads_.resize(threads); }
 
   /// The result is valid until the next call.
   const image::Bitmap& paint(const scene::Scene& scene, std::int64_t frame, const scene::View& view);
@@ -32,10 +36,13 @@ class FrameWorker {
   void compile(const draw::ShaderCodes& shaders);
 
   /// The result is valid until the next use of the encoder.
-  ByteView encode(const image::Bitmap& bitmap, const image::EncodeOptions& options);
+  ByteView encode(const image::Bitmap& bitmap, image::EncodeOptions options);
   image::Encoder& encoder() { return encoder_; }
   /// Null unless the run is measured.
   Stats* stats() const { return stats_; }
+  /// Whether GL has a part in the scene's pixels.
+  bool uses_gl_for(const scene::Scene& scene) const { return choice_.uses_gl || !scene.shaders.empty(); }
+  /// It starts GL.
   const gl::Driver& driver() { return renderer().driver(); }
   const TextureStore::Counts& texture_counts() { return textures().counts(); }
 
@@ -43,8 +50,9 @@ class FrameWorker {
   render::Renderer& renderer();
   TextureStore& textures();
 
-  gl::Choice choice_;
+  render::Choice choice_;
   Stats* stats_;
+  ThreadPool threads_;
   std::optional<draw::Meter> meter_;  ///< Of the latest frame.
   std::optional<render::Renderer> renderer_;
   std::optional<TextureStore> textures_;

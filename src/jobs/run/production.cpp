@@ -10,7 +10,6 @@
 #include "image/alpha.hpp"
 #include "image/resize.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/run/cores.hpp"
 #include "jobs/run/frame_worker.hpp"
 #include "jobs/run/movie_maker.hpp"
 #include "jobs/run/ordered_sink.hpp"
@@ -287,7 +286,6 @@ void Production::make(std::vector<std::int64_t> files, const Progress& progress)
   const Schedule schedule(plan_, files);
   progress_ = progress;
   total_ = schedule.size();
-  if (total_ == 1) encoding_.threads = std::min(workers_.max(), allowed_cores());
   if (image::is_animated(encoding_.format)) return make_movies(std::move(files));
   request_.output.is_stream() ? stream_stills(schedule) : make_stills(schedule);
 }

@@ -7,7 +7,8 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "draw/digest.hpp"
-#include "render/cost.hpp"
+#include "render/budget.hpp"
+#include "render/dry_run.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -160,7 +161,7 @@ std::shared_ptr<const TextureStore::Pixels> TextureStore::pixels_of(const scene:
     throw bad_input("with {}, the textures held take {} bytes, over the limit of {}", name, counts_.bytes_held + bytes,
                     limits::texture_bytes);
   }
-  pixels_painted_ += render::pixels_painted(drawing.list);
+  pixels_painted_ += render::dry_run(drawing.list, drawing.storage.format);
   if (pixels_painted_ > limits::pixels_replayed) {
     throw bad_input("with {}, the textures paint {:.0f} pixels or more, over the limit of {}", name, pixels_painted_,
                     limits::pixels_replayed);

@@ -11,13 +11,14 @@
 
 #include "base/memory.hpp"
 #include "jobs/failure.hpp"
+#include "jobs/run/cores.hpp"
 #include "jobs/run/frame_worker.hpp"
 
 namespace offstage::jobs {
 
 class Workers::State {
  public:
-  State(const gl::Choice& choice, int max, Stats* stats) : choice_(choice), max_(max), stats_(stats) {}
+  State(const render::Choice& choice, int max, Stats* stats) : choice_(choice), max_(max), stats_(stats) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
@@ -47,7 +48,9 @@ class Workers::State {
   std::optional<TaskFailure> run(std::int64_t count, const Work& work) {
     start_threads(count, false);
     std::unique_lock lock(mutex_);
-    round_ = {.work = &work, .end = count};
+    round_ = {.work = &work,
+              .end = count,
+              .threads = static_cast<int>(std::max<std::int64_t>(1, cores_ / std::max<std::int64_t>(count, 1)))};
     work_arrived_.notify_all();
     work_ended_.wait(lock, [&] { return !round_.has_tasks() && round_.running == 0; });
 
@@ -65,6 +68,7 @@ class Workers::State {
     const Work* work = nullptr;
     std::int64_t next = 0;
     std::int64_t end = 0;  ///< The number of tasks, or the index of the earliest that failed.
+    int threads = 1;       ///< For each task.
     int running = 0;
     std::exception_ptr failure;
 
@@ -74,7 +78,7 @@ class Workers::State {
   void serve(bool warm) {
     std::optional<FrameWorker> worker;
     // If this fails, so does the first task, which reports it.
-    if (warm) attempt(worker, [](FrameWorker& fresh, std::int64_t) { fresh.warm_up(); }, 0);
+    if (warm) attempt(worker, [](FrameWorker& fresh, std::int64_t) { fresh.warm_up(); }, 0, 1);
 
     std::unique_lock lock(mutex_);
     while (true) {
@@ -82,9 +86,10 @@ class Workers::State {
       if (closing_) return;
       const std::int64_t index = round_.next++;
       const Work& work = *round_.work;
+      const int threads = round_.threads;
       ++round_.running;
       lock.unlock();
-      std::exception_ptr failure = attempt(worker, work, index);
+      std::exception_ptr failure = attempt(worker, work, index, threads);
       lock.lock();
       --round_.running;
       if (failure && index < round_.end) {
@@ -95,9 +100,11 @@ class Workers::State {
     }
   }
 
-  std::exception_ptr attempt(std::optional<FrameWorker>& worker, const Work& work, std::int64_t index) const noexcept {
+  std::exception_ptr attempt(std::optional<FrameWorker>& worker, const Work& work, std::int64_t index,
+                             int threads) const noexcept {
     try {
       if (!worker) worker.emplace(choice_, stats_);
+      worker->use_threads(threads);
       work(*worker, index);
       return nullptr;
     } catch (...) {
@@ -105,8 +112,9 @@ class Workers::State {
     }
   }
 
-  gl::Choice choice_;
+  render::Choice choice_;
   int max_;
+  int cores_ = max_ > 1 ? std::min(max_, allowed_cores()) : 1;
   Stats* stats_;
   std::vector<std::thread> threads_;
 
@@ -117,7 +125,7 @@ class Workers::State {
   bool closing_ = false;
 };
 
-Workers::Workers(const gl::Choice& choice, int max, Stats* stats)
+Workers::Workers(const render::Choice& choice, int max, Stats* stats)
     : state_(std::make_unique<State>(choice, std::max(1, max), stats)) {}
 
 Workers::Workers(FrameWorker& own) : own_(&own) {}

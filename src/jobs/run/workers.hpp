@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/error.hpp"
-#include "gl/choice.hpp"
+#include "render/choice.hpp"
 
 namespace offstage::jobs {
 
@@ -24,7 +24,7 @@ class Workers {
   using Work = std::function<void(FrameWorker& worker, std::int64_t index)>;
 
   /// Threads start when there are tasks for them, and never number more than `max`.
-  Workers(const gl::Choice& choice, int max, Stats* stats = nullptr);
+  Workers(const render::Choice& choice, int max, Stats* stats = nullptr);
   /// The calling thread as the only worker, for a task that has tasks of its own. The worker outlives it.
   explicit Workers(FrameWorker& own);
   Workers(const Workers&) = delete;
@@ -33,11 +33,12 @@ class Workers {
 
   int max() const;
 
-  /// Has one worker start GL now, while the caller loads what it will draw.
+  /// Has one worker start its renderer now, while the caller loads what it will draw.
   void warm_up();
 
   /// Does `work` for each index below `count`, and waits. Each worker's indices rise. No task starts after one has
   /// failed, but all before it finish, so the failure returned is the first in task order whatever the timing.
+  /// With fewer tasks than workers, each task has a share of the spare cores.
   std::optional<TaskFailure> run(std::int64_t count, const Work& work);
 
   /// Does one task, and throws its failure.

@@ -1,1 +1,1 @@
-offstage_test(textures SOURCES textures_test.cpp LINKS test_studio ON_EACH_BACKEND)
+offstage_test(textures SOURCES textures_test.cpp LINKS test_studio ON_EACH_RENDERER)

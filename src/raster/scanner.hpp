@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/simd.hpp"
+#include "raster/edge_list.hpp"
+#include "raster/spans.hpp"
+
+namespace offstage::raster {
+
+/// Adds each edge's signed area into cells, in whole numbers, and sums the cells along each row. That needs no sort,
+/// and gives a row the same bytes whichever rows are scanned with it. Coverage is exact but in the pixels where two
+/// edges of the shape cross or overlap. For one thread at a time.
+class Scanner {
+ public:
+  explicit Scanner(Simd simd = best_simd()) : simd_(simd) {}
+
+  /// `width` is the mask's. The spans count from its corner.
+  void scan(const EdgeList& edges, int width, Rows rows, Spans& spans);
+
+ private:
+  Simd simd_;
+  std::vector<std::uint32_t> cells_;  ///< Zero between scans, as the marks are.
+  std::vector<std::uint64_t> marks_;  ///< A bit for each group of cells that an edge has touched.
+};
+
+}  // namespace offstage::raster
