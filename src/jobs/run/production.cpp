@@ -67,8 +67,11 @@ const image::Bitmap& Production::picture_of(const Task& task, FrameWorker& worke
   const Input& input = *subject.input;
   const auto warn = [&](const image::Warnings& own) {
     std::vector<Diagnostic> warnings = still_warnings(subject, own);
-    if (request_.is_strict && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
+    if (warnings.empty()) return;
+    if (request_.is_strict) throw Error(Fault::input, std::move(warnings));
     findings_.warn(task.subject, warnings);
+    const std::lock_guard lock(mutex_);
+    flawed_subjects_.insert(task.subject);
   };
   if (input.kind == InputKind::picture && request_.thumbnail) {
     const Stats::Timer loading(worker.stats(), Stats::Stage::load);
@@ -113,6 +116,12 @@ void Production::skip_what_is_up_to_date(std::vector<std::int64_t>& files) {
   std::erase_if(files, [&](std::int64_t file) { return outcome_of(file) == Outcome::skipped; });
 }
 
+/// A picture's warnings come only when it is decoded, so it stays out of the ledger, lest skipping it pass --strict.
+bool Production::is_flawed(const Task& task) {
+  const std::lock_guard lock(mutex_);
+  return flawed_subjects_.contains(task.subject);
+}
+
 void Production::count_picture() {
   if (!progress_) return;
   const std::lock_guard lock(mutex_);
@@ -146,7 +155,7 @@ void Production::make_stills(const Schedule& schedule) {
       const ByteView content = worker.encode(picture_of(task, worker, still), encoding_);
       Stats::timed(worker.stats(), Stats::Stage::write, [&] { write_file(task.output, content); });
       outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
-      if (ledger_) ledger_->record(task.output, recipe_of(file), content);
+      if (ledger_ && !is_flawed(task)) ledger_->record(task.output, recipe_of(file), content);
     } catch (...) {
       const Error error = current_error();
       if (!goes_on_after(error)) throw;
@@ -246,7 +255,7 @@ void Production::make_movies(std::vector<std::int64_t> files) {
       const Task task = schedule[index];
       if (!task.slot.is_last()) return;
       const std::int64_t file = schedule.file_of(index);
-      if (ledger_ && can_be_read_back(task.output))
+      if (ledger_ && !is_flawed(task) && can_be_read_back(task.output))
         ledger_->record(task.output, recipe_of(file), read_file(task.output));
       outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
     });

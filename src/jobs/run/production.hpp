@@ -38,6 +38,7 @@ class Production {
   void stream_stills(const Schedule& schedule);
   std::set<std::int64_t> likely_opaque(const std::vector<std::int64_t>& files);
   void make_movies(std::vector<std::int64_t> files);
+  bool is_flawed(const Task& task);
   void count_picture();
   bool goes_on_after(const Error& error) const;
   void fail(std::int64_t file, const Task& task, const Error& error);
@@ -56,6 +57,7 @@ class Production {
 
   std::mutex mutex_;  ///< Guards what follows.
   std::map<std::int64_t, std::int64_t> failed_frames_;
+  std::set<std::int64_t> flawed_subjects_;  ///< Those whose picture had a warning.
   std::int64_t done_ = 0;
 };
 

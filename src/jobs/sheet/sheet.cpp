@@ -130,6 +130,7 @@ class SheetMaker {
       std::vector<Diagnostic> warnings = still_warnings(subject, still->warnings);
       if (request_.is_strict && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
       findings_.warn(cell.subject, warnings);
+      tile.has_warning = !warnings.empty();
       tile.own_size = still->bitmap.size();
       tile.picture = fitted(still->bitmap, box);
       return;
@@ -174,9 +175,9 @@ class SheetMaker {
       const ByteView content = worker.encode(worker.paint(scene, 0, {}), encoding);
       const Stats::Timer writing(worker.stats(), Stats::Stage::write);
       request_.output.is_stream() ? write_standard_output(content) : write_file(page.output, content);
-      // A page with an empty cell is drawn again, so that each run reports the failure.
-      const bool is_whole = std::ranges::all_of(tiles, [](const Tile& tile) { return tile.picture != nullptr; });
-      if (ledger_ && is_whole) ledger_->record(page.output, recipe_of(page), content);
+      // A page with an empty cell or a warning is drawn again, so that each run reports it.
+      const auto is_sound = [](const Tile& tile) { return tile.picture != nullptr && !tile.has_warning; };
+      if (ledger_ && std::ranges::all_of(tiles, is_sound)) ledger_->record(page.output, recipe_of(page), content);
     });
     report_.written.push_back(page.output.string());
   }

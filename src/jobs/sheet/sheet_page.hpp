@@ -16,6 +16,7 @@ struct Tile {
   PixelSize own_size;                             ///< Before it was reduced.
   std::string name;
   std::string note;
+  bool has_warning = false;
 };
 
 struct PageGrid {
