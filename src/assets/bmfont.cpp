@@ -196,6 +196,7 @@ Library::Decoded read_bmfont(ByteView file, const std::filesystem::path& path) {
 /// White, with one channel of a page for its alpha.
 Library::Decoded white_ink(const image::Picture& page, int chnl) {
   const auto ink = std::make_shared<image::Picture>();
+  ink->warnings = page.warnings;
   ink->bitmap.reshape(page.bitmap.size());
   ink->digest = Hasher().add(page.digest).add(chnl).digest();
   std::ranges::transform(page.bitmap.pixels(), ink->bitmap.pixels().begin(),
@@ -242,6 +243,7 @@ LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path) {
       path, "bmfont", [&](ByteView file, const Digest& /*digest*/) { return read_bmfont(file, path); });
   const BmFont& font = *loaded.content;
   std::vector files{loaded.file};
+  std::vector<std::string> warnings = font.warnings;
   text::Sheets sheets;
   Hasher hasher;
   hasher.add(loaded.file.digest);
@@ -252,6 +254,11 @@ LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path) {
       if (!found) throw bad_input("the font's page {} is missing{}", in_quotes(name), named_picture_hint(path, name));
       Loaded<image::Picture> page = load_bm_sheet(library, *found, font, sheet.channel);
       check_bm_sheet(font, sheet, page.content->bitmap.size());
+      for (const std::string& flaw : page.content->warnings) {
+        std::string warning = fmt::format("in its page {}: {}", in_quotes(name), flaw);
+        // A packed page is a sheet for each channel.
+        if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
+      }
       hasher.add(page.content->digest);
       sheets.push_back(std::move(page.content));
       if (const Loaded<Bytes> alpha = load_alpha_file(library, page.file.path); alpha.content)
@@ -262,7 +269,7 @@ LoadedBmFont load_bmfont(Library& library, const std::filesystem::path& path) {
     throw error.at({.file = path.string()});
   }
   return {text::bitmap_font({loaded.content, &font.metrics}, std::move(sheets), hasher.digest()), std::move(files),
-          font.warnings};
+          std::move(warnings)};
 }
 
 }  // namespace offstage::assets

@@ -107,6 +107,7 @@ class NameCheck {
   }
 
   void check_table(const Table& table) {
+    std::ranges::copy(table.warnings(), std::back_inserter(warnings_));
     std::vector<bool> is_used(table.columns().size());
     std::vector<std::string_view> given;
     for (const std::string_view name : used_) {

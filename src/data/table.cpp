@@ -116,6 +116,7 @@ Table read_table(ByteView bytes, std::string name, std::span<const std::string_v
     read_delimited(text, expected, table);
   }
   table.check_any_row();
+  if (std::optional<std::string> doubt = doubt_encoding(bytes, encoding)) table.warn(std::move(*doubt));
   return table;
 }
 

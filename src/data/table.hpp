@@ -59,6 +59,8 @@ class Table {
   void check_row(std::size_t row) const;
   /// Bad input if no row can be used.
   void check_any_row() const;
+  /// Those about the file as a whole.
+  std::span<const Diagnostic> warnings() const { return warnings_; }
 
   /// For the readers. A cell or a flaw goes into the latest row.
   void add_column(Column column);
@@ -67,6 +69,7 @@ class Table {
   /// Comes after the cells of a row that may be out of the order of the columns.
   void sort_row();
   void add_flaw(Diagnostic flaw);
+  void warn(std::string message) { warnings_.push_back({{.file = name_}, std::move(message)}); }
   void set_decimal_marks(std::size_t column, DecimalMarks marks) { columns_[column].decimal = marks; }
 
  private:
@@ -92,6 +95,7 @@ class Table {
   std::vector<Row> rows_;
   std::vector<Stored> cells_;
   std::map<std::size_t, std::vector<Diagnostic>> flaws_;  ///< By row.
+  std::vector<Diagnostic> warnings_;
   std::string text_;
 };
 

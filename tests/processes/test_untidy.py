@@ -73,6 +73,29 @@ class Untidy(Case):
         (self.folder / "s.json").write_bytes(SCENE.encode("cp1252"))
         self.expect_refusal(RENDER + " --encoding cp1252", "save the file as UTF-8")
 
+    def test_utf8_under_another_encoding_is_told(self) -> None:
+        self.expect_refusal(RENDER + " --encoding windows-1252 --strict", "valid UTF-8")
+        self.succeed(RENDER + " --encoding utf8 --strict")
+        for text in "word\na\n", "\ufeffword\nñ\n":
+            self.write("t.csv", text)
+            self.succeed(RENDER + " --encoding windows-1252 --strict")
+        self.write("t.csv", "word\nŁ\n")  # Its second byte is none of that encoding's.
+        self.expect_refusal(RENDER + " --encoding windows-1252", "valid UTF-8")
+
+    def test_joined_tables_that_each_have_a_byte_order_mark(self) -> None:
+        for header in "word,ink", '"word","ink"':
+            for encoding in "utf-8", "utf-16-le":
+                self.write("t.csv", 2 * f"\ufeff{header}\r\na,red\r\n".encode(encoding))
+                self.expect_refusal(RENDER, "t.csv:3:1: this row repeats the header")
+
+    def test_a_flaw_in_a_fonts_page_is_told(self) -> None:
+        self.write("art/hero.png", self.read("art/hero.png")[:-12])
+        for channel in 15, 4:
+            self.write("art/f.fnt", FONT.format("hero.png").replace("chnl=15", f"chnl={channel}")
+                       .replace("pages=1", f"pages=1 packed={int(channel == 4)}"))
+            self.expect_refusal("check - --strict", 'in its page "hero.png": the PNG file ends early',
+                                {"size": [1, 1], "fonts": ["art/f.fnt"]})
+
     def test_the_command_that_accepts_a_failure_can_read_the_table(self) -> None:
         self.write("t/fills.json", plain("red"))
         self.write("t/other.json", {"size": [1, 1], "variables": {"unset": 0}})

@@ -47,12 +47,15 @@ TEST_F(LostText, IsJudgedByItsInkWhereItIsDrawn) {
 
 TEST_F(LostText, MayBeHiddenOnPurpose) {
   const std::string wide = text(R"("text": "HH{{h}}")");
-  EXPECT_EQ(warnings(inside(R"("size": [200, 150], "clip": true)", wide)), "");
+  EXPECT_EQ(warnings(inside(R"("size": [190, 150], "clip": true)", wide)), "");
   EXPECT_EQ(warnings(inside(R"("opacity": 0)", wide)), "");
   constexpr std::string_view square = R"({"type": "rect", "size": [99, 99], "fill": "red"})";
   EXPECT_EQ(warnings(inside(fmt::format(R"("mask": {})", square), wide)), "");
   EXPECT_TRUE(mentions(warnings(inside(fmt::format(R"("mask": {})", wide), square)), {"/nodes/0/mask", "right"}));
-  EXPECT_TRUE(mentions(warnings(inside(R"("size": [250, 150], "clip": true)", wide)), {"50 px"}));
+  for (const std::string_view size : {"[200, 150]", "[250, 150]", "[200, 100]"}) {
+    const std::string card = inside(fmt::format(R"("size": {}, "clip": true)", size), wide);
+    EXPECT_TRUE(mentions(warnings(card), {"right", "77 px"})) << size;
+  }
 }
 
 TEST_F(LostText, BehindAnEllipsisIsAWarningIfItWasMeantToShrink) {

@@ -36,22 +36,31 @@ bool holds_text(const Node& node) {
   return node.type == "text" || std::ranges::any_of(node.children, holds_text) || (node.mask && holds_text(*node.mask));
 }
 
-/// The part of `bounds`, in frame space, that the scene means to show. What clips or is masked hides on purpose.
-Rect meant_to_show(Rect bounds, const Placement& placement) {
+/// A clip cuts on purpose only on the sides where it stops short of the picture's edge.
+Rect cut_on_purpose(const Rect& bounds, const Rect& clip, const Rect& picture) {
+  const Rect inner = picture.grown({-0.5, -0.5});
+  return intersection(
+      bounds,
+      {clip.left > inner.left ? clip.left : bounds.left, clip.top > inner.top ? clip.top : bounds.top,
+       clip.right < inner.right ? clip.right : bounds.right, clip.bottom < inner.bottom ? clip.bottom : bounds.bottom});
+}
+
+/// The part of `bounds`, in frame space, that the scene means to show. What is masked is hidden on purpose.
+Rect meant_to_show(Rect bounds, const Placement& placement, const Rect& picture) {
   const Node* child = nullptr;
   for (const Placement* each = &placement; each->node != nullptr; child = each->node, each = each->parent) {
     const Node& node = *each->node;
     const bool is_seen = node.visible.at(each->when) && node.opacity.at(each->when) > 0;
     const bool is_masked = node.mask && node.mask.get() != child;
     if (!is_seen || is_masked || !node.position.is_constant()) return {};
-    if (node.clip.at(each->when)) bounds = intersection(bounds, each->world.bounds(each->box.shape.rect));
+    if (node.clip.at(each->when)) bounds = cut_on_purpose(bounds, each->world.bounds(each->box.shape.rect), picture);
   }
   return bounds;
 }
 
 std::optional<std::string> audit_variable_text(const Placement& placement, const Rect& picture) {
   const Rect text = placement.node->content->variable_text_bounds(placement, picture);
-  const Rect shown = text.empty() ? text : meant_to_show(text, placement);
+  const Rect shown = text.empty() ? text : meant_to_show(text, placement, picture);
   if (shown.empty()) return std::nullopt;
   const auto [pixels, side] =
       std::max<std::pair<double, std::string_view>>({{picture.left - shown.left, "left"},
@@ -62,7 +71,7 @@ std::optional<std::string> audit_variable_text(const Placement& placement, const
   if (pixels < 1) return std::nullopt;
   const std::string& id = placement.node->id;
   return fmt::format(R"(the text{} runs off the {} of the picture by {:.6g} px; a "size" and a "min_font_size" )"
-                     R"(make it fit, and "clip" on a parent allows it)",
+                     R"(make it fit, and a parent whose "clip" ends before that edge allows it)",
                      id.empty() ? "" : " " + in_quotes(id), side, std::ceil(pixels));
 }
 
