@@ -37,12 +37,14 @@ function(offstage_add_golden_tests name)
     list(APPEND command --golden "${ARG_GOLDEN}")
   endif()
 
+  # offstage writes no report through a link, and the build folder may be one.
+  get_filename_component(build_folder "${CMAKE_CURRENT_BINARY_DIR}" REALPATH)
   foreach(shard RANGE 1 ${ARG_SHARDS})
     set(test ${name})
     if(ARG_SHARDS GREATER 1)
       string(APPEND test .${shard})
     endif()
-    set(report "${CMAKE_CURRENT_BINARY_DIR}/golden-reports/${test}")
+    set(report "${build_folder}/golden-reports/${test}")
     add_test(NAME ${test}
       COMMAND ${command} --shard ${shard}/${ARG_SHARDS} --report "${report}.html" --junit "${report}.xml"
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -26,8 +26,14 @@ bool gives_way_to_report(const fs::path& file) {
   const Bytes head = read_head(file);
   const std::string_view text = as_text(head);
   const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
-  return text.starts_with("## Pictures: ") || (text.starts_with("<!doctype html>") && has(" · offstage</title>")) ||
-         (text.starts_with("<?xml") && has(R"(<testsuites name="offstage")"));
+  if (text.starts_with("<?xml")) return has(R"(<testsuites name="offstage")");
+  if (!text.starts_with("<!doctype html>"))
+    return text.starts_with("## ") && golden::is_markdown_report(as_text(read_file(file)));
+  constexpr std::string_view opening = "<title>";
+  constexpr std::string_view closing = " · offstage</title>";
+  if (!has(opening) || !has(closing)) return false;
+  const std::size_t start = text.find(opening) + opening.size();
+  return golden::is_summary(text.substr(start, text.find(closing) - start));
 }
 
 /// All the frames of a broken scene have the same problems, and so have all the rows of a broken template.

@@ -73,7 +73,7 @@ std::string entries_block(const Results& results, const std::set<std::string>& l
                      : entry_json(orphan.string(), "orphan", std::string(orphan_phrase)));
   }
   for (const std::filesystem::path& stray : results.strays) {
-    entries.push(entry_json(stray.string(), "warning", "No test makes this picture, and it holds no golden's record"));
+    entries.push(entry_json(stray.string(), "warning", "No test makes this picture, but it may be another run's"));
   }
   for (const Diagnostic& warning : results.warnings) {
     entries.push(entry_json(warning.place.file.empty() ? "(the run)" : warning.place.file, "warning",

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "base/printable.hpp"
 #include "golden/reports/phrases.hpp"
@@ -11,6 +12,13 @@ namespace {
 constexpr std::size_t table_bytes = 30'000;
 constexpr std::size_t list_bytes = 6'000;
 constexpr std::size_t span_bytes = 300;
+
+constexpr std::string_view heading = "## Pictures: ";
+constexpr std::string_view table_header = "| Test | Status | What | Why |";
+/// How the sections' titles start.
+constexpr std::array<std::string_view, 7> titles{
+    "### Errors",         "### To accept the changes",       "### Updated", "### Pruned",
+    "### Orphans, which", "### Pictures that no test makes", "### Warnings"};
 
 /// More backticks than `text` has in a row.
 std::string fence_for(std::string_view text, std::size_t min) {
@@ -71,7 +79,7 @@ std::string table_of(const Results& results) {
   }
   if (rows.empty()) return {};
   const Excerpt table(rows, table_bytes);
-  return "\n| Test | Status | What | Why |\n|---|---|---|---|\n" + table.text + table.rest;
+  return fmt::format("\n{}\n|---|---|---|---|\n{}{}", table_header, table.text, table.rest);
 }
 
 std::string section(std::string_view title, const std::vector<std::string>& lines) {
@@ -102,10 +110,32 @@ std::string markdown_report(const Results& results) {
   std::vector<std::string> strays;
   for (const std::filesystem::path& stray : results.strays) strays.push_back(printable(stray.string()));
 
-  return "## Pictures: " + summary_of(results) + '\n' + table_of(results) + section("Errors", errors) +
+  return std::string(heading) + summary_of(results) + '\n' + table_of(results) + section("Errors", errors) +
          section("To accept the changes", commands) + section("Updated", updated) +
          section(results.orphans_were_pruned ? "Pruned" : "Orphans, which `--prune` deletes", orphans) +
-         section("Pictures that no test makes, with no record", strays) + section("Warnings", warnings);
+         section("Pictures that no test makes, which are kept", strays) + section("Warnings", warnings);
+}
+
+bool is_markdown_report(std::string_view text) {
+  const auto take_line = [&] {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return line;
+  };
+  if (!text.starts_with(heading) || !is_summary(take_line().substr(heading.size()))) return false;
+  while (!text.empty()) {
+    const std::string_view line = take_line();
+    if (line == table_header) {
+      while (text.starts_with('|')) take_line();
+    } else if (std::ranges::any_of(titles, [&](std::string_view title) { return line.starts_with(title); })) {
+      if (!take_line().empty() || !text.starts_with("```")) return false;
+      const std::string_view fence = take_line();
+      while (!text.empty() && take_line() != fence) continue;
+    } else if (!line.empty() && !line.ends_with(" more left out.")) {
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace offstage::golden

@@ -59,6 +59,19 @@ std::string summary_of(const Results& results) {
   return summary + ", " + counted(results.orphans.size(), "orphan") + (results.orphans_were_pruned ? " pruned" : "");
 }
 
+bool is_summary(std::string_view text) {
+  constexpr std::array<std::string_view, 10> nouns{" error",         " errors",        " failed", " missing",
+                                                   " updated",       " passed",        " orphan", " orphans",
+                                                   " orphan pruned", " orphans pruned"};
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::string_view part = text.substr(start, text.find(", ", start) - start);
+    const std::size_t digits = std::min(part.find_first_not_of("0123456789"), part.size());
+    if (digits == 0 || std::ranges::count(nouns, part.substr(digits)) == 0) return false;
+    start += part.size() + 2;
+  }
+  return text.find(" passed") != std::string_view::npos;
+}
+
 std::string headline_of(const TestResult& test) {
   if (test.error && !test.error->diagnostics().empty()) return printable(test.error->diagnostics().front().text());
   if (test.comparison) return image::describe(*test.comparison);

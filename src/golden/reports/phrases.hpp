@@ -23,6 +23,7 @@ std::size_t count_of(Status status, const Results& results);
 
 /// `2 failed, 1 missing, 40 passed, 1 orphan`
 std::string summary_of(const Results& results);
+bool is_summary(std::string_view text);
 
 /// One line on what is wrong: how the pictures differ, why there is none, or the first error.
 std::string headline_of(const TestResult& test);

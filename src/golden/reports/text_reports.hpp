@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "golden/results.hpp"
 #include "spec/value.hpp"
@@ -19,5 +20,7 @@ std::string junit_report(const Results& results);
 
 /// Short enough for a comment on a pull request. It says what it leaves out.
 std::string markdown_report(const Results& results);
+/// Whether the text is such a report, of any release, with nothing added.
+bool is_markdown_report(std::string_view text);
 
 }  // namespace offstage::golden
