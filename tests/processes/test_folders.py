@@ -1,5 +1,6 @@
 """What a search of a folder takes, what it leaves, and what it says of that."""
 import json
+import struct
 
 from support import Case, foreign_png, plain, showing
 
@@ -13,6 +14,13 @@ FOREIGN = {
     "g.xml": (b'<TextureAtlas imagePath="g.png"/>', "a Starling XML atlas"),
     "h.json": (b'{"textures": [{"image": "h.png", "frames": []}]}', "a Phaser multi-atlas"),
     "i.nef": (b"MM\0*\0\0\0\x08", "a camera's raw picture"),
+}
+VARIANTS = {
+    "a.bmp": (b"BM" + bytes(12) + struct.pack("<IiiHHI", 40, 1, 1, 1, 8, 1) + bytes(20), "run-length BMP"),
+    "b.jpg": (b"\xff\xd8\xff\xc4\0\3\0\xff\xc3\0\x0b\x08" + bytes(8), "lossless JPEG"),
+    "c.jpg": (b"\xff\xd8\xff\xc1\0\x0b\x0c" + bytes(8), "12-bit JPEG"),
+    "d.pvr": (b"PVR\3" + struct.pack("<IQ", 0, 22) + bytes(36), "PVR texture"),
+    "e.pkm": (b"PKM 20\0\1" + bytes(8), "ETC2"),
 }
 POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n"
 THUMBNAILS = "thumbnail p --size 1 -o out/{dir}/{name}.{ext}.png"
@@ -38,6 +46,15 @@ class Folders(Case):
         self.assertEqual(report["passed_over"], [f"p/{name}" for name in FOREIGN])
         self.fail_with(THUMBNAILS + " --strict", "a HEIC picture", "a Tiled map")
 
+    def test_so_is_a_variant_of_a_known_format(self):
+        self.pictures("good.png")
+        for name, (content, _) in VARIANTS.items():
+            self.write(f"p/{name}", content)
+        warnings = self.report(THUMBNAILS)["warnings"]
+        self.assertEqual([each["file"] for each in warnings], [f"p/{name}" for name in VARIANTS])
+        for warning, (_, kind) in zip(warnings, VARIANTS.values()):
+            self.assertIn(kind, warning["message"])
+
     def test_so_is_one_that_a_scene_names(self):
         self.write("logo.svg", "<svg/>")
         self.write("s.json", showing("logo.svg"))
@@ -47,6 +64,14 @@ class Folders(Case):
         self.write("font.json", {"size": [1, 1], "fonts": ["p/a.ttf"]})
         for line in "check p/a.json", "check font.json", THUMBNAILS, "diff p/a.png p/a.png":
             self.fail_with(line, "Git LFS pointer")
+
+    def test_a_picture_with_a_warning_is_never_up_to_date(self):
+        self.pictures("good.png")
+        self.write("p/cut.png", foreign_png(1)[:-12])
+        for line, skipped in ((THUMBNAILS, 1), ("thumbnail p --size 1 -o out/{name}.gif", 1), ("sheet p -o s.png", 0)):
+            self.report(line + " --incremental")
+            self.assertEqual(len(self.report(line + " --incremental")["skipped"]), skipped)
+            self.fail_with(line + " --incremental --strict", "ends early")
 
     def test_skip(self):
         names = ["a.png", "b.jpg", "raw/c.png", "x/raw/d.png", "x/y/[e].png"]

@@ -6,6 +6,7 @@
 #include "image/codec/jpeg/jpeg_reader.hpp"
 #include "image/codec/png/png_chunks.hpp"
 #include "image/codec/thumbnail.hpp"
+#include "image/codec/unreadable_variant.hpp"
 #include "jobs/inputs/loader.hpp"
 
 namespace offstage::jobs {
@@ -66,8 +67,9 @@ FileKind kind_of_named_file(const fs::path& path, Loader& loader) {
 FileKind kind_of_found_file(const fs::path& path, Loader& loader) {
   if (is_document_name(path)) return kind_of_document(path, loader);
   const Bytes head = read_head(path);
+  const bool is_named_so = image::is_picture_name(path) || !path.has_extension();
+  if (const auto variant = image::unreadable_variant_of(head); variant && is_named_so) return {.foreign = variant};
   if (image::is_png(head) || image::is_jpeg(head)) {
-    const bool is_named_so = image::is_picture_name(path) || !path.has_extension();
     return {.input = InputKind::picture, .is_doubtful = !is_named_so};
   }
   if (const std::optional<ForeignKind> foreign = foreign_kind_of_file(path, head)) return {.foreign = foreign};
