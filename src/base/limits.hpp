@@ -95,6 +95,8 @@ inline constexpr std::size_t substituted_bytes = std::size_t{1} << 28;
 inline constexpr std::size_t inflated_bytes = std::size_t{1} << 30;
 /// Bytes in a PNG file's ICC profile.
 inline constexpr std::size_t profile_bytes = std::size_t{1} << 24;
+/// Scans in a JPEG file. Each of a progressive one visits the whole picture, however few its bytes.
+inline constexpr int jpeg_scans = 500;
 /// Bytes in one strip or tile of a TIFF file.
 inline constexpr std::size_t tiff_block_bytes = std::size_t{1} << 31;
 /// Pixels along a side of a picture that a thumbnail is made of. Resizing takes about a hundred bytes for each.

@@ -7,6 +7,7 @@
 #include "base/foreign_file.hpp"
 #include "golden/record/explain.hpp"
 #include "golden/record/recorder.hpp"
+#include "golden/slot.hpp"
 #include "image/alpha.hpp"
 #include "image/codec/decode.hpp"
 #include "image/codec/png/png_chunks.hpp"
@@ -126,7 +127,8 @@ void Examiner::examine(const Test& test, jobs::FrameWorker& worker, TestResult& 
       warn(test, {{.file = test.golden.string()},
                   "this golden is one flat colour, though the scene has nodes; see that they show in this frame"});
     }
-    const Record record = record_of(test, scene.get(), drawn, worker);
+    Record record = record_of(test, scene.get(), drawn, worker);
+    record.source = source_of(*subject.input, test.golden, request_.goldens);
     write_file(test.golden, with_record(worker.encode(drawn, {.compression = request_.compression}), record));
     result.status = Status::updated;
     return;

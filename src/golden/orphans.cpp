@@ -5,17 +5,21 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "base/files.hpp"
 #include "base/paths.hpp"
-#include "golden/record/record.hpp"
 #include "golden/record/recorder.hpp"
+#include "golden/slot.hpp"
 #include "jobs/inputs/input_kind.hpp"
 
 namespace offstage::golden {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Files by their names as inputs.
+using Listing = std::multimap<std::string, fs::path>;
 
 /// Sorted. Links are left out, so that nothing is deleted through one.
 std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
@@ -34,289 +38,280 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, absent);
 }
 
-bool is_number(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+/// Not if that cannot be learnt.
+bool is_gone(const fs::path& path) {
+  std::error_code error;
+  return fs::symlink_status(path, error).type() == fs::file_type::not_found;
 }
 
-std::string without_frame(const std::string& stem) {
-  const std::size_t at = stem.rfind('@');
-  return at != std::string::npos && is_number(std::string_view(stem).substr(at + 1)) ? stem.substr(0, at) : stem;
-}
-
-/// For what follows `NAME/` in a golden's path.
-bool is_row(const fs::path& rest) { return !rest.has_parent_path() && is_number(without_frame(rest.stem().string())); }
-
-/// With --golden, where else the folder that it mirrors may be, if `operand` is only a part of the suite: the folders
-/// above the operand and beside it.
-std::vector<fs::path> other_roots(const fs::path& operand) {
-  const fs::path here = settled(".");
-  const fs::path folder = settled(operand);
-  std::vector<fs::path> roots{folder.parent_path()};
-  // Beyond the working folder, that would reach into other projects.
-  for (fs::path part = folder; part != here && part.has_relative_path(); part = part.parent_path()) {
-    roots.push_back(part.parent_path());
-    for (const fs::directory_entry& beside : entries_of(part.parent_path())) {
-      if (is_folder(beside)) roots.push_back(beside);
-    }
-    if (*part.parent_path().lexically_relative(here).begin() == "..") break;
+FoundRecord read_record(const fs::path& file) {
+  try {
+    return find_record(read_file(file));
+  } catch (const Error&) {
+    return {};  // What cannot be read is not known to be a golden.
   }
-  return roots;
 }
 
+/// Its paths are settled, but for those that are shown.
 class OrphanFinder {
  public:
-  OrphanFinder(const TestRequest& request, const jobs::Batch& batch, const Suite& suite)
-      : request_(request),
-        goldens_(request.goldens),
-        root_(batch.root()),
-        has_own_frames_(suite.has_own_frames),
-        kept_(suite.files_read) {
+  OrphanFinder(const TestRequest& request, const jobs::Batch& batch, const Suite& suite, jobs::Loader& loader)
+      : request_(request), batch_(batch), loader_(loader), seen_(suite.files_read) {
+    std::map<const jobs::Input*, Tested*> by_input;
+    for (const jobs::Input& input : batch.inputs()) {
+      const fs::path shown = golden_folder_of(input, request.goldens);
+      const fs::path folder = settled(shown);
+      const fs::path path = settled_input(input.path);
+      places_[folder].shown = shown;
+      places_[folder].names.insert(input.name());
+      homes_.emplace(folder, path.parent_path());
+      in_run_.emplace(input.name(), &input);
+      by_input[&input] = &(tested_[{folder, path}] = {input.kind == jobs::InputKind::scene});
+    }
     for (const Test& test : suite.tests) {
       const jobs::Subject subject = batch[test.subject];
-      const auto [place, is_new] = known_.try_emplace(subject.input);
-      Known& known = place->second;
-      if (is_new) known = {subject.input->kind == jobs::InputKind::scene, batch.has_row(subject)};
-      known.has_error = known.has_error || test.error.has_value();
-      kept_.insert(settled(test.golden));
+      Tested& tested = *by_input.at(subject.input);
+      tested.has_rows = batch.has_row(subject);
+      tested.may_make_more = tested.may_make_more || test.error || !suite.has_own_frames;
+      seen_.insert(settled(test.golden));
     }
-    for (const jobs::Input& input : batch.inputs()) {
-      const fs::path folder = golden_folder_of(input, goldens_);
-      Place& place = places_[settled(folder)];
-      place.folder = folder;
-      in_run_.emplace(settled(input.path.parent_path()) / input.path.filename(), &input);
-      by_file_name_.emplace(input.path.filename(), &input);
-      place.names.emplace(input.name());
-      if (input.kind == jobs::InputKind::scene) place.scene_names.emplace(input.name());
-      place.homes.insert(settled(input.path.parent_path()));
-    }
-  }
-
-  /// All the goldens of a folder that was searched are in question, and not only those of its inputs.
-  void add_folder(const fs::path& operand) {
-    if (goldens_.empty()) return add_folders_below(operand, {});
-    Place& place = places_[settled(goldens_)];
-    place.folder = goldens_;
-    place.is_whole = true;
-    mirrors_folder_ = true;
-    place.homes.insert(settled(operand));
-    for (fs::path& root : other_roots(operand)) {
-      if (!is_within(root, settled(goldens_))) place.homes.insert(std::move(root));
+    for (const fs::path& operand : request.inputs) {
+      if (!batch.root().holds(operand) || !is_folder(operand)) continue;
+      operands_.push_back(settled(operand));
+      request.goldens.empty() ? add_folders_below(operand, {}) : add_whole(request.goldens);
     }
   }
 
   Orphans find() && {
     for (const auto& entry : places_) {
-      if (!root_.holds(entry.second.folder)) continue;
-      // Under --golden, a whole folder takes in those below it, and knows all that may have goldens there.
-      if (!mirrors_folder_ || entry.second.is_whole) search(entry.second, {});
+      // Under --golden, the whole folder takes in those below it.
+      if (batch_.root().holds(entry.second.shown) && (!mirrors() || entry.second.is_whole)) search(entry.second, {});
     }
     std::ranges::sort(found_.strays);
     return std::move(found_);
   }
 
  private:
+  enum class Standing : std::uint8_t { kept, untested_row, stray, orphan };
+
   /// What the run has learnt of an input.
-  struct Known {
+  struct Tested {
     bool is_scene = false;
     bool has_rows = false;
-    bool has_error = false;
+    bool may_make_more = false;
   };
 
   /// A folder of goldens.
   struct Place {
-    fs::path folder;
-    bool is_whole = false;
-    std::set<fs::path> homes;     ///< The folders whose inputs may have goldens here.
-    std::set<std::string> names;  ///< Of the inputs in this run that do.
-    std::set<std::string> scene_names;
+    fs::path shown;
+    std::set<std::string> names;  ///< Of the run's inputs that have goldens here.
+    bool is_whole = false;        ///< It is a searched folder's, so all its goldens are in question.
   };
 
-  /// An input's name that would give a golden's path, and the rest of that path.
-  struct Reading {
-    fs::path folder;
-    std::string name;
-    fs::path rest;
-  };
+  bool mirrors() const { return !request_.goldens.empty() && !operands_.empty(); }
+
+  void add_whole(const fs::path& folder) {
+    Place& place = places_[settled(folder)];
+    place.shown = folder;
+    place.is_whole = true;
+  }
 
   void add_folders_below(const fs::path& folder, const fs::path& below) {
     for (const fs::directory_entry& entry : entries_of(folder)) {
       const fs::path name = entry.path().filename();
       if (!is_folder(entry) || request_.skipped.skips_folder(below / name)) continue;
-      if (name != jobs::golden_folder) {
-        add_folders_below(entry, below / name);
-        continue;
-      }
-      Place& place = places_[settled(entry)];
-      place.folder = entry;
-      place.is_whole = true;
-      place.homes.insert(settled(folder));
+      name == jobs::golden_folder ? add_whole(entry) : add_folders_below(entry, below / name);
     }
   }
 
   void search(const Place& place, const fs::path& below) {
-    for (const fs::directory_entry& entry : entries_of(place.folder / below)) {
+    for (const fs::directory_entry& entry : entries_of(place.shown / below)) {
       const fs::path path = below / entry.path().filename();
-      std::error_code unknown;
-      if (entry.is_directory(unknown)) {
-        if (mirrors_folder_ && request_.skipped.skips_folder(path)) continue;
-        if (place.is_whole || !below.empty() || place.names.contains(path.string())) search(place, path);
+      const auto is_named = [&](const Slot& slot) { return place.names.contains(slot.name); };
+      if (!place.is_whole && below.empty() && !place.names.contains(path) && !is_named(slot_of(path))) continue;
+      if (std::error_code unknown; entry.is_directory(unknown)) {
+        if (!mirrors() || !request_.skipped.skips_folder(path)) search(place, path);
       } else if (entry.is_regular_file(unknown) && path.extension() == ".png") {
-        consider(place, path);
+        consider(place, entry);
       }
     }
   }
 
-  /// Under --golden, any of a path's folders may mirror a sub-folder.
-  std::vector<Reading> readings_of(const fs::path& path) const {
-    std::vector<Reading> readings;
-    fs::path folder;
-    for (const fs::path& part : path.parent_path()) {
-      readings.push_back({folder, part.string(), path.lexically_relative(folder / part)});
-      if (goldens_.empty()) return readings;
-      folder /= part;
+  void consider(const Place& place, const fs::path& shown) {
+    const fs::path file = settled(shown);
+    if (!seen_.insert(file).second) return;
+    const FoundRecord found = read_record(file);
+    switch (found.record ? judge(file, *found.record) : judge_by_name(file, found.has_chunk, place)) {
+      case Standing::kept: break;
+      case Standing::untested_row: ++found_.untested_rows[shown.parent_path()]; break;
+      case Standing::stray: found_.strays.push_back(shown); break;
+      case Standing::orphan: found_.goldens.emplace(shown, place.shown);
     }
-    readings.push_back({folder, path.stem().string()});
-    readings.push_back({folder, without_frame(path.stem().string())});
-    return readings;
   }
 
-  /// The files in a folder that may be inputs, by their names as inputs. Null if it is there and cannot be read.
-  const std::multimap<std::string, fs::path>* files_in(const fs::path& folder) {
-    const auto [place, is_new] = listings_.try_emplace(folder);
-    if (is_new) {
-      std::error_code error;
-      place->second.emplace();
-      for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-        place->second->emplace(jobs::Input{entry->path()}.name(), entry->path());
-      }
-      if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
-        place->second.reset();
-    }
-    return place->second ? &*place->second : nullptr;
+  Standing judge(const fs::path& file, const Record& record) {
+    const Slot slot = slot_of(file, record);
+    const bool is_other_view = is_of_another_view(record, request_.view);
+    // A golden that was renamed with its input passes, and so keeps a record that names the old one.
+    const bool names_source = !record.source.empty() && jobs::Input{record.input}.name() == slot.name;
+    const fs::path source = names_source ? (file.parent_path() / record.source).lexically_normal() : fs::path();
+    const bool is_unseen = names_source && !batch_.root().holds(source);
+    if (is_unseen || (names_source && !is_gone(source))) return is_other_view ? Standing::kept : ask(source, slot);
+    if (const auto standing = ask_inputs_at(slot, record.input)) return is_other_view ? Standing::kept : *standing;
+    if (names_source && is_searched(source)) return has_moved(source, slot) ? Standing::kept : Standing::orphan;
+    if (operands_.empty() || (names_source && !is_gone(source.parent_path()))) return Standing::kept;
+    return judge_without_source(slot, record, is_other_view);
   }
 
-  /// Whether this run shows that an input of its own does not make the golden that goes on with `rest`.
-  bool disowns(const jobs::Input& input, const fs::path& rest) const {
-    const auto found = known_.find(&input);
-    if (found == known_.end() || found->second.has_error || !has_own_frames_) return false;
+  /// No input lies where this run would look for the golden's, and its record does not say where else to look.
+  Standing judge_without_source(const Slot& slot, const Record& record, bool is_other_view) {
+    const bool is_in_place = std::ranges::any_of(homes_of(slot.folder), is_folder);
+    if (!is_in_place || !request_.goldens.empty() || is_other_view) {
+      if (has_namesake_in_project(slot, record.input)) return Standing::kept;
+      return is_in_place ? Standing::orphan : Standing::stray;
+    }
+    // A folder that is called golden may also be what --golden names for inputs elsewhere. Then those have none beside
+    // them, or it has no input beside it and lies below theirs.
+    const auto [first, last] = in_run_.equal_range(slot.name);
+    const auto lacks_goldens = [](const auto& each) { return !is_folder(golden_folder_of(*each.second, {})); };
+    if (std::any_of(first, last, lacks_goldens)) return Standing::kept;
+    if (homes_.contains({slot.folder, slot.folder.parent_path()})) return Standing::orphan;
+    const fs::path project = project_around(slot.folder.parent_path());
+    for (fs::path above = slot.folder.parent_path(); above != project && above.has_relative_path();) {
+      above = above.parent_path();
+      if (batch_.root().holds(above) && holds_input(files_in(above), slot, record.input)) return Standing::stray;
+    }
+    return Standing::orphan;
+  }
+
+  /// For a picture whose record is missing or cannot be read.
+  Standing judge_by_name(const fs::path& file, bool has_chunk, const Place& place) {
+    const Slot slot = slot_of(file);
+    std::optional<Standing> standing = ask_inputs_at(slot, "");
+    if (standing == Standing::orphan && !has_chunk && !slot.is_numbered) return Standing::stray;
+    if (standing) return *standing;
+    // It may be an atlas's frame.
+    const fs::path top = settled(place.shown);
+    for (fs::path folder = file.parent_path(); !standing && folder != top; folder = folder.parent_path())
+      standing = ask_inputs_at({folder.parent_path(), folder.filename()}, "");
+    return standing.value_or(Standing::orphan) == Standing::orphan ? Standing::stray : Standing::kept;
+  }
+
+  /// What the run shows of a golden that would be this input's, and that no test has made.
+  Standing ask(const fs::path& input, const Slot& slot) const {
+    const auto found = tested_.find({slot.folder, input});
+    if (found == tested_.end()) return Standing::kept;
+    const auto [is_scene, has_rows, may_make_more] = found->second;
     // A scene may be tested both with a table and without one, in two runs.
-    return !found->second.is_scene ||
-           (is_row(rest) ? found->second.has_rows : !rest.empty() || !found->second.has_rows);
+    if (is_scene && slot.is_row && request_.variables.tables.empty()) return Standing::untested_row;
+    return may_make_more || (is_scene && has_rows != slot.is_row) ? Standing::kept : Standing::orphan;
   }
 
-  enum class Claim : std::uint8_t { none, disowned, possible };
-
-  Claim claim_in(const Place& place, const fs::path& home, const Reading& reading, std::string_view recorded_input) {
-    const auto* const files = files_in(settled(home / reading.folder));
-    if (files == nullptr) return Claim::possible;
-    Claim claim = Claim::none;
-    for (auto [file, end] = files->equal_range(reading.name); file != end; ++file) {
-      const fs::path& path = file->second;
-      if (const auto input = in_run_.find(path); input != in_run_.end()) {
-        // A run of a larger part of the suite may put its goldens elsewhere than this one does.
-        const bool is_here =
-            settled(golden_folder_of(*input->second, goldens_)) == settled(place.folder / reading.folder);
-        claim = std::max(claim, is_here && disowns(*input->second, reading.rest) ? Claim::disowned : Claim::possible);
-      } else if (jobs::is_document_name(path) || path.filename() == recorded_input) {
-        claim = Claim::possible;
+  /// Nothing if there is no file whose golden this run would put in the slot.
+  std::optional<Standing> ask_inputs_at(const Slot& slot, std::string_view recorded_input) {
+    std::optional<Standing> safest;
+    for (const fs::path& home : homes_of(slot.folder)) {
+      const Listing& files = files_in(home);
+      if (unreadable_.contains(home)) return Standing::kept;
+      for (auto [each, end] = files.equal_range(slot.name); each != end; ++each) {
+        const fs::path& file = each->second;
+        if (jobs::is_document_name(file) || file.filename() == recorded_input || tested_.contains({slot.folder, file}))
+          safest = std::min(safest.value_or(Standing::orphan), ask(file, slot));
       }
     }
-    return claim;
+    return safest;
   }
 
-  Claim claim_to(const Place& place, const fs::path& path, std::string_view recorded_input) {
-    Claim claim = Claim::none;
-    for (const Reading& reading : readings_of(path)) {
-      for (const fs::path& home : place.homes) claim = std::max(claim, claim_in(place, home, reading, recorded_input));
+  /// The folders whose inputs would have their goldens in `folder`, in this run.
+  std::set<fs::path> homes_of(const fs::path& folder) const {
+    std::set<fs::path> homes;
+    for (auto each = homes_.lower_bound({folder, {}}); each != homes_.end() && each->first == folder; ++each)
+      homes.insert(each->second);
+    if (request_.goldens.empty()) {
+      if (folder.filename() == jobs::golden_folder) homes.insert(folder.parent_path());
+    } else if (const fs::path top = settled(request_.goldens); is_within(folder, top)) {
+      for (const fs::path& operand : operands_) homes.insert(settled(operand / folder.lexically_relative(top)));
     }
-    return claim;
+    return homes;
   }
 
-  /// Whether the golden's input is still there, and made it under another --golden or view than this run's.
-  bool is_of_another_run(const Place& place, const fs::path& path, const Record& record) {
-    const auto [first, last] = by_file_name_.equal_range(record.input);
-    const std::string name = jobs::Input{record.input}.name();
-    const auto holds_input = [&](const fs::path& folder) {
-      std::error_code absent;
-      return fs::exists(folder / record.input, absent);
-    };
-    if (first == last && std::ranges::none_of(place.homes, holds_input)) return false;
-    if (is_of_another_view(record, request_.view)) return true;
+  /// Whether the run would have found a file there.
+  bool is_searched(const fs::path& file) const {
+    return std::ranges::any_of(operands_, [&](const fs::path& operand) {
+      if (!is_within(file, operand)) return false;
+      const fs::path below = file.lexically_relative(operand);
+      for (fs::path folder = below.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+        if (request_.skipped.skips_folder(folder)) return false;
+      }
+      return !request_.skipped.skips_file(below);
+    });
+  }
 
-    bool is_in_place = false;
-    for (const Reading& reading : readings_of(path)) {
-      const auto is_mirrored = [&](const fs::path& home) { return is_folder(home / reading.folder); };
-      // `golden/NAME/dark/NAME.png` is not where a scene's own goldens go, though an atlas's may.
-      const bool has_goldens_name = is_of_sprite(record) || reading.rest.empty() || is_row(reading.rest);
-      is_in_place =
-          is_in_place || (reading.name == name && has_goldens_name && std::ranges::any_of(place.homes, is_mirrored));
-    }
-    if (!is_in_place) return true;
-    // A folder that is called golden may be what --golden names for inputs elsewhere, which then have none beside them.
-    return goldens_.empty() && std::any_of(first, last, [&](const auto& namesake) {
-             return !is_folder(golden_folder_of(*namesake.second, {}));
+  /// Whether a folder of inputs was renamed, and the folder of goldens that mirrors it too.
+  bool has_moved(const fs::path& source, const Slot& slot) const {
+    const fs::path name = slot.folder.filename();
+    const auto [first, last] = in_run_.equal_range(slot.name);
+    return name != source.parent_path().filename() && std::any_of(first, last, [&](const auto& each) {
+             return settled(each.second->path.parent_path()).filename() == name;
            });
   }
 
-  void note_untested_row(const Place& place, const fs::path& path) {
-    if (!request_.variables.tables.empty() || !is_row(path.filename())) return;
-    const fs::path folder = place.folder / path.parent_path();
-    const auto inner = places_.find(settled(folder.parent_path()));
-    if (inner == places_.end() || !inner->second.scene_names.contains(folder.filename())) return;
-    ++found_.untested_rows[folder];
+  const Listing& files_in(const fs::path& folder) {
+    const auto [listing, is_new] = listings_.try_emplace(folder);
+    if (!is_new) return listing->second;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error))
+      listing->second.emplace(jobs::Input{entry->path()}.name(), entry->path());
+    if (error && !is_gone(folder) && error != std::errc::not_a_directory) unreadable_.insert(folder);
+    return listing->second;
   }
 
-  void consider(const Place& place, const fs::path& path) {
-    const fs::path file = place.folder / path;
-    const auto is_unclaimed = [&](Claim claim) {
-      return claim == Claim::disowned || (claim == Claim::none && place.is_whole);
-    };
-    const fs::path where = settled(file);
-    if (kept_.contains(where)) return;
-    const Claim claim = claim_to(place, path, "");
-    if (!is_unclaimed(claim)) return note_untested_row(place, path);
-    FoundRecord found;
-    try {
-      found = find_record(read_file(file));
-    } catch (const Error&) {
-      // What cannot be read is not known to be a golden.
-      found.has_chunk = false;
+  /// Whether one of the files has the slot's name, and can be tested or is too broken to tell.
+  bool holds_input(const Listing& files, const Slot& slot, std::string_view recorded_input) const {
+    const auto [first, last] = files.equal_range(slot.name);
+    return std::any_of(first, last, [&](const auto& each) {
+      if (!jobs::is_document_name(each.second) && each.second.filename() != recorded_input) return false;
+      const jobs::FileKind kind = jobs::kind_of_named_file(each.second, loader_);
+      return kind.input || kind.unparsed;
+    });
+  }
+
+  bool has_namesake_in_project(const Slot& slot, std::string_view recorded_input) {
+    if (in_run_.contains(slot.name)) return true;
+    if (!project_files_) {
+      std::set<fs::path> projects;
+      for (const fs::path& operand : operands_) {
+        const fs::path project = project_around(operand);
+        projects.insert(batch_.root().holds(project) ? project : operand);
+      }
+      project_files_.emplace();
+      for (const fs::path& project : projects) {
+        for (const fs::path& file : jobs::search_folder(project, {batch_.root()}).files)
+          project_files_->emplace(jobs::Input{file}.name(), project / file);
+      }
     }
-    if (found.record &&
-        (!is_unclaimed(claim_to(place, path, found.record->input)) || is_of_another_run(place, path, *found.record)))
-      return;
-    kept_.insert(where);
-    // With no record, only a name that is a frame or a row of an input in the run shows it to be a golden.
-    const bool is_numbered = without_frame(path.stem()) != path.stem().native() || is_number(path.stem().native());
-    if (found.has_chunk || (claim == Claim::disowned && is_numbered)) {
-      found_.goldens.emplace(file, place.folder);
-    } else {
-      found_.strays.push_back(file);
-    }
+    return holds_input(*project_files_, slot, recorded_input);
   }
 
   const TestRequest& request_;
-  const fs::path& goldens_;
-  const ReadRoot& root_;
-  bool has_own_frames_;
-  bool mirrors_folder_ = false;
-  std::set<fs::path> kept_;
-  std::map<const jobs::Input*, Known> known_;
+  const jobs::Batch& batch_;
+  jobs::Loader& loader_;
+  std::set<fs::path> seen_;  ///< What the run uses, and what has been judged.
+  std::vector<fs::path> operands_;
   std::map<fs::path, Place> places_;
-  std::map<fs::path, const jobs::Input*> in_run_;
-  std::multimap<std::string, const jobs::Input*> by_file_name_;
-  std::map<fs::path, std::optional<std::multimap<std::string, fs::path>>> listings_;
+  std::set<std::pair<fs::path, fs::path>> homes_;           ///< Each input's folder of goldens, and its own folder.
+  std::map<std::pair<fs::path, fs::path>, Tested> tested_;  ///< By the folder of goldens, and the input.
+  std::multimap<std::string, const jobs::Input*> in_run_;   ///< By name.
+  std::map<fs::path, Listing> listings_;
+  std::set<fs::path> unreadable_;
+  std::optional<Listing> project_files_;  ///< Found on first need.
   Orphans found_;
 };
 
 }  // namespace
 
-Orphans find_orphans(const TestRequest& request, const jobs::Batch& batch, const Suite& suite) {
-  OrphanFinder finder(request, batch, suite);
-  for (const fs::path& operand : request.inputs) {
-    if (batch.root().holds(operand) && is_folder(operand)) finder.add_folder(operand);
-  }
-  return std::move(finder).find();
+Orphans find_orphans(const TestRequest& request, const jobs::Batch& batch, const Suite& suite, jobs::Loader& loader) {
+  return OrphanFinder(request, batch, suite, loader).find();
 }
 
 }  // namespace offstage::golden

@@ -58,7 +58,7 @@ struct TestResult {
 struct Results {
   std::vector<TestResult> tests;
   std::vector<std::filesystem::path> orphans;  ///< Goldens that no test makes. They fail the run unless it prunes them.
-  std::vector<std::filesystem::path> strays;   ///< The same with no record, which may be anyone's. They fail nothing.
+  std::vector<std::filesystem::path> strays;   ///< The same, but they may be anyone's. They fail nothing.
   bool orphans_were_pruned = false;
   std::vector<Error> errors;  ///< Those that belong to no one test.
   std::vector<Diagnostic> warnings;

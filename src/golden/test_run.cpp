@@ -40,15 +40,6 @@ void add_failures(std::vector<jobs::InputFailure> failures, const ReadRoot& root
   }
 }
 
-/// The folder that was searched for an input, or else its own.
-fs::path operand_of(const jobs::Input& input) {
-  fs::path folder = input.path.parent_path();
-  for (const fs::path& part : fs::path(input.folder)) {
-    if (!part.empty()) folder = folder.parent_path();
-  }
-  return folder;
-}
-
 /// Tests of one name, from different operands, are told apart by those folders, and failing that by a number.
 void make_names_unique(std::vector<TestResult>& tests, const std::vector<fs::path>& operands) {
   std::map<std::string, int> counts;
@@ -78,7 +69,7 @@ void prune(const Orphans& orphans, Results& results) {
   }
   for (const fs::path& stray : orphans.strays) {
     results.warnings.push_back(
-        {{.file = stray.string()}, "no test makes this, but it is kept: with no record, it may not be a golden"});
+        {{.file = stray.string()}, "no test makes this, but it is kept: it may be another run's golden, or none"});
   }
 }
 
@@ -95,7 +86,7 @@ class TestRun {
     std::vector<TestResult> all;
     std::vector<fs::path> operands;
     for (const Test& test : suite.tests) {
-      operands.push_back(operand_of(*batch_[test.subject].input));
+      operands.push_back(batch_[test.subject].input->top_folder());
       all.push_back({.name = test.name,
                      .status = test.error ? Status::error : Status::passed,
                      .input = batch_[test.subject].input->path,
@@ -119,15 +110,17 @@ class TestRun {
       results.tests.push_back(std::move(all[place]));
       if (place < suite.tests.size()) tests.push_back(&suite.tests[place]);
     }
-    const bool finished =
-        examine_all(tests, jobs::WriteGuard({suite.files_read.begin(), suite.files_read.end()}), results, progress);
+    // A golden that another program made may have metadata, and --update asks to replace it.
+    const jobs::WriteGuard guard({suite.files_read.begin(), suite.files_read.end()},
+                                 {.of_sources = jobs::SearchedFolders::of(batch_.inputs()).of_sources});
+    const bool finished = examine_all(tests, guard, results, progress);
     std::ranges::move(findings_.warnings(), std::back_inserter(results.warnings));
     if (results.tests.empty() && shard.index >= std::ssize(all) && !all.empty()) {
       results.warnings.push_back(
           {.message = fmt::format("this shard is empty: the suite has {}", counted(all.size(), "test"))});
     }
     if (!finished || all.empty()) return;
-    const Orphans orphans = find_orphans(request_, batch_, suite);
+    const Orphans orphans = find_orphans(request_, batch_, suite, loader_);
     for (const auto& [folder, count] : orphans.untested_rows) {
       results.warnings.push_back({{.file = folder.string()},
                                   fmt::format("{} of rows went untested, as the run has no table; give it with --data",

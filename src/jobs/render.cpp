@@ -67,7 +67,7 @@ void render_batch(const Batch& batch, const std::vector<std::filesystem::path>& 
   Survey surveyed = survey(batch, request, workers, findings);
   const Plan plan = plan_of(batch, request.output, std::move(surveyed.summaries));
   report.files_read.assign(surveyed.files_read.begin(), surveyed.files_read.end());
-  check_outputs(plan, WriteGuard(report.files_read, bystanders), findings);
+  check_outputs(plan, WriteGuard(report.files_read, SearchedFolders::of(batch.inputs(), bystanders)), findings);
   for (const std::int64_t subject : findings.failed()) report.failed.push_back(failure_of(batch, subject));
   if (!request.keeps_going && !report.failed.empty()) return;
 

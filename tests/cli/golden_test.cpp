@@ -257,8 +257,8 @@ TEST_F(Golden, TheRecordOfVersionOneNeverChanges) {
 
   write("t/s.json", text);
   fs::rename(*this / "t", *this / "elsewhere");
-  test({*this / "elsewhere/s.json", "--golden", "g", "--update", "--jobs", "1"}, 0);
-  EXPECT_TRUE(read("g/s.png") == approved);
+  test({*this / "elsewhere/s.json", "--update=all", "--jobs", "1"}, 0);
+  EXPECT_TRUE(read("elsewhere/golden/s.png") == approved);
 }
 
 TEST_F(Golden, OneWithNoUsableRecordIsStillComparedAndADamagedOneIsAnError) {

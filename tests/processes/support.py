@@ -25,9 +25,14 @@ def showing(image: str) -> dict[str, Any]:
     return {"size": [1, 1], "nodes": [{"type": "sprite", "image": image}]}
 
 
-def foreign_png(grey: int) -> bytes:
+def foreign_png(grey: int, *metadata: bytes) -> bytes:
     """One pixel, as another program would save it."""
-    chunks = [b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0), b"IDAT" + zlib.compress(bytes([0, grey])), b"IEND"]
+    header = b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0)
+    return png_of([header, b"IDAT" + zlib.compress(bytes([0, grey])), *metadata, b"IEND"])
+
+
+def png_of(chunks: list[bytes]) -> bytes:
+    """Each chunk is its type and then its data."""
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
 

@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "image/codec/deflate/deflate.hpp"
 #include "image/codec/png/png_chunks.hpp"
+#include "image/codec/signature.hpp"
 #include "image/codec/unwrap.hpp"
 #include "spec/json.hpp"
 
@@ -16,8 +17,6 @@ namespace {
 
 using spec::Value;
 
-/// Ancillary, private, and not to be copied by a program that changes the pixels.
-constexpr std::string_view chunk_type = "ofST";
 constexpr std::array<std::string_view, 5> kind_names{"file", "font", "frame", "texture", "key"};
 
 Value uses_json(const Uses& uses) { return Value::array({uses.begin(), uses.end()}); }
@@ -91,6 +90,7 @@ Record record_in(const Value& root) {
     record.ingredients.push_back(ingredient_in(each, record));
   record.uses = uses_in(member(root, "uses"), record);
   for (const Value& each : list_in(member(root, "nodes"))) record.nodes.push_back(node_in(each, record));
+  if (const Value* const source = root.find("source")) record.source = text_in(*source);
   return record;
 }
 
@@ -123,6 +123,7 @@ std::string text_of(const Record& record) {
   }
   Value root = Value::object({{"input", record.input}, {"program", record.program}, {"driver", record.driver}});
   root.set("ingredients", std::move(ingredients)).set("uses", uses_json(record.uses)).set("nodes", std::move(nodes));
+  if (!record.source.empty()) root.set("source", record.source);
   return spec::write_json(root);
 }
 
@@ -135,7 +136,7 @@ Bytes with_record(ByteView png, const Record& record) {
   Bytes file;
   image::append_png_signature(file);
   for (const image::PngChunk& chunk : image::read_png_chunks(png)) {
-    if (chunk.type == "IEND") image::append_png_chunk(file, {chunk_type, data});
+    if (chunk.type == "IEND") image::append_png_chunk(file, {image::png_record_chunk, data});
     image::append_png_chunk(file, chunk);
   }
   return file;
@@ -144,7 +145,7 @@ Bytes with_record(ByteView png, const Record& record) {
 FoundRecord find_record(ByteView file) {
   if (image::is_png(file)) {
     for (const image::PngChunk& chunk : image::read_png_chunks(file)) {
-      if (chunk.type == chunk_type) return read_chunk(chunk.data);
+      if (chunk.type == image::png_record_chunk) return read_chunk(chunk.data);
     }
   }
   return {.why_not = "the golden has no record"};

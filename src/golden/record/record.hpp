@@ -48,6 +48,8 @@ struct Record {
   std::vector<Ingredient> ingredients;
   Uses uses;                        ///< The scene's own.
   std::vector<RecordedNode> nodes;  ///< Each is followed by those inside it.
+  /// The input's path from the golden's folder. Empty in the default place, and across projects.
+  std::string source;
 };
 
 /// What is compressed into the chunk.

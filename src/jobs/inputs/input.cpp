@@ -223,6 +223,12 @@ std::string Input::name() const {
   return stem.string();
 }
 
+fs::path Input::top_folder() const {
+  fs::path top = path.parent_path();
+  for (fs::path below = folder; !below.empty(); below = below.parent_path()) top = top.parent_path();
+  return top;
+}
+
 void FoundInputs::leave_out(const fs::path& file, std::string_view cause, bool is_strict) {
   passed_over.push_back(file);
   const Diagnostic warning{{.file = file.string()}, fmt::format("passed over: {}", cause)};

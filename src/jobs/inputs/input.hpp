@@ -38,6 +38,8 @@ struct Input {
 
   /// The file's name without its ending, and without the endings of known formats before that.
   std::string name() const;
+  /// The folder that was searched for it, or else its own.
+  std::filesystem::path top_folder() const;
   Place place() const { return {.file = input_label(path)}; }
 };
 

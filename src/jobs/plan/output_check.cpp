@@ -10,6 +10,7 @@
 #include "base/spelling.hpp"
 #include "base/standard_streams.hpp"
 #include "jobs/file_identity.hpp"
+#include "jobs/plan/authorship.hpp"
 #include "jobs/plan/output_names.hpp"
 
 namespace offstage::jobs {
@@ -176,13 +177,22 @@ void pass_over_earlier_outputs(FoundInputs& found, const OutputPattern& pattern,
     const auto identity = replaced.empty() ? std::nullopt : identity_of(file);
     return identity && replaced.contains(*identity);
   };
+  std::vector<fs::path> given_up;
   for (const fs::path& file : in_output_folder) {
-    if (is_replaced(file) || is_own_picture(file)) {
+    if (is_own_picture(file)) {
       found.passed_over.push_back(file);
-      continue;
+    } else if (is_replaced(file) && !is_strict && !is_original(file)) {
+      found.passed_over.push_back(file);
+      given_up.push_back(file);
+    } else {
+      found.leave_out(file, "it lies in the output's folder, though offstage did not write it", is_strict);
+      found.bystanders.push_back(file);
     }
-    found.leave_out(file, "it lies in the output's folder, though offstage did not write it", is_strict);
-    found.bystanders.push_back(file);
+  }
+  if (!given_up.empty()) {
+    const std::string others = given_up.size() > 1 ? " and of " + counted(given_up.size() - 1, "more picture") : "";
+    found.warnings.push_back({{.file = given_up.front().string()},
+                              fmt::format("outputs take the place of this{}, which offstage did not sign", others)});
   }
   // Someone else's picture stays an input, which the guard then keeps from being replaced.
   std::erase_if(found.inputs, [&](const Input& input) {

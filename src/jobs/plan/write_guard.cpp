@@ -1,12 +1,15 @@
 #include "jobs/plan/write_guard.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/foreign_file.hpp"
 #include "base/paths.hpp"
 #include "base/spelling.hpp"
-#include "image/codec/signature.hpp"
 #include "image/codec/thumbnail.hpp"
+#include "jobs/inputs/input.hpp"
+#include "jobs/plan/authorship.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -30,16 +33,27 @@ void refuse_link(const fs::path& path) {
 
 }  // namespace
 
+SearchedFolders SearchedFolders::of(std::span<const Input> inputs, std::span<const fs::path> bystanders) {
+  SearchedFolders folders;
+  for (const Input& input : inputs) {
+    if (input.is_named) continue;
+    folders.of_sources.insert(input.path.parent_path());
+    folders.named.insert(input.top_folder());
+  }
+  for (const fs::path& file : bystanders) folders.of_sources.insert(file.parent_path());
+  return folders;
+}
+
 const WriteGuard::Sources& WriteGuard::sources() const {
   const std::lock_guard lock(mutex_);
   if (sources_) return *sources_;
   Sources found;
-  std::set<fs::path> folders;
+  std::set<fs::path> folders = searched_.of_sources;
   for (const fs::path& file : files_read_) {
     if (const auto identity = identity_of(file)) found.inputs.emplace(*identity, &file);
     if (image::is_picture_name(file) || holds_picture(file)) folders.insert(file.parent_path());
   }
-  for (const fs::path& file : bystanders_) folders.insert(file.parent_path());
+  for (const fs::path& folder : searched_.named) found.searched.push_back(settled(folder));
   for (const fs::path& folder : folders) found.picture_folders.insert(settled(folder));
   return sources_.emplace(std::move(found));
 }
@@ -64,7 +78,15 @@ fs::path WriteGuard::admit_picture(const fs::path& output) const {
   if (std::error_code absent; fs::is_directory(destination, absent)) {
     throw machine_fault("cannot write: it is a folder").at({.file = output.string()});
   }
-  if (sources().picture_folders.contains(folder) && holds_picture(destination) && !is_own_picture(destination)) {
+  if (is_golden(destination)) {
+    throw bad_input(R"(the output {} would replace a golden, which only "offstage test --update" may)",
+                    in_quotes(output.native()));
+  }
+  const auto holds_output = [&](const fs::path& searched) { return is_within(folder, searched); };
+  const bool is_at_risk = sources().picture_folders.contains(folder)
+                              ? holds_picture(destination)
+                              : std::ranges::any_of(sources().searched, holds_output) && is_original(destination);
+  if (is_at_risk && !is_own_picture(destination)) {
     throw bad_input(
         "the output {} would replace a picture that lies among the source pictures, and that offstage did not write; "
         "choose another name or folder, or delete it",
@@ -95,14 +117,6 @@ bool WriteGuard::remove(const fs::path& file, const fs::path& folder) const {
     emptied = emptied.parent_path();
   }
   return true;
-}
-
-bool is_own_picture(const fs::path& file) {
-  try {
-    return image::has_signature(read_file(file));
-  } catch (const Error&) {
-    return false;
-  }
 }
 
 void require_inside(const fs::path& path, const fs::path& folder) {

@@ -5,22 +5,32 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "jobs/file_identity.hpp"
 
 namespace offstage::jobs {
 
+struct Input;
+
+/// Where a run that searches folders has the user's pictures round it, though it does not read them.
+struct SearchedFolders {
+  std::set<std::filesystem::path> of_sources;  ///< Those that directly hold an input or a bystander.
+  std::set<std::filesystem::path> named;
+
+  static SearchedFolders of(std::span<const Input> inputs, std::span<const std::filesystem::path> bystanders = {});
+};
+
 /// Whatever writes or deletes a file asks here first, so that nothing of the user's is lost. A refusal is bad input.
 /// Threads may share it.
 class WriteGuard {
  public:
-  /// `bystanders` are pictures that lie among the run's sources, though it does not read them.
-  explicit WriteGuard(std::vector<std::filesystem::path> files_read, std::vector<std::filesystem::path> bystanders = {})
-      : files_read_(std::move(files_read)), bystanders_(std::move(bystanders)) {}
+  explicit WriteGuard(std::vector<std::filesystem::path> files_read, SearchedFolders searched = {})
+      : files_read_(std::move(files_read)), searched_(std::move(searched)) {}
 
-  /// A picture replaces no input, and no picture beside a source picture unless offstage wrote that one. Returns where
-  /// it will lie, settled but for its own name.
+  /// A picture replaces no input and no golden. Unless offstage wrote it, neither does it replace a picture among the
+  /// sources, or an original anywhere in a searched folder. Returns where it will lie, settled but for its own name.
   std::filesystem::path admit_picture(const std::filesystem::path& output) const;
   /// The same, for a name that was made from the user's files or values. It must also stay in the `folder` that they
   /// named.
@@ -32,22 +42,20 @@ class WriteGuard {
  private:
   struct Sources {
     std::map<FileIdentity, const std::filesystem::path*> inputs;
-    std::set<std::filesystem::path> picture_folders;  ///< Settled.
+    std::set<std::filesystem::path> picture_folders;  ///< Settled, like the next.
+    std::vector<std::filesystem::path> searched;
   };
 
   const Sources& sources() const;
   std::filesystem::path settled_folder(const std::filesystem::path& folder) const;
 
   std::vector<std::filesystem::path> files_read_;
-  std::vector<std::filesystem::path> bystanders_;
+  SearchedFolders searched_;
 
   mutable std::mutex mutex_;                ///< Guards what follows.
   mutable std::optional<Sources> sources_;  ///< Found on first need: a run into an empty folder has none.
   mutable std::map<std::filesystem::path, std::filesystem::path> recent_folders_;
 };
-
-/// Whether offstage wrote a picture, and no editor has saved it since.
-bool is_own_picture(const std::filesystem::path& file);
 
 /// Throws if a link takes `path` out of `folder`.
 void require_inside(const std::filesystem::path& path, const std::filesystem::path& folder);

@@ -142,7 +142,7 @@ SheetPlan plan_sheets(const Batch& batch, const Survey& survey, const SheetReque
   std::vector<std::filesystem::path> outputs;
   outputs.reserve(plan.pages.size());
   for (const SheetPage& page : plan.pages) outputs.push_back(page.output);
-  const WriteGuard guard({survey.files_read.begin(), survey.files_read.end()});
+  const WriteGuard guard({survey.files_read.begin(), survey.files_read.end()}, SearchedFolders::of(batch.inputs()));
   std::ranges::move(check_pages(outputs, request.batch.output, guard), std::back_inserter(plan.warnings));
   return plan;
 }

@@ -14,9 +14,6 @@
 namespace offstage::image {
 namespace {
 
-/// Each scan of a progressive file visits the whole picture, however few its bytes.
-constexpr int max_jpeg_scans = 500;
-
 /// One pass of libjpeg over a file. To libjpeg, missing and corrupt data are only warnings and it fills in grey, so
 /// each warning is judged here as it comes.
 class JpegFile {
@@ -86,7 +83,7 @@ class JpegFile {
     const std::string cause = errors_.cause();
     if (ran_out_) throw cut_off("JPEG");
     switch (errors_.msg_code) {
-      case JTRC_SOS: throw bad_input("the JPEG file is over the limit of {} scans", max_jpeg_scans);
+      case JTRC_SOS: throw bad_input("the JPEG file is over the limit of {} scans", limits::jpeg_scans);
       case JTRC_SOF: throw bad_input("this kind of JPEG file cannot be read: it is lossless");
       case JERR_SOF_UNSUPPORTED:
       case JERR_BAD_PRECISION:
@@ -104,7 +101,7 @@ class JpegFile {
       is_in_scan_ = code == JTRC_SOS_PARAMS || code == JTRC_RST;
       // Only libjpeg-turbo 3 reads a lossless frame, and it cannot reduce one.
       if (code == JTRC_SOF) return first_value != 0xC3 && first_value != 0xCB;
-      return code != JTRC_SOS || jpeg_.input_scan_number < max_jpeg_scans;
+      return code != JTRC_SOS || jpeg_.input_scan_number < limits::jpeg_scans;
     }
     switch (code) {
       // Fields that some writers fill wrongly.

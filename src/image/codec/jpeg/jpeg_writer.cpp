@@ -1,5 +1,6 @@
 #include "image/codec/jpeg/jpeg_writer.hpp"
 
+#include <array>
 #include <memory>
 #include <new>
 #include <vector>
@@ -49,6 +50,7 @@ ByteView JpegWriter::write(const Bitmap& bitmap, int quality, Chroma chroma) {
     rows[y] = reinterpret_cast<JSAMPROW>(const_cast<Rgba8*>(bitmap.row(y).data()));  // NOLINT(*-const-cast)
   }
 
+  constexpr std::array<std::uint8_t, jpeg_signature_bytes> blank{};
   JpegErrors errors;
   jpeg_compress_struct jpeg{};
   const std::unique_ptr<jpeg_compress_struct, void (*)(j_compress_ptr)> owner(&jpeg, jpeg_destroy_compress);
@@ -65,12 +67,14 @@ ByteView JpegWriter::write(const Bitmap& bitmap, int quality, Chroma chroma) {
     jpeg_set_quality(&jpeg, quality, TRUE);
     jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = chroma == Chroma::full ? 1 : 2;
     jpeg_start_compress(&jpeg, TRUE);
-    jpeg_write_marker(&jpeg, jpeg_signature_marker, as_bytes(signature_word).data(), signature_word.size());
+    jpeg_write_marker(&jpeg, jpeg_signature_marker, blank.data(), blank.size());
     jpeg_write_scanlines(&jpeg, rows.data(), jpeg.image_height);
     jpeg_finish_compress(&jpeg);
   });
   if (!succeeded) throw machine_fault("cannot encode a JPEG: {}", errors.cause());
-  return {buffer_.data(), destination.next_output_byte};
+  const std::span file(buffer_.data(), destination.next_output_byte);
+  sign_jpeg(file);
+  return file;
 }
 
 }  // namespace offstage::image
