@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "nodes/box_point.hpp"
+#include "nodes/conic_stops.hpp"
 #include "spec/field_table.hpp"
 
 namespace offstage {
@@ -14,6 +16,9 @@ struct Stop {
 };
 
 }  // namespace nodes
+
+template <>
+inline constexpr auto spec::names_of<draw::Gradient::Spread> = names("clamp", "repeat", "mirror");
 
 template <>
 struct spec::Codec<nodes::Stop> {
@@ -42,7 +47,7 @@ class Gradient {
   virtual ~Gradient() = default;
 
   virtual void finish(spec::Reader& reader, const spec::Value& value) = 0;
-  virtual draw::Paint at(const Instant& when) const = 0;
+  virtual draw::Paint at(const scene::Placement& placement) const = 0;
 };
 
 namespace {
@@ -51,13 +56,13 @@ using spec::field;
 
 struct Stops {
   std::vector<Stop> stops;
+  draw::Gradient::Spread spread = draw::Gradient::Spread::clamp;
 
   static const spec::FieldTable<Stops>& table() {
     static const spec::FieldTable<Stops> table(
         "Stops", "",
-        {field<&Stops::stops>("stops", "By rising offset, from 0 to 1. The end colours go on for ever")
-             .required()
-             .fewest_items(1)});
+        {field<&Stops::stops>("stops", "By rising offset, from 0 to 1").required().fewest_items(1),
+         field<&Stops::spread>("spread", "What lies beyond the ends. With `clamp`, their colours go on for ever")});
     return table;
   }
 
@@ -76,75 +81,148 @@ struct Stops {
     }
   }
 
-  draw::Paint spread(draw::Gradient::Kind kind, Vec2 from, Vec2 to, const Instant& when) const {
-    if (from == to) return stops.back().color.at(when);
-    draw::Gradient gradient{kind, from, to};
+  GradientStops at(const Instant& when) const {
+    GradientStops now;
+    now.reserve(stops.size());
     double reached = 0;
     for (const Stop& stop : stops) {
       reached = std::max(reached, stop.offset.at(when));
-      gradient.stops.push_back({reached, stop.color.at(when)});
+      now.push_back({reached, stop.color.at(when)});
     }
-    return std::make_shared<const draw::Gradient>(std::move(gradient));
+    return now;
+  }
+
+  draw::Paint between(draw::Gradient::Kind kind, Vec2 from, Vec2 to, const Instant& when) const {
+    if (from == to) return stops.back().color.at(when);
+    return std::make_shared<const draw::Gradient>(draw::Gradient{kind, from, to, at(when), spread});
   }
 };
 
+/// The local direction of CSS's angle: 0 is up on screen, and 90 is right.
+Vec2 bearing(double degrees, scene::Coordinates coordinates) {
+  const Vec2 turn = direction(degrees);
+  return {turn.y, -turn.x * downwards(coordinates)};
+}
+
+Vec2 centre_at(const std::optional<BoxPoint>& center, const scene::Placement& placement) {
+  const Rect& box = placement.box.shape.rect;
+  return center ? center->at(placement.when, box) : box.center();
+}
+
 struct LinearGradient final : Gradient {
-  Animated<Vec2> from;
-  Animated<Vec2> to = Vec2{1, 0};
+  BoxPoint from;
+  BoxPoint to{Vec2{1, 0}};
+  std::optional<Animated<double>> angle;
   Stops stops;
 
   static const spec::FieldTable<LinearGradient>& table() {
     static const spec::FieldTable<LinearGradient> table(
-        "Linear gradient", "Colours along a line.",
-        {field<&LinearGradient::from>("from", "Where the offset is 0").required(),
-         field<&LinearGradient::to>("to", "Where the offset is 1").required(),
+        "Linear gradient", "Colours along a line. It needs `from` and `to`, or an `angle`.",
+        {field<&LinearGradient::from>("from", "Where the offset is 0"),
+         field<&LinearGradient::to>("to", "Where the offset is 1"),
+         field<&LinearGradient::angle>(
+             "angle", "As in CSS: 0 runs up the screen and 90 to the right, with 0 and 1 at corners of the box"),
          spec::fields_of<&LinearGradient::stops>()});
     return table;
   }
 
   void finish(spec::Reader& reader, const spec::Value& value) override {
     stops.check(reader, value);
-    if (from.is_constant() && to.is_constant() && from.initial() == to.initial()) {
+    const bool has_from = value.find("from") != nullptr;
+    const bool has_to = value.find("to") != nullptr;
+    if (angle && (has_from || has_to)) {
+      reader.fail(value.place_of("angle"), R"(a linear gradient has "from" and "to", or an "angle", not both)");
+    } else if (!angle && !(has_from && has_to)) {
+      reader.fail(value, R"(a linear gradient needs "from" and "to", or an "angle")");
+    } else if (!angle && has_no_length()) {
       reader.fail(value.place_of("to"), R"("from" and "to" are the same point)");
     }
   }
 
-  draw::Paint at(const Instant& when) const override {
-    return stops.spread(draw::Gradient::Kind::linear, from.at(when), to.at(when), when);
+  /// In any box: what holds in these three holds in all.
+  bool has_no_length() const {
+    constexpr std::array boxes{Rect{}, Rect{0, 0, 1, 1}, Rect{1, 1, 1, 1}};
+    return from.is_constant() && to.is_constant() &&
+           std::ranges::all_of(boxes, [&](const Rect& box) { return from.at({}, box) == to.at({}, box); });
+  }
+
+  draw::Paint at(const scene::Placement& placement) const override {
+    constexpr auto linear = draw::Gradient::Kind::linear;
+    const Instant& when = placement.when;
+    const Rect& box = placement.box.shape.rect;
+    if (!angle) return stops.between(linear, from.at(when, box), to.at(when, box), when);
+    const Vec2 along = bearing(angle->at(when), placement.coordinates);
+    const Vec2 half = along * ((std::abs(box.width() * along.x) + std::abs(box.height() * along.y)) / 2);
+    return stops.between(linear, box.center() - half, box.center() + half, when);
   }
 };
 
 struct RadialGradient final : Gradient {
-  Animated<Vec2> center;
-  Animated<double> radius;
+  std::optional<BoxPoint> center;
+  Animated<spec::Length> radius;
   Stops stops;
 
   static const spec::FieldTable<RadialGradient>& table() {
     static const spec::FieldTable<RadialGradient> table(
         "Radial gradient", "Colours in rings.",
-        {field<&RadialGradient::center>("center", "Where the offset is 0").required(),
-         field<&RadialGradient::radius>("radius", "Where the offset is 1").required().at_least(0),
+        {field<&RadialGradient::center>("center", "Where the offset is 0; without it, the middle of the box"),
+         field<&RadialGradient::radius>("radius", "Where the offset is 1. A share is of the box's shorter side")
+             .required()
+             .at_least(0),
          spec::fields_of<&RadialGradient::stops>()});
     return table;
   }
 
   void finish(spec::Reader& reader, const spec::Value& value) override { stops.check(reader, value); }
 
-  draw::Paint at(const Instant& when) const override {
-    const Vec2 middle = center.at(when);
-    return stops.spread(draw::Gradient::Kind::radial, middle, middle + Vec2{radius.at(when), 0}, when);
+  draw::Paint at(const scene::Placement& placement) const override {
+    const Vec2 middle = centre_at(center, placement);
+    const Vec2 size = placement.box.size();
+    const Vec2 rim = middle + Vec2{radius.at(placement.when).of(std::min(size.x, size.y)), 0};
+    return stops.between(draw::Gradient::Kind::radial, middle, rim, placement.when);
+  }
+};
+
+struct ConicGradient final : Gradient {
+  std::optional<BoxPoint> center;
+  Animated<double> angle;
+  Stops stops;
+
+  static const spec::FieldTable<ConicGradient>& table() {
+    static const spec::FieldTable<ConicGradient> table(
+        "Conic gradient",
+        "Colours round a point, clockwise on screen. Offset 1 is a whole turn, so its `spread` repeats what lies from "
+        "the first stop to the last.",
+        {field<&ConicGradient::center>("center", "What it turns about; without it, the middle of the box"),
+         field<&ConicGradient::angle>("angle", "Where the offset is 0, in degrees clockwise from up"),
+         spec::fields_of<&ConicGradient::stops>()});
+    return table;
+  }
+
+  void finish(spec::Reader& reader, const spec::Value& value) override { stops.check(reader, value); }
+
+  draw::Paint at(const scene::Placement& placement) const override {
+    const Vec2 middle = centre_at(center, placement);
+    GradientStops turn = spread_round_turn(stops.at(placement.when), stops.spread);
+    if (placement.coordinates == scene::Coordinates::cocos) turn = reversed(std::move(turn));
+    const Vec2 start = middle + bearing(angle.at(placement.when), placement.coordinates);
+    return std::make_shared<const draw::Gradient>(
+        draw::Gradient{draw::Gradient::Kind::conic, middle, start, std::move(turn)});
   }
 };
 
 std::span<const spec::Kind<Gradient>> gradient_kinds() {
   static const std::array kinds{spec::Kind<Gradient>::of<LinearGradient>("linear"),
-                                spec::Kind<Gradient>::of<RadialGradient>("radial")};
+                                spec::Kind<Gradient>::of<RadialGradient>("radial"),
+                                spec::Kind<Gradient>::of<ConicGradient>("conic")};
   return kinds;
 }
 
 }  // namespace
 
-draw::Paint Paint::at(const Instant& when) const { return gradient ? gradient->at(when) : color.at(when); }
+draw::Paint Paint::at(const scene::Placement& placement) const {
+  return gradient ? gradient->at(placement) : color.at(placement.when);
+}
 
 }  // namespace nodes
 
@@ -159,8 +237,8 @@ void spec::Codec<nodes::Paint>::read(Reader& reader, const Value& value, const R
 spec::Form spec::Codec<nodes::Paint>::form(Schema& schema, const Range& /*range*/) {
   static const FieldTable<std::monostate> common(
       "Gradient",
-      "An object whose `type` is `linear` or `radial`. Its points are in local "
-      "pixels, and its colours are mixed premultiplied, as in CSS.",
+      "An object whose `type` is `linear`, `radial` or `conic`. Its points are in local pixels, or shares of the "
+      "node's own box such as `\"50%\"`. Its colours are mixed premultiplied, as in CSS.",
       {});
   return either(Codec<Animated<Color>>::form(schema, {}), kinds_form(schema, common, nodes::gradient_kinds()));
 }

@@ -4,6 +4,7 @@
 
 #include "animation/animated.hpp"
 #include "draw/paint.hpp"
+#include "scene/placement.hpp"
 
 namespace offstage::nodes {
 
@@ -14,7 +15,8 @@ struct Paint {
   Animated<Color> color;
   std::shared_ptr<const Gradient> gradient;
 
-  draw::Paint at(const Instant& when) const;
+  /// In the local space of the node that is placed.
+  draw::Paint at(const scene::Placement& placement) const;
 };
 
 }  // namespace offstage::nodes

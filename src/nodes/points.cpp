@@ -27,7 +27,7 @@ struct PointsNode final : scene::Content {
   }
 
   void paint(scene::Painter& painter) const override {
-    const draw::Paint paint = fill.at(painter.when());
+    const draw::Paint paint = fill.at(painter.placement());
     const Rect square = Rect{}.grown(half_size(painter.when()));
     if (square.empty()) return;
     for (const Animated<Vec2>& point : points) painter.draw(draw::Box{{square.moved(point.at(painter.when()))}, paint});

@@ -1,4 +1,5 @@
 #include "nodes/kinds.hpp"
+#include "nodes/radius.hpp"
 #include "nodes/style.hpp"
 #include "scene/layout/layout.hpp"
 
@@ -8,7 +9,7 @@ namespace {
 struct RectNode final : scene::Content {
   std::optional<Animated<spec::Lengths>> size;
   std::optional<scene::Layout> arrangement;
-  Animated<double> radius;
+  Radius radius;
   Style style;
 
   static const spec::FieldTable<RectNode>& table() {
@@ -16,9 +17,7 @@ struct RectNode final : scene::Content {
         "Rect node", "A rectangle. Like every shape, it needs a `fill` or a `stroke`.",
         {spec::field<&RectNode::size>("size", "Width and height. It is required unless there is a `layout` to hug")
              .at_least(0),
-         spec::field<&RectNode::radius>("radius", "Rounds the corners, by at most half of the shorter side")
-             .at_least(0),
-         spec::fields_of<&RectNode::style>(),
+         spec::field<&RectNode::radius>("radius", Radius::help).at_least(0), spec::fields_of<&RectNode::style>(),
          spec::field<&RectNode::arrangement>("layout", "Places the children in rows or columns")});
     return table;
   }
@@ -32,7 +31,8 @@ struct RectNode final : scene::Content {
   bool can_narrow() const override { return arrangement && !size; }
 
   scene::Box box(const scene::Room& room) const override {
-    return scene::Box::of_size(room.size(size ? room.resolve(*size) : Vec2{}), radius.at(room.when));
+    const Vec2 sides = room.size(size ? room.resolve(*size) : Vec2{});
+    return scene::Box::of_size(sides, radius.at(room.when, sides));
   }
   void paint(scene::Painter& painter) const override { style.paint(painter, painter.box().shape); }
 };

@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "nodes/kinds.hpp"
+#include "nodes/radius.hpp"
 #include "nodes/source.hpp"
+#include "nodes/style.hpp"
 #include "scene/evaluate/painter.hpp"
 
 namespace offstage::nodes {
@@ -37,7 +39,8 @@ struct SpriteNode final : scene::FramedContent {
   Fit fit = Fit::fill;
   Animated<std::array<bool, 2>> flip;
   std::optional<Animated<std::array<double, 4>>> slice;
-  Animated<double> radius;
+  Radius radius;
+  std::shared_ptr<const Stroke> stroke;
 
   static const spec::FieldTable<SpriteNode>& table() {
     using spec::field;
@@ -52,7 +55,8 @@ struct SpriteNode final : scene::FramedContent {
          field<&SpriteNode::slice>("slice",
                                    "`[left, top, right, bottom]`: margins of the source that are not stretched")
              .at_least(0),
-         field<&SpriteNode::radius>("radius", "Rounds the corners").at_least(0)});
+         field<&SpriteNode::radius>("radius", Radius::help).at_least(0),
+         field<&SpriteNode::stroke>("stroke", "Paints the outline of what it shows, over the picture")});
     return table;
   }
 
@@ -79,8 +83,8 @@ struct SpriteNode final : scene::FramedContent {
   const scene::Flipbook& flipbook() const override { return source.flipbook; }
 
   scene::Box box(const scene::Room& room) const override {
-    return scene::Box::of_size(room.size(size ? room.resolve(*size) : source.part(room.when).size()),
-                               radius.at(room.when));
+    const Vec2 sides = room.size(size ? room.resolve(*size) : source.part(room.when).size());
+    return scene::Box::of_size(sides, radius.at(room.when, sides));
   }
 
   void paint(scene::Painter& painter) const override {
@@ -93,20 +97,31 @@ struct SpriteNode final : scene::FramedContent {
     Vec2 drawn = box.size();
     if (fit == Fit::contain) drawn = natural * std::min(stretch.x, stretch.y);
     if (fit == Fit::cover) drawn = natural * std::max(stretch.x, stretch.y);
+    const scene::Coordinates coordinates = painter.placement().coordinates;
+    const RoundRect on_screen = fit == Fit::contain ? RoundRect{centred(box.center(), drawn), radius.at(when, drawn)}
+                                                    : upright_shape(coordinates, painter.box().shape);
+    paint_picture(painter, on_screen, natural, drawn);
+    if (stroke) stroke->paint(painter, std::make_shared<const Path>(Path::of(upright_shape(coordinates, on_screen))));
+  }
+
+  /// `drawn` is the size that the whole of the source, `natural`, is stretched to.
+  void paint_picture(scene::Painter& painter, const RoundRect& on_screen, Vec2 natural, Vec2 drawn) const {
     std::optional<Source::Shown> shown = source.at(painter, drawn);
     if (!shown) return;
-
-    draw::Sprite sprite{std::move(shown->source), painter.box().shape, shown->window};
-    if (fit == Fit::contain) {
-      sprite.shape = {centred(box.center(), drawn), scene::Box::of_size(drawn, radius.at(when)).shape.radii};
-    } else if (fit == Fit::cover) {
+    const Instant& when = painter.when();
+    const Rect box = painter.box().shape.rect;
+    const std::array<bool, 2> flips = flip.at(when);
+    draw::Sprite sprite{std::move(shown->source),
+                        {on_screen.rect, scene::mirrored(on_screen.radii, flips[0], flips[1])},
+                        shown->window};
+    if (fit == Fit::cover) {
       sprite.window = centred(shown->window.center(), shown->window.size() * box.size() / drawn);
     } else if (slice) {
       const Affine to_uv = Affine::onto(shown->window) * Affine::scaling(Vec2{1, 1} / natural);
       sprite.slice = {to_uv.bounds(inside_margins(natural, slice->at(when))),
                       inside_margins(box.size(), slice->at(when))};
     }
-    painter.draw(std::move(sprite), painter.upright(box) * mirroring(flip.at(when), box.size()));
+    painter.draw(std::move(sprite), painter.upright(box) * mirroring(flips, box.size()));
   }
 };
 

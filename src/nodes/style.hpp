@@ -16,9 +16,12 @@ struct Stroke {
   LineCap cap = LineCap::butt;
   LineJoin join = LineJoin::miter;
   std::vector<Animated<double>> dash;
+  Animated<double> dash_offset;
+  Animated<double> miter_limit = Pen{}.miter_limit;
+  Animated<std::array<double, 2>> trim = std::array{0.0, 1.0};
 
   void finish(spec::Reader& reader, const spec::Value& value) const;
-  void paint(scene::Painter& painter, std::shared_ptr<const Path> path, const Affine& to_local = {}) const;
+  void paint(scene::Painter& painter, std::shared_ptr<const Path> path) const;
 
   static const spec::FieldTable<Stroke>& table();
 };
@@ -26,7 +29,7 @@ struct Stroke {
 /// The `fill` and `stroke` of a shape.
 struct Style {
   std::optional<Paint> fill;
-  std::optional<Stroke> stroke;
+  std::shared_ptr<const Stroke> stroke;
 
   /// Fails a shape that would draw nothing.
   void finish(spec::Reader& reader, const spec::Value& value) const;
@@ -37,6 +40,14 @@ struct Style {
 };
 
 }  // namespace offstage::nodes
+
+/// A stroke is large, and most nodes have none.
+template <>
+struct offstage::spec::Codec<std::shared_ptr<const offstage::nodes::Stroke>> {
+  static void read(Reader& reader, const Value& value, const Range& range,
+                   std::shared_ptr<const nodes::Stroke>& result);
+  static Form form(Schema& schema, const Range& range);
+};
 
 template <>
 inline constexpr auto offstage::spec::names_of<offstage::FillRule> = names("nonzero", "evenodd");

@@ -262,13 +262,13 @@ struct TextNode final : scene::Content {
       }
     }
     for (const text::Block::Shape& shape : block->shapes) {
-      const draw::Paint paint = shape.color ? *shape.color : spans[shape.span].style().color.at(painter.when());
+      const draw::Paint paint = shape.color ? *shape.color : spans[shape.span].style().color.at(painter.placement());
       painter.draw(draw::Glyphs{shape.glyphs, paint});
     }
     for (auto first = block->pictures.begin(), last = first; first != block->pictures.end(); first = last) {
       last = std::find_if(first, block->pictures.end(), [&](const auto& each) { return each.span != first->span; });
       paint_text_pictures(painter, {first, last},
-                          first->span ? spans[*first->span].tint_at(painter.when()) : Color::white());
+                          first->span ? spans[*first->span].tint_at(painter.placement()) : Color::white());
     }
   }
 };

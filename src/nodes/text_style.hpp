@@ -23,7 +23,7 @@ struct TextStyle {
   Weight weight;
   Animated<bool> italic;
   Paint color{Color::black()};
-  std::optional<Stroke> stroke;
+  std::shared_ptr<const Stroke> stroke;
   Animated<double> letter_spacing;
   std::string lang;
 
@@ -38,7 +38,7 @@ struct WrittenSpan {
   std::optional<Weight> weight;
   std::optional<Animated<bool>> italic;
   std::optional<Paint> color;
-  std::optional<Stroke> stroke;
+  std::shared_ptr<const Stroke> stroke;
   std::optional<Animated<double>> letter_spacing;
   std::optional<std::string> lang;
 
@@ -65,7 +65,9 @@ class StyledSpan {
   /// Pixels to the em, if its first font is a bitmap font.
   std::optional<double> own_size() const { return has_fonts() ? faces_->primary().traits().own_size : std::nullopt; }
   /// What multiplies the letters of a bitmap font.
-  draw::Paint tint_at(const Instant& when) const { return has_color_ ? style_.color.at(when) : Color::white(); }
+  draw::Paint tint_at(const scene::Placement& placement) const {
+    return has_color_ ? style_.color.at(placement) : Color::white();
+  }
   text::Span at(const Instant& when) const;
 
  private:

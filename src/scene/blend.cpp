@@ -32,9 +32,18 @@ namespace {
 
 using draw::Blend;
 
-constexpr auto blend_names = names("normal", "add", "multiply", "screen", "erase", "replace");
-constexpr std::array named_blends{Blend::normal(), Blend::add(),   Blend::multiply(),
-                                  Blend::screen(), Blend::erase(), Blend::replace()};
+constexpr auto blend_names = names("normal", "add", "multiply", "screen", "erase", "replace", "overlay", "darken",
+                                   "lighten", "color_dodge", "color_burn", "hard_light", "soft_light", "difference",
+                                   "exclusion", "hue", "saturation", "color", "luminosity");
+constexpr auto named_blends = [] {
+  using enum draw::BlendMode;
+  std::array<Blend, blend_names.size()> blends{Blend::normal(), Blend::add(),   Blend::multiply(),
+                                               Blend::screen(), Blend::erase(), Blend::replace()};
+  constexpr std::array modes{overlay,    darken,    lighten, color_dodge, color_burn, hard_light, soft_light,
+                             difference, exclusion, hue,     saturation,  color,      luminosity};
+  for (std::size_t i = 0; i < modes.size(); ++i) blends[blends.size() - modes.size() + i].mode = modes[i];
+  return blends;
+}();
 
 struct BlendFactors {
   draw::Factor src = draw::Factor::one;

@@ -19,11 +19,7 @@ struct Box {
   /// It runs from (0, 0) to a size, and so anchors the node and frames its passes. If not, it is only a shape's bounds.
   bool sized = false;
 
-  /// `radius` is held to half of the shorter side.
-  static Box of_size(Vec2 size, double radius = 0) {
-    const double corner = std::min({radius, size.x / 2, size.y / 2});
-    return {{Rect::of({}, size), {corner, corner}}, true};
-  }
+  static Box of_size(Vec2 size, const CornerRadii& radii = {}) { return {{Rect::of({}, size), radii}, true}; }
   static Box of_bounds(const Rect& bounds) { return {{bounds, {}}, false}; }
 
   Vec2 size() const { return shape.rect.size(); }
@@ -53,6 +49,7 @@ class Content {
   /// Checks what no single field can.
   virtual void finish(spec::Reader& /*reader*/, const spec::Value& /*value*/) {}
 
+  /// Its radii are in the order in which they lie on screen.
   virtual Box box(const Room& room) const = 0;
   virtual void paint(Painter& painter) const = 0;
 

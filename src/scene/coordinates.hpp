@@ -20,6 +20,18 @@ constexpr Affine upright(Coordinates coordinates, const Rect& box) {
   return {{1, 0}, {0, -1}, {0, box.top + box.bottom}};
 }
 
+/// The radii of a shape once it is mirrored along x, y or both.
+constexpr CornerRadii mirrored(const CornerRadii& radii, bool along_x, bool along_y) {
+  // Counted clockwise, the corner across is at i ^ 1, and the one above or below at i ^ 3.
+  const unsigned swap = (along_x ? 1U : 0U) ^ (along_y ? 3U : 0U);
+  return CornerRadii({radii.each[swap], radii.each[1 ^ swap], radii.each[2 ^ swap], radii.each[3 ^ swap]});
+}
+
+/// Between a shape in a scene's coordinates and the same as a picture sees it.
+constexpr RoundRect upright_shape(Coordinates coordinates, const RoundRect& shape) {
+  return {shape.rect, mirrored(shape.radii, false, coordinates == Coordinates::cocos)};
+}
+
 }  // namespace offstage::scene
 
 template <>

@@ -39,6 +39,7 @@ Placement Placement::place(const Node& child) const {
     placed.box = placed.flex->measure(child, placed.room);
     placed.slots = std::make_shared<const std::vector<Slot>>(placed.flex->arrange(child, placed.box.size(), when));
   }
+  if (coordinates != Coordinates::image) placed.box.shape = upright_shape(coordinates, placed.box.shape);
 
   const Vec2 pivot = placed.box.sized ? child.anchor.at(when) * placed.box.size() : Vec2{};
   Affine local =

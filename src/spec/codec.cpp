@@ -116,9 +116,10 @@ std::string in_any_case(std::string_view word) {
 Value color_text_schema() {
   std::string names = in_any_case("transparent");
   for (const NamedColor& color : named_colors) names += '|' + in_any_case(color.name);
-  const std::string pattern =
-      fmt::format(R"(^\s*(#[0-9a-fA-F]{{3,4}}|#([0-9a-fA-F]{{2}}){{3,4}}|{}[aA]?\([-+0-9.eE%,/\s]+\)|{})\s*$)",
-                  in_any_case("rgb"), names);
+  const std::string functions =
+      fmt::format("({}|{})[aA]?|{}", in_any_case("rgb"), in_any_case("hsl"), in_any_case("oklch"));
+  const std::string pattern = fmt::format(
+      R"(^\s*(#[0-9a-fA-F]{{3,4}}|#([0-9a-fA-F]{{2}}){{3,4}}|({})\([-+0-9.a-zA-Z%,/\s]+\)|{})\s*$)", functions, names);
   return Value::object({{"type", "string"}, {"pattern", pattern}});
 }
 

@@ -77,7 +77,8 @@ void paint_flattened(const Placement& placement, const Inherited& inherited, dra
 void paint_backdrop(const Placement& placement, const Inherited& inherited, draw::Items& items) {
   const PassSite site{PassSite::Owner::backdrop, placement.when, placement.coordinates, placement.box.size(),
                       &inherited};
-  draw::Backdrop backdrop{placement.box.shape, describe(placement.node->backdrop, site)};
+  draw::Backdrop backdrop{upright_shape(placement.coordinates, placement.box.shape),
+                          describe(placement.node->backdrop, site)};
   if (backdrop.passes.empty()) return;
   items.push_back({std::move(backdrop),
                    placement.upright_world(),

@@ -77,8 +77,8 @@ Value with_directives(const Value& schema, const Value& directives) {
 
 /// Whatever takes both keys of one of these pairs needs at least one of them.
 Value with_needed_pairs(const Value& schema) {
-  constexpr std::array<std::array<std::string_view, 2>, 4> pairs{
-      {{"fill", "stroke"}, {"to", "by"}, {"spacing", "steps"}, {"text", "spans"}}};
+  constexpr std::array<std::array<std::string_view, 2>, 5> pairs{
+      {{"fill", "stroke"}, {"to", "by"}, {"spacing", "steps"}, {"text", "spans"}, {"from", "angle"}}};
   Value copy = with_parts(schema, [](std::string_view key, const Value& part) {
     return key == "properties" ? part : with_needed_pairs(part);
   });
@@ -87,6 +87,7 @@ Value with_needed_pairs(const Value& schema) {
   for (const auto& [first, second] : pairs) {
     if (keys == nullptr || keys->find(first) == nullptr || keys->find(second) == nullptr) continue;
     copy.set("anyOf", Value::array({needs(first), needs(second)}));
+    if (first == "from") copy.set("dependencies", Value::object({{"from", Value::array({"to"})}}));
   }
   return copy;
 }
@@ -107,8 +108,8 @@ constexpr std::string_view page_head = R"(# Scene reference
 `offstage schema --format markdown` writes this page from the tables that load scenes.
 
 A length is a number of pixels, or a share of the parent's box such as `"50%"`. A colour is a CSS name, `#rgb`, `#rgba`,
-`#rrggbb`, `#rrggbbaa`, `rgb()`, `rgba()` or `[r, g, b, a]` from 0 to 1. A file is a path from the scene's folder.
-Any number, vector, colour or boolean of a node or pass may be [keys](#keys).
+`#rrggbb`, `#rrggbbaa`, `rgb()`, `rgba()`, `hsl()`, `hsla()`, `oklch()` or `[r, g, b, a]` from 0 to 1. A file is a path
+from the scene's folder. Any number, vector, colour or boolean of a node or pass may be [keys](#keys).
 )";
 
 }  // namespace
