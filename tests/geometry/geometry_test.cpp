@@ -61,6 +61,27 @@ TEST(Color, HasManySpellings) {
   EXPECT_EQ(parse_color("yellowgreen"), parse_color("rgb(154,205,50)"));
 }
 
+TEST(Color, HslAndOklchGiveTheColoursThatCssNames) {
+  const std::vector<std::pair<const char*, const char*>> same{{"hsl(120, 100%, 25.1%)", "green"},
+                                                              {"HSL(270deg 50% 40%)", "rebeccapurple"},
+                                                              {"hsl(-90 50 40)", "rebeccapurple"},
+                                                              {"hsla(0.5turn, 100%, 50%, 0.2)", "#00ffff33"},
+                                                              {"hsl(3.14159rad 100% 50% / 20%)", "#00ffff33"},
+                                                              {"hsl(500grad 100% 60%)", "#99ff33"},
+                                                              {"hsl(none 0% 100%)", "white"},
+                                                              {"oklch(62.8% 0.2577 29.23)", "red"},
+                                                              {"oklch(0.452 78.3% 264.05deg / 0.2)", "#0000ff33"},
+                                                              {"oklch(0.51975, 0.17686, 142.495)", "green"},
+                                                              {"oklch(0.59987 0 none)", "gray"},
+                                                              {"oklch(1 0 0)", "white"}};
+  for (const auto& [text, name] : same) {
+    for (const auto channel : {&Color::red, &Color::green, &Color::blue, &Color::alpha})
+      EXPECT_NEAR(parse_color(text).*channel, parse_color(name).*channel, 0.5 / 255) << text;
+  }
+  const Color vivid = parse_color("oklch(70% 0.4 30)");
+  EXPECT_EQ(vivid, (Color{1, 0, 0, 1}));
+}
+
 TEST(Color, MistakesAreNamed) {
   const auto failure = [](const char* text) { return failure_of([&] { parse_color(text); }); };
   EXPECT_EQ(failure("crimsn"), R"(unknown colour "crimsn"; did you mean "crimson"?)");
@@ -68,9 +89,28 @@ TEST(Color, MistakesAreNamed) {
   EXPECT_TRUE(mentions(failure("rgb(0,256,0)"), {"green 256", "0 to 255"}));
   EXPECT_TRUE(mentions(failure("rgba(0,0,0,128)"), {"alpha 128", "0 to 1"}));
   EXPECT_TRUE(mentions(failure("rgb(0 0 -1%)"), {"blue -1%", "100%"}));
-  for (const char* text :
-       {"", "#", "#12345", "#ggg", "zzz", "rgb(", "rgb(1,2)", "rgb(1,2,3", "rgb(1,2 3)", "rgb(1 2 3 1)", "rgb(1,2,3,)",
-        "rgb(1,2,3)x", "rgb(nan,0,0)", "rgb(1e999,0,0)", "hsl(0,0%,0%)"}) {
+  EXPECT_TRUE(mentions(failure("hsl(0 101% 0%)"), {"saturation 101%", "100%"}));
+  EXPECT_TRUE(mentions(failure("oklch(70 0.1 0)"), {"lightness 70", "0 to 1"}));
+  for (const char* text : {"",
+                           "#",
+                           "#12345",
+                           "#ggg",
+                           "zzz",
+                           "rgb(",
+                           "rgb(1,2)",
+                           "rgb(1,2,3",
+                           "rgb(1,2 3)",
+                           "rgb(1 2 3 1)",
+                           "rgb(1,2,3,)",
+                           "rgb(1,2,3)x",
+                           "rgb(nan,0,0)",
+                           "rgb(1e999,0,0)",
+                           "hsl(0,0,0)",
+                           "hsl(10% 0% 0%)",
+                           "hsl(1e999 0% 0%)",
+                           "hsl(none,0%,0%)",
+                           "oklch(1 0)",
+                           "lab(0 0 0)"}) {
     EXPECT_TRUE(mentions(failure(text), {"colour", text}));
   }
 }

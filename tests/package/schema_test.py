@@ -30,6 +30,14 @@ def circle(keys: str) -> str:
     return node('"type": "circle", "radius": 2, ' + keys)
 
 
+def box(keys: str) -> str:
+    return node('"type": "rect", "size": [4, 4], "fill": "red", ' + keys)
+
+
+def gradient(keys: str) -> str:
+    return '{"stops": [[0, "red"]], %s}' % keys
+
+
 def action(keys: str) -> str:
     return group('"actions": [{%s}]' % keys)
 
@@ -46,7 +54,16 @@ RIGHT = [
         '"RebeccaPurple"', '"#F0a"', '"#f0a8"', '"#ff00aa80"', '"RGB(1, 2, 3)"', '"rgba(1,2,3,0.5)"', '"transparent"',
         '"rgb(100% 0 0 / 50%)"', '[1, 0, 0]', '[1, 0, 0, 1]',
         '"{{c}}"', keyed('"red"'), '{"random": ["red", "blue"]}',
-        '{"type": "radial", "center": [0, 0], "radius": 1, "stops": [[0, "red"], [1, "{{c}}"]]}']),
+        '{"type": "radial", "center": [0, 0], "radius": 1, "stops": [[0, "red"], [1, "{{c}}"]]}',
+        '"hsla(120, 100%, 25%, 0.5)"', '"HSL(0.5turn 10% 10%)"', '"oklch(70% 0.1 none / 50%)"',
+        gradient('"type": "linear", "angle": ' + keyed("90")), gradient('"type": "radial", "radius": "50%"'),
+        gradient('"type": "linear", "from": ["0%", 0], "to": [1, "100%"], "spread": "mirror"'),
+        gradient('"type": "conic", "angle": 10, "center": ' + keyed('["50%", 1]'))]),
+    *(box('"radius": ' + radius) for radius in [
+        '"50%"', '[1, 0, "10%", "{{n}}"]', keyed("[1, 2, 3, 4]"), keyed('"5%"'), '[%s, 0, 0, 0]' % keyed("1")]),
+    circle('"stroke": {"color": "red", "dash": [1], "dash_offset": -1, "miter_limit": 9, "trim": [0, %s]}' % keyed("1")),
+    group('"blend": "color_dodge", "passes": [{"type": "perspective", "rotate_x": -10, "distance": 50}]'),
+    group('"passes": [{"type": "shadow", "spread": -2, "inner": true}]'),
     *(group(keys) for keys in [
         '"position": ["50%", "-12.5%"]', '"position": [%s, 1]' % keyed("1"), '"position": "{{list}}"',
         '"position": ["{{n}}%", 0]', '"scale": ' + keyed("[1, 2]"), '"visible": ' + keyed("true"),
@@ -80,8 +97,15 @@ WRONG = [
         '"type": "brush", "stamp": {"type": "group"}, "points": [[1, 1]]',
         '"type": "polyline", "points": [[1]], "fill": "red"', '"type": "mesh", "vertices": [{}]']),
     *(circle('"fill": ' + fill) for fill in [
-        '"redd"', '"#12345"', '"#ggg"', '"hsl(0, 0, 0)"', '""', '[1, 0]', '[255, 0, 0, 1]', 'true', keyed('"redd"'),
-        '{"type": "linear", "stops": []}', '{"type": "conic"}']),
+        '"redd"', '"#12345"', '"#ggg"', '"lab(0 0 0)"', '""', '[1, 0]', '[255, 0, 0, 1]', 'true', keyed('"redd"'),
+        '{"type": "linear", "stops": []}', '{"type": "conic"}', gradient('"type": "linear"'),
+        gradient('"type": "linear", "from": [0, 0]'), gradient('"type": "conic", "spread": "reflect"'),
+        gradient('"type": "conic", "center": ["left", 0]')]),
+    *(box('"radius": ' + radius) for radius in ['[1, 2]', '-1', '"round"', '[1, 2, 3, true]']),
+    *(circle('"stroke": {"color": "red", %s}' % keys) for keys in ['"trim": [0, 2]', '"trim": 1', '"miter_limit": 0']),
+    *(scene('"passes": [{%s}]' % keys) for keys in [
+        '"type": "perspective", "distance": 0', '"type": "shadow", "inner": 1', '"type": "shadow", "spread": -1001']),
+    group('"blend": "color-dodge"'),
     scene('"passes": [{"type": "color", "matrix": %s}]' % keyed("[1]")),
     node('"type": "points", "fill": "red", "points": ' + keyed("[1, 1]")),
     circle('"stroke": {"width": 1}'), circle('"stroke": {"color": "red", "cap": "flat"}'),
