@@ -19,9 +19,6 @@ StraightBitmap unpremultiplied(Bitmap bitmap);
 /// Puts one colour under every pixel. All are premultiplied.
 void underlay(std::span<Rgba8> pixels, Rgba8 color, Simd simd = best_simd());
 
-/// Puts each of `source` over one of `pixels`, of which there are as many.
-void overlay(std::span<Rgba8> pixels, const Rgba8* source, Simd simd = best_simd());
-
 /// Gives every pixel one colour.
 void flood(std::span<Rgba8> pixels, Rgba8 color);
 

@@ -20,19 +20,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // `d` describes a vector of pixels, one in each lane of 32 bits.
 
-template <class D>
-HWY_INLINE auto load_pixels(D d, const Rgba8* from) {
-  return hn::BitCast(d, hn::LoadU(hn::Repartition<std::uint8_t, D>(), &from->red));
-}
-
-/// Each pixel becomes `changed(d, pixels, index)`.
+/// Each pixel becomes `changed(d, pixels)`.
 template <class Change>
 HWY_INLINE void change_pixels(std::span<Rgba8> pixels, const Change& changed) {
   std::size_t x = 0;
   const auto change_by = [&]<class D>(D d) HWY_ATTR {
     const hn::Repartition<std::uint8_t, D> bytes;
     for (; x + hn::Lanes(d) <= pixels.size(); x += hn::Lanes(d)) {
-      hn::StoreU(hn::BitCast(bytes, changed(d, load_pixels(d, &pixels[x]), x)), bytes, &pixels[x].red);
+      const auto loaded = hn::BitCast(d, hn::LoadU(bytes, &pixels[x].red));
+      hn::StoreU(hn::BitCast(bytes, changed(d, loaded)), bytes, &pixels[x].red);
     }
   };
   change_by(hn::ScalableTag<std::uint32_t>());
@@ -79,14 +75,14 @@ HWY_INLINE auto gained_channel(D d, hn::Vec<D> pixels, Gain gain) {
 }  // namespace
 
 void premultiply(std::span<Rgba8> pixels) {
-  change_pixels(pixels, [](auto d, auto straight, std::size_t) HWY_ATTR {
+  change_pixels(pixels, [](auto d, auto straight) HWY_ATTR {
     const auto alpha = alphas_of(d, straight) & hn::Set(d, 0x00FF00FF);
     return scaled_channels(d, straight, alpha, alpha | hn::Set(d, 0x00FF0000));
   });
 }
 
 void unpremultiply(std::span<Rgba8> pixels) {
-  change_pixels(pixels, []<class D>(D d, auto loaded, std::size_t) HWY_ATTR {
+  change_pixels(pixels, []<class D>(D d, auto loaded) HWY_ATTR {
     const hn::Repartition<std::uint8_t, D> bytes;
     const hn::RebindToFloat<D> floats;
     const auto capped = hn::BitCast(d, hn::Min(hn::BitCast(bytes, loaded), hn::BitCast(bytes, alphas_of(d, loaded))));
@@ -100,12 +96,7 @@ void unpremultiply(std::span<Rgba8> pixels) {
 
 void underlay(std::span<Rgba8> pixels, Rgba8 color) {
   const auto under = std::bit_cast<std::uint32_t>(color);
-  change_pixels(pixels, [=](auto d, auto top, std::size_t) HWY_ATTR { return source_over(d, top, hn::Set(d, under)); });
-}
-
-void overlay(std::span<Rgba8> pixels, const Rgba8* source) {
-  change_pixels(pixels, [=](auto d, auto under, std::size_t x)
-                            HWY_ATTR { return source_over(d, load_pixels(d, source + x), under); });
+  change_pixels(pixels, [=](auto d, auto top) HWY_ATTR { return source_over(d, top, hn::Set(d, under)); });
 }
 
 }  // namespace offstage::image::HWY_NAMESPACE
@@ -119,10 +110,6 @@ void premultiply(std::span<Rgba8> pixels, Simd simd) { OFFSTAGE_DISPATCH(simd, p
 void unpremultiply(std::span<Rgba8> pixels, Simd simd) { OFFSTAGE_DISPATCH(simd, unpremultiply)(pixels); }
 
 void underlay(std::span<Rgba8> pixels, Rgba8 color, Simd simd) { OFFSTAGE_DISPATCH(simd, underlay)(pixels, color); }
-
-void overlay(std::span<Rgba8> pixels, const Rgba8* source, Simd simd) {
-  OFFSTAGE_DISPATCH(simd, overlay)(pixels, source);
-}
 
 Bitmap premultiplied(StraightBitmap bitmap) {
   premultiply(bitmap.pixels());
