@@ -419,6 +419,8 @@ TEST(Encode, GivesTheSameBytesWhateverCameBefore) {
 }
 
 TEST(Encode, PngIsNearLibpngInSizeAndSmallIsSmaller) {
+  // ISA-L searches differently on other CPUs.
+  const std::size_t max_percent = best_simd() == Simd::avx2 ? 135 : 160;
   const auto lettered_gradient = [](int x, int y) {
     const int along = (2 * x + y) / 11;
     const bool ink = y % 70 < 30 && std::sin(x / 3.0 + std::sin(y / 4.0 + x / 17.0) * 2) > 0.6;
@@ -431,7 +433,7 @@ TEST(Encode, PngIsNearLibpngInSizeAndSmallIsSmaller) {
       for (const Rgba8 pixel : bitmap.row(y)) row.insert(row.end(), {pixel.red, pixel.green, pixel.blue});
       return row;
     });
-    EXPECT_LE(encoded(bitmap).size(), reference.size() * 135 / 100);
+    EXPECT_LE(encoded(bitmap).size(), reference.size() * max_percent / 100);
     EXPECT_LT(encoded(bitmap, {.compression = Compression::small}).size(), reference.size());
   }
 }
