@@ -158,7 +158,7 @@ class Flattener {
   }
 
   /// Each point is moved outwards, so that the chords cut off as much as they add, and the area is kept.
-  void step_along(const Cubic& cubic, int steps) {
+  [[gnu::flatten]] void step_along(const Cubic& cubic, int steps) {
     const auto [a, b, c] = cubic.terms();
     const double step = 1.0 / steps;
     const double outwards = step / (6.0 * (steps - 1));
@@ -184,7 +184,7 @@ class Flattener {
     }
   }
 
-  void subdivide(const Cubic& piece) {
+  [[gnu::noinline]] void subdivide(const Cubic& piece) {
     const Rect box = piece.box();
     const double size = std::max(box.width(), box.height());
     // Rounding sets a floor, and so does a pen so wide that its edge would take millions of stretches.

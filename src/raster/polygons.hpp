@@ -17,7 +17,7 @@ class Polygons {
   void reset(const View& view);
 
   /// The open polygon's next corner, in the path's space.
-  void add(Vec2 point) { open_.push_back(to_mask_.point(point)); }
+  [[gnu::always_inline, gnu::flatten]] void add(Vec2 point) { open_.push_back(to_mask_.point(point)); }
   void close();
 
   const Rect& window() const { return window_; }

@@ -36,8 +36,8 @@ HWY_INLINE void mark(std::uint64_t* marks, unsigned cell) {
   marks[cell / group / groups_in_word] |= std::uint64_t{1} << (cell / group % groups_in_word);
 }
 
-/// The part of an edge in one row. `height` is signed by its direction, and `rise` is that for a unit of x.
-HWY_INLINE void add_crossing(std::uint32_t* cells, std::uint64_t* marks, int left, int right, int height, float rise) {
+/// The part of an edge in one row. `height` is signed by its direction.
+HWY_INLINE void add_crossing(std::uint32_t* cells, std::uint64_t* marks, int left, int right, int height) {
   const auto add = [&](int cell, int area) { cells[cell] += static_cast<std::uint32_t>(area); };
   const int first = left >> fraction_bits;
   const int last = right >> fraction_bits;
@@ -50,6 +50,7 @@ HWY_INLINE void add_crossing(std::uint32_t* cells, std::uint64_t* marks, int lef
     add(first + 1, beyond);
     return;
   }
+  const float rise = static_cast<float>(height) / static_cast<float>(right - left);
   const auto head = static_cast<float>((first + 1) * one - left);
   const auto tail = static_cast<float>(right - last * one);
   int so_far = static_cast<int>(0.5F * head * head * rise);
@@ -85,11 +86,7 @@ HWY_INLINE void add_edge(const Grid& grid, Point from, Point to, int top, int bo
   for (int x = x_at(y); y < end; cells += grid.stride, marks += grid.words) {
     const int next_y = std::min((y | (one - 1)) + 1, end);
     const int next_x = x_at(next_y);
-    const int left = std::min(x, next_x);
-    const int right = std::max(x, next_x);
-    const int height = sign * (next_y - y);
-    add_crossing(cells, marks, left, right, height,
-                 static_cast<float>(height) / static_cast<float>(std::max(right - left, 1)));
+    add_crossing(cells, marks, std::min(x, next_x), std::max(x, next_x), sign * (next_y - y));
     x = next_x;
     y = next_y;
   }
@@ -150,8 +147,8 @@ HWY_INLINE void resolve_row(const Grid& grid, int row, int y, int width, bool is
 
 }  // namespace
 
-void scan_rows(const EdgeList& edges, int width, Rows rows, std::vector<std::uint32_t>& cells,
-               std::vector<std::uint64_t>& marks, Spans& spans) {
+HWY_FLATTEN void scan_rows(const EdgeList& edges, int width, Rows rows, std::vector<std::uint32_t>& cells,
+                           std::vector<std::uint64_t>& marks, Spans& spans) {
   const std::size_t stride = spans.reset(width, rows.count());
   const std::size_t words = stride / group / groups_in_word + 1;
   cells.resize(std::max(cells.size(), stride * rows.count()));

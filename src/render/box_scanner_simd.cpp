@@ -47,7 +47,7 @@ HWY_INLINE void add_levels(const RowEdges& edges, int begin, int end, int y, std
   const auto one = hn::Set(d, 1);
   const std::array<float, 4> start = edges.start;
   const std::array<float, 4> across = edges.across;
-  auto columns = hn::Iota(d, 0) + hn::Set(d, static_cast<float>(begin));
+  auto columns = hn::LoadU(d, lane_numbers.data()) + hn::Set(d, static_cast<float>(begin));
   for (int x = begin; x < end; x += static_cast<int>(hn::Lanes(d))) {
     const auto ramp = [&](std::size_t i)
                           HWY_ATTR { return hn::Min(hn::Set(d, start[i]) + columns * hn::Set(d, across[i]), one); };
@@ -62,7 +62,8 @@ HWY_INLINE void add_levels(const RowEdges& edges, int begin, int end, int y, std
 
 }  // namespace
 
-void scan_box_rows(const Coverage::BoxEdges& box, const PixelRect& area, raster::Rows rows, raster::Spans& spans) {
+HWY_FLATTEN void scan_box_rows(const Coverage::BoxEdges& box, const PixelRect& area, raster::Rows rows,
+                               raster::Spans& spans) {
   // In a shorter row, three spans cost more than the levels that they save.
   constexpr int min_split = 96;
   const std::size_t stride = spans.reset(area.width, rows.count());

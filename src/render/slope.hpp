@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "geometry/affine.hpp"
 
@@ -8,6 +9,9 @@ namespace offstage::render {
 
 /// Small enough that its square is still a float.
 inline float narrowed(double value) { return static_cast<float>(std::clamp(value, -1e15, 1e15)); }
+
+/// For vector code to load. Highway's Iota is a loop through memory.
+inline constexpr std::array<float, 8> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
 
 /// A value that changes evenly over the pixels. Rows start in doubles, and go on in floats.
 struct Slope {

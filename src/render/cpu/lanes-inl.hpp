@@ -56,7 +56,7 @@ class Line {
   Line(const Slope& slope, int x, int y) : start_(slope.at(x, y)), across_(slope.across()) {}
   /// From a column of the chunk.
   HWY_INLINE Floats operator[](int column) const {
-    return all(start_) + (hn::Iota(FloatTag(), 0) + all(static_cast<float>(column))) * all(across_);
+    return all(start_) + (load(lane_numbers.data()) + all(static_cast<float>(column))) * all(across_);
   }
 
  private:
