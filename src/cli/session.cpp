@@ -35,7 +35,9 @@ jobs::Workers& Session::workers(const Arguments& arguments, Workload workload) {
   if (workers_) return *workers_;
   const render::Choice choice = read_renderer(arguments);
   const int cores = jobs::allowed_cores();
-  const int jobs = read_jobs(arguments).value_or(cores);
+  // A GPU draws one worker's frame while another's is read back.
+  const bool is_on_gpu = choice.uses_gl && choice.gl.device.kind == gl::Device::Kind::gpu;
+  const int jobs = read_jobs(arguments).value_or(is_on_gpu ? std::max(cores, 2) : cores);
   // A context on each core is about twice as fast as one context whose driver spreads its work over them.
   configure_mesa(choice.gl.device, workload == Workload::batch ? 1 : std::min(jobs, cores));
   return workers_.emplace(choice, jobs, stats(arguments));

@@ -6,6 +6,7 @@
 
 #include "render/gl/blur.hpp"
 #include "render/gl/draw_batch.hpp"
+#include "render/gl/read_back.hpp"
 #include "render/gl/user_programs.hpp"
 #include "render/pixels.hpp"
 #include "render/rasterizer.hpp"
@@ -63,12 +64,12 @@ class GlDevice final : public Device {
 
   void read(const Texture& texture, image::Bitmap& pixels) override {
     pixels.reshape(texture.size());
-    read_into(texture, Format::rgba8, pixels.pixels().data());
+    read_into(texture, Format::rgba8, std::as_writable_bytes(pixels.pixels()));
   }
 
   void read(const Texture& texture, std::vector<Float4>& texels) override {
     texels.resize(static_cast<std::size_t>(texture.size().area()));
-    read_into(texture, Format::rgba32f, texels.data());
+    read_into(texture, Format::rgba32f, std::as_writable_bytes(std::span(texels)));
   }
 
   void fill(const Surface& target, DrawCommand&& command) override {
@@ -115,9 +116,9 @@ class GlDevice final : public Device {
   }
 
  private:
-  void read_into(const Texture& texture, Format format, void* texels) {
+  void read_into(const Texture& texture, Format format, std::span<std::byte> texels) {
     batch_.flush();
-    GlTexture::of(texture).read(PixelRect::of(texture.size()), format, texels);
+    read_back_.read(GlTexture::of(texture), format, texels);
     gl::check_errors(context_, "while drawing");
   }
 
@@ -226,6 +227,7 @@ class GlDevice final : public Device {
   DrawBatch batch_;
   Shadings shadings_;
   UserPrograms shaders_;
+  ReadBack read_back_{context_};
   SurfacePool scratch_{*this};
   Rasterizer rasterizer_;
   raster::GlyphCache glyphs_;
