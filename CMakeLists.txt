@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(offstage VERSION 0.2.0 DESCRIPTION "A headless 2D renderer" LANGUAGES C CXX)
+project(offstage VERSION 0.3.0 DESCRIPTION "A headless 2D renderer" LANGUAGES C CXX)
 
 option(OFFSTAGE_TESTS "Build the tests" OFF)
 option(OFFSTAGE_UNITY "Compile several files at once: a first build is far quicker, and one after an edit slower" ON)

@@ -43,7 +43,7 @@ void show_help(Reply& reply, std::string text) {
 void dispatch(std::span<const std::string> words, Session& session) {
   Reply& reply = session.reply();
   reply.as_json = asks_for_json(words);
-  prepare_for_scarce_memory(reply.as_json);
+  prepare_for_scarce_memory();
   if (words.empty()) throw bad_input("no command; see \"offstage --help\"");
 
   const std::string& first = words.front();

@@ -34,11 +34,6 @@ std::vector<Attempt> attempts_for(const Choice& choice) {
 }
 
 std::string_view remedy_for(const Choice& choice) {
-  // Mesa says no more of a driver that does not fit than of one that is not installed.
-  constexpr std::size_t enough_memory = std::size_t{512} << 20U;
-  if (memory_limit().value_or(enough_memory) < enough_memory) {
-    return "raise ulimit's limit on memory: Mesa's software driver needs about 400 MiB of address space";
-  }
   if (choice.device.kind == Device::Kind::gpu) {
     return "install libegl1 and the GPU's EGL driver (libegl-mesa0 for most), or choose the device \"software\"";
   }
@@ -52,7 +47,15 @@ std::string_view remedy_for(const Choice& choice) {
   }
 }
 
-bool is_software(std::string_view renderer) {
+/// Mesa and LLVM crash when they get no memory, or say that no driver is installed.
+void require_room_for_driver() {
+  constexpr std::size_t min_mebibytes = 512;
+  if (const auto limit = memory_limit(); limit && *limit < min_mebibytes << 20U) {
+    throw machine_fault("cannot start OpenGL, which needs {} MiB of memory{}", min_mebibytes, memory_limit_hint());
+  }
+}
+
+bool names_software(std::string_view renderer) {
   constexpr std::array names{"llvmpipe", "softpipe", "swrast", "swiftshader", "software"};
   const std::string lowered = lower_case(renderer);
   return std::ranges::any_of(names, [&](const char* name) { return lowered.find(name) != std::string::npos; });
@@ -70,13 +73,14 @@ Driver describe(const GladGLContext& gl, const char* backend) {
   return {.backend = backend,
           .renderer = text(GL_RENDERER),
           .version = text(GL_VERSION),
-          .software = is_software(text(GL_RENDERER)),
+          .software = names_software(text(GL_RENDERER)),
           .largest_side = std::min({texture_side, viewport[0], viewport[1]})};
 }
 
 }  // namespace
 
 Context::Context(const Choice& choice) : api_(std::make_unique<GladGLContext>()) {
+  require_room_for_driver();
   std::string failures;
   const auto note = [&](std::string_view what, const Error& error) {
     const std::string line = fmt::format("  {}: {}\n", what, error.what());

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/shared_library.hpp"
+#include "gl/devices.hpp"
 #include "gl/native_context.hpp"
 
 namespace offstage::gl {
@@ -95,6 +96,7 @@ class EglContext final : public NativeContext {
 };
 
 std::vector<EGLDeviceEXT> egl_devices() {
+  if (!lists(egl().eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_EXT_platform_device")) return {};
   constexpr EGLint max = 64;
   std::vector<EGLDeviceEXT> devices(max);
   EGLint count = 0;
@@ -104,11 +106,26 @@ std::vector<EGLDeviceEXT> egl_devices() {
   return devices;
 }
 
+const char* device_string(EGLDeviceEXT device, EGLint name) {
+  return egl_extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, name);
+}
+
+bool is_software(EGLDeviceEXT device) {
+  return lists(device_string(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
+}
+
+std::string name_of(EGLDeviceEXT device) {
+  if (is_software(device)) return "software";
+  // A device gives null for a name that it does not have.
+  for (const EGLint kind : {EGL_RENDERER_EXT, EGL_DRM_DEVICE_FILE_EXT}) {
+    if (const char* const name = device_string(device, kind)) return name;
+  }
+  return "a GPU with no name";
+}
+
 bool is_wanted(EGLDeviceEXT candidate, int number, const Device& wanted) {
   if (wanted.kind == Device::Kind::numbered) return number == wanted.number;
-  const auto query = egl_extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
-  const bool software = lists(query(candidate, EGL_EXTENSIONS), "EGL_MESA_device_software");
-  return software == (wanted.kind == Device::Kind::software);
+  return is_software(candidate) == (wanted.kind == Device::Kind::software);
 }
 
 Route egl_route(std::string name, EGLenum platform, void* device) {
@@ -117,10 +134,20 @@ Route egl_route(std::string name, EGLenum platform, void* device) {
 
 }  // namespace
 
+std::vector<std::string> device_names() {
+  std::vector<std::string> names;
+  try {
+    for (EGLDeviceEXT device : egl_devices()) names.push_back(name_of(device));
+  } catch (const Error&) {
+    return {};
+  }
+  return names;
+}
+
 std::vector<Route> egl_routes(const Device& device) {
   const char* const extensions = egl().eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
   const bool surfaceless = lists(extensions, "EGL_MESA_platform_surfaceless");
-  const auto devices = lists(extensions, "EGL_EXT_platform_device") ? egl_devices() : std::vector<EGLDeviceEXT>{};
+  const std::vector<EGLDeviceEXT> devices = egl_devices();
   if (devices.empty() && !surfaceless) throw machine_fault("no driver that works without a display is installed");
 
   std::vector<Route> routes;

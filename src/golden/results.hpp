@@ -28,7 +28,7 @@ struct ChangedNode {
 
 /// Something outside the nodes' own keys that is not as it was when the golden was made.
 struct Cause {
-  enum class Kind : std::uint8_t { file, atlas_frame, font, driver, scene, program };
+  enum class Kind : std::uint8_t { file, atlas_frame, font, driver, scene, program, library };
 
   Kind kind = Kind::file;
   std::string name;

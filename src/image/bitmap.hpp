@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/digest.hpp"
+#include "base/system_library.hpp"
 #include "geometry/rect.hpp"
 #include "image/codec/warnings.hpp"
 
@@ -75,7 +76,8 @@ struct Picture {
   Bitmap bitmap;
   Digest digest;  ///< Equal digests mean equal pixels.
   bool opaque = false;
-  Warnings warnings{};  ///< Of the file that it was read from.
+  Warnings warnings{};          ///< Of the file that it was read from.
+  SystemLibraries libraries{};  ///< That read it.
 };
 
 }  // namespace offstage::image

@@ -90,7 +90,7 @@ bool RenderRequest::copies(const Input& input) const { return is_copied(input, v
 
 Digest RenderRequest::digest_of_options() const {
   Hasher options;
-  options.add(maker).add(output.format()).add(encoding.quality).add(encoding.jpeg_chroma()).add(encoding.compression);
+  options.add(output.format()).add(encoding.quality).add(encoding.jpeg_chroma()).add(encoding.compression);
   options.add(encoding.matte.has_value());
   if (const auto matte = encoding.matte) options.add(matte->red).add(matte->green).add(matte->blue).add(matte->alpha);
   const ThumbnailBox box = thumbnail.value_or(ThumbnailBox{});
@@ -138,7 +138,7 @@ void RenderReport::add_run(const Batch& batch, bool is_strict, const std::functi
 
 RenderReport render_files(const RenderRequest& request, Loader& loader, Workers& workers, const Progress& progress) {
   RenderReport report;
-  // GL starts while a likely scene is parsed to learn what it is.
+  // The renderer starts while a likely scene is parsed to learn what it is.
   const bool likely_scene =
       !request.inputs.empty() && request.inputs.front().extension() == ".json" && !request.output.has_sprite();
   if (likely_scene && !request.is_incremental) workers.warm_up();

@@ -13,6 +13,7 @@
 #include "image/codec/thumbnail.hpp"
 #include "jobs/inputs/batch.hpp"
 #include "jobs/inputs/loader.hpp"
+#include "jobs/machine.hpp"
 #include "jobs/plan/findings.hpp"
 #include "jobs/plan/frames.hpp"
 #include "jobs/plan/output_pattern.hpp"
@@ -54,7 +55,7 @@ struct RenderRequest {
   bool is_strict = false;
   bool is_incremental = false;
   SkipList skipped;
-  std::string maker;  ///< Whatever else decides a file's bytes, such as the program's version.
+  MachineDigest machine;  ///< Only if it is incremental.
   /// Drawn instead of `inputs`. Its paths start from the current folder.
   std::shared_ptr<const spec::Document> inline_scene;
   /// Asked once all is loaded and checked. False ends the run with nothing drawn.

@@ -179,8 +179,11 @@ struct TextNode final : scene::Content {
   }
 
   void trace_fonts(scene::SceneReader& loader) const {
-    if (scene::Tracer* const tracer = loader.tracer())
-      tracer->current().fonts = loader.fonts().files_of(text::fonts_used(text_at({})));
+    scene::Tracer* const tracer = loader.tracer();
+    if (tracer == nullptr) return;
+    const text::Text first = text_at({});
+    tracer->current().fonts = loader.fonts().files_of(text::fonts_used(first));
+    tracer->current().libraries.merge(text::libraries_used(first));
   }
 
   bool is_picture() const override { return true; }

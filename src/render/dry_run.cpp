@@ -38,7 +38,8 @@ class NullDevice final : public Device {
 double dry_run(const draw::DisplayList& list, draw::PixelFormat format, std::int64_t texture_bytes) {
   NullDevice device;
   Counts counts;
-  Tools tools(device, counts, true);
+  ThreadPool alone;
+  Tools tools(device, counts, alone, true);
   tools.begin_frame(working_format(format), Budget(texture_bytes));
   Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background);
   return tools.graphics.budget().pixels();

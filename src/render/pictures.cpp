@@ -71,8 +71,12 @@ std::shared_ptr<const image::Bitmap> copy_wrapped(const image::Bitmap& source, c
 
 }  // namespace
 
-Pictures::Pictures(Graphics& graphics, bool is_dry_run)
-    : graphics_(graphics), is_dry_run_(is_dry_run), textures_(texture_budget), long_levels_(long_level_budget) {}
+Pictures::Pictures(Graphics& graphics, ThreadPool& threads, bool is_dry_run)
+    : graphics_(graphics),
+      threads_(threads),
+      is_dry_run_(is_dry_run),
+      textures_(texture_budget),
+      long_levels_(long_level_budget) {}
 
 void Pictures::begin_frame() {
   textures_.begin_frame();
@@ -160,7 +164,7 @@ std::shared_ptr<const Texture> Pictures::level(const draw::Source& source, const
   return uploaded(key, size, [&]() -> std::shared_ptr<const image::Bitmap> {
     const image::Bitmap& whole = pixels_for(source, key);
     if (source.picture && size == whole.size()) return {source.picture, &whole};
-    return std::make_shared<const image::Bitmap>(image::resize(whole, region, size, image::Kernel::area));
+    return std::make_shared<const image::Bitmap>(image::resize(whole, region, size, image::Kernel::area, &threads_));
   });
 }
 
@@ -184,7 +188,7 @@ std::shared_ptr<const Texture> Pictures::excerpt(const draw::Source& source, Pix
   return uploaded(key, window.size(), [&] {
     const image::Bitmap& whole = pixels_for(source, key);
     if (size == source.region.size()) return copy_wrapped(whole, source.region, window, wrap);
-    const auto reduce = [&] { return image::resize(whole, source.region, size, image::Kernel::area); };
+    const auto reduce = [&] { return image::resize(whole, source.region, size, image::Kernel::area, &threads_); };
     return copy_wrapped(long_levels_.get(level, bytes_of(size), reduce), PixelRect::of(size), window, wrap);
   });
 }

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/thread_pool.hpp"
 #include "render/cache.hpp"
 #include "render/graphics.hpp"
 
@@ -12,7 +13,7 @@ namespace offstage::render {
 class Pictures {
  public:
   /// In a dry run there are no pixels to show, so every source is a stand-in.
-  explicit Pictures(Graphics& graphics, bool is_dry_run = false);
+  Pictures(Graphics& graphics, ThreadPool& threads, bool is_dry_run);
 
   void begin_frame();
 
@@ -46,6 +47,7 @@ class Pictures {
   std::shared_ptr<const Texture> uploaded(const Digest& key, PixelSize size, const MakeBitmap& make);
 
   Graphics& graphics_;
+  ThreadPool& threads_;
   bool is_dry_run_;
   Cache<std::shared_ptr<const Texture>> textures_;
   Cache<image::Bitmap> long_levels_;  ///< Those that no texture holds, from which excerpts are taken.

@@ -17,7 +17,7 @@ struct Renderer::State {
         cpu_device(choice.uses_gl ? nullptr
                                   : cpu::make_device(
                                         threads, choice.simd, [this]() -> Device& { return started_gl(); }, counts)),
-        tools(choice.uses_gl ? started_gl() : *cpu_device, counts) {}
+        tools(choice.uses_gl ? started_gl() : *cpu_device, counts, threads) {}
 
   Device& started_gl() {
     if (!context) context.emplace(choice.gl);

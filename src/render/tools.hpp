@@ -7,8 +7,8 @@ namespace offstage::render {
 
 /// All that lasts from frame to frame above one device.
 struct Tools {
-  Tools(Device& device, Counts& counts, bool is_dry_run = false)
-      : graphics(device, counts), pictures(graphics, is_dry_run) {}
+  Tools(Device& device, Counts& counts, ThreadPool& threads, bool is_dry_run = false)
+      : graphics(device, counts), pictures(graphics, threads, is_dry_run) {}
 
   void begin_frame(Format working, Budget budget) {
     graphics.begin_frame(working, std::move(budget));

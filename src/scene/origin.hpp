@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "assets/atlas.hpp"
+#include "base/system_library.hpp"
 #include "draw/display_list.hpp"
 #include "spec/value.hpp"
 
@@ -26,6 +27,7 @@ struct Origin {
   std::vector<assets::File> fonts;    ///< Those that its text is set in.
   assets::LoadedAtlas atlas;          ///< Its files are not among `files`.
   std::vector<std::string> textures;  ///< Those that it shows.
+  SystemLibraries libraries;
 
   std::vector<Origin> inner;  ///< In file order.
 };

@@ -76,6 +76,14 @@ std::vector<FontGaps> find_gaps(const Text& text) {
   return gaps;
 }
 
+SystemLibraries libraries_used(const Text& text) {
+  std::u32string characters;
+  for (const Span& span : text.spans) {
+    for (std::string_view rest = span.text; !rest.empty();) characters += take_code_point(rest);
+  }
+  return libraries_for(characters, text.direction);
+}
+
 Fonts fonts_used(const Text& text) {
   std::set<const Face*> used;
   for (const Paragraph& paragraph : split_paragraphs(text, false)) {

@@ -19,4 +19,6 @@ std::vector<FontGaps> find_gaps(const Text& text);
 /// The fonts that a text's glyphs and the heights of its lines come from.
 Fonts fonts_used(const Text& text);
 
+SystemLibraries libraries_used(const Text& text);
+
 }  // namespace offstage::text

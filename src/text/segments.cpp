@@ -175,6 +175,15 @@ Levels find_levels(std::u32string_view paragraph, Direction direction, bool usua
   return levels;
 }
 
+SystemLibraries libraries_for(std::u32string_view characters, Direction direction) {
+  SystemLibraries libraries{SystemLibrary::harfbuzz};
+  const bool may_wrap = characters.find_first_of(U" -") != std::u32string_view::npos;
+  if (may_wrap || !is_all_below(characters, first_combining_mark)) libraries.insert(SystemLibrary::pango);
+  if (direction == Direction::rtl || !is_all_below(characters, first_right_to_left))
+    libraries.insert(SystemLibrary::fribidi);
+  return libraries;
+}
+
 std::vector<std::uint32_t> find_scripts(std::u32string_view paragraph) {
   const HarfBuzz& hb = harfbuzz();
   hb_unicode_funcs_t* unicode = unicode_tables();

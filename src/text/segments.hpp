@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/system_library.hpp"
+
 // What Unicode says of a paragraph's characters. Each list has an item for each character. No library is opened for
 // text that has no need of it.
 namespace offstage::text {
@@ -34,6 +36,9 @@ struct Levels {
 
 /// A paragraph with no strong letter runs as `usually_right_to_left` says, if `direction` leaves it open.
 Levels find_levels(std::u32string_view paragraph, Direction direction, bool usually_right_to_left);
+
+/// Those that may have a part in setting the characters.
+SystemLibraries libraries_for(std::u32string_view characters, Direction direction);
 
 /// ISO 15924 tags. Spaces, digits and punctuation take that of their neighbours.
 std::vector<std::uint32_t> find_scripts(std::u32string_view paragraph);

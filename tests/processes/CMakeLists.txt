@@ -2,7 +2,7 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 foreach(suite pipes serve watch shards limits root faults properties untidy flags lists manual
-    guard orphans folders large_inputs shader_failures fonts)
+    guard orphans folders large_inputs shader_failures fonts renderers)
   add_test(NAME processes.${suite} COMMAND Python3::Interpreter -B -m unittest test_${suite}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   # A wait for an event that never comes ends here.

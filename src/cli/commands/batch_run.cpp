@@ -4,9 +4,7 @@
 #include "cli/args/shared_flags.hpp"
 #include "cli/heap.hpp"
 #include "cli/output/progress_bar.hpp"
-#include "gl/installed_driver.hpp"
 #include "jobs/failure.hpp"
-#include "offstage/version.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -21,12 +19,6 @@ void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply&
   if (arguments.has("--compression") && format != image::Format::png && format != image::Format::apng) {
     reply.warnings.push_back({.message = "--compression has no effect: the output is not a PNG"});
   }
-}
-
-std::string maker_of(const Arguments& arguments) {
-  return fmt::format("{} {} {} {} {}", version, read_renderer(arguments).uses_gl,
-                     arguments.text("--backend").value_or("auto"), arguments.text("--device").value_or(""),
-                     gl::installed_driver(read_renderer(arguments).gl.backend).hex());
 }
 
 spec::Value paths_json(const std::vector<std::string>& paths) {
@@ -94,7 +86,8 @@ jobs::RenderRequest read_batch(const Arguments& arguments) {
           .is_strict = arguments.has("--strict"),
           .is_incremental = arguments.has("--incremental"),
           .skipped = read_skipped(arguments),
-          .maker = arguments.has("--incremental") ? maker_of(arguments) : ""};
+          .machine =
+              arguments.has("--incremental") ? jobs::MachineDigest(read_renderer(arguments)) : jobs::MachineDigest()};
 }
 
 void run_and_reply(image::Format format, const Arguments& arguments, Session& session, const BatchWork& work) {

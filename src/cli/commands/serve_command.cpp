@@ -102,7 +102,7 @@ void run_serve(const Arguments& arguments, Session& session) {
 
 Command serve_command() {
   return {.name = "serve",
-          .summary = "Answer JSON requests, one a line, from standard input, with GL and caches kept warm",
+          .summary = "Answer JSON requests, one a line, from standard input, with the renderer and caches kept warm",
           .flags = flags_of({{jobs_flag()}, reading_flags(), encoding_flags(), renderer_flags()}),
           .examples = {{R"(Answer lines such as {"id": 1, "scene": "card.json", "output": "a.png", "set": {"n": 7}})",
                         "offstage serve --jobs 2"}},

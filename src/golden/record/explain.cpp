@@ -43,6 +43,7 @@ class Explainer {
   void explain() {
     compare_nodes();
     compare_uses(before_.uses, now_.uses, true);
+    compare_libraries();
     if (before_.driver != now_.driver) {
       const auto named = [](const std::string& driver) { return driver.empty() ? "none, as the CPU draws" : driver; };
       test_.causes.push_back({Cause::Kind::driver, "driver",
@@ -55,6 +56,15 @@ class Explainer {
   }
 
  private:
+  /// One that came or went did so with a node or a file, which is the cause.
+  void compare_libraries() {
+    for (const auto& [name, release] : now_.libraries) {
+      const auto was = before_.libraries.find(name);
+      if (was == before_.libraries.end() || was->second == release) continue;
+      test_.causes.push_back({Cause::Kind::library, name, fmt::format("was {}; it is now {}", was->second, release)});
+    }
+  }
+
   void compare_nodes() {
     const NodeMatch match = match_nodes(before_.nodes, now_.nodes);
     const std::vector<std::string> names = names_of(now_.nodes);

@@ -91,6 +91,10 @@ Record record_in(const Value& root) {
   record.uses = uses_in(member(root, "uses"), record);
   for (const Value& each : list_in(member(root, "nodes"))) record.nodes.push_back(node_in(each, record));
   if (const Value* const source = root.find("source")) record.source = text_in(*source);
+  if (const Value* const libraries = root.find("libraries")) {
+    require(libraries->is_object());
+    for (const spec::Member& each : libraries->members()) record.libraries.emplace(each.key, text_in(each.value));
+  }
   return record;
 }
 
@@ -124,6 +128,9 @@ std::string text_of(const Record& record) {
   Value root = Value::object({{"input", record.input}, {"program", record.program}, {"driver", record.driver}});
   root.set("ingredients", std::move(ingredients)).set("uses", uses_json(record.uses)).set("nodes", std::move(nodes));
   if (!record.source.empty()) root.set("source", record.source);
+  Value libraries = Value::object();
+  for (const auto& [name, release] : record.libraries) libraries.set(name, release);
+  if (!record.libraries.empty()) root.set("libraries", std::move(libraries));
   return spec::write_json(root);
 }
 

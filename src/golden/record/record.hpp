@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,12 +45,13 @@ struct Record {
 
   std::string input;  ///< The file's name, with no folder.
   std::string program;
-  std::string driver;  ///< Empty if nothing was drawn.
+  std::string driver;  ///< Empty if GL did not run.
   std::vector<Ingredient> ingredients;
   Uses uses;                        ///< The scene's own.
   std::vector<RecordedNode> nodes;  ///< Each is followed by those inside it.
   /// The input's path from the golden's folder. Empty in the default place, and across projects.
   std::string source;
+  std::map<std::string, std::string> libraries;  ///< The version of each that was used, by name.
 };
 
 /// What is compressed into the chunk.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "assets/frame_cache.hpp"
+#include "jobs/machine.hpp"
 #include "offstage/version.hpp"
 #include "scene/actions/flipbook.hpp"
 #include "scene/evaluate/evaluate.hpp"
@@ -125,6 +126,11 @@ class Pantry {
   std::vector<Ingredient> ingredients_;
   std::map<std::tuple<Kind, std::string, Fingerprint, Uses>, std::size_t> places_;
 };
+
+void gather_libraries(const Origin& origin, SystemLibraries& libraries) {
+  libraries.insert(origin.libraries.begin(), origin.libraries.end());
+  for (const Origin& inner : origin.inner) gather_libraries(inner, libraries);
+}
 
 /// A flag changes the picture as a key of the scene does, so a failure can name it.
 std::vector<Ingredient> flags_of(const scene::View& view) {
@@ -262,6 +268,9 @@ Record record_of_scene(const fs::path& input, const scene::Scene& scene, const O
                        const gl::Driver* driver, const scene::View& view) {
   Record record = Recorder(input, scene, frame, view).record(origin);
   record.program = version;
+  SystemLibraries libraries;
+  gather_libraries(origin, libraries);
+  record.libraries = jobs::versions_of(libraries);
   if (driver != nullptr)
     record.driver = fmt::format("{}, {}, through {}", driver->renderer, driver->version, driver->backend);
   return record;
@@ -289,7 +298,8 @@ Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixel
   return {.input = input.path.filename().string(),
           .program = std::string(version),
           .ingredients = std::move(pantry).take(),
-          .uses = {frame}};
+          .uses = {frame},
+          .libraries = jobs::versions_of(input.atlas.sheet->libraries)};
 }
 
 }  // namespace offstage::golden

@@ -36,7 +36,8 @@ std::string_view name_of(Change change) {
 }
 
 std::string_view name_of(Cause::Kind kind) {
-  constexpr std::array<std::string_view, 6> names{"file", "atlas_frame", "font", "driver", "scene", "program"};
+  constexpr std::array<std::string_view, 7> names{"file",  "atlas_frame", "font",   "driver",
+                                                  "scene", "program",     "library"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

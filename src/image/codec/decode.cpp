@@ -149,10 +149,11 @@ StraightBitmap decode(ByteView file, const DecodeOptions& options, Warnings* war
 
 Picture decode_picture(ByteView file, const Digest& digest, const DecodeOptions& options) {
   StoredPicture picture = read_stored(file, options);
-  if (!picture.colors.empty()) straighten_to_srgb(picture, file, options);
+  if (!picture.colors.empty() && straighten_to_srgb(picture, file, options))
+    picture.libraries.insert(SystemLibrary::little_cms);
   const bool opaque = is_opaque(picture.bitmap.pixels());
   return {upright(as_premultiplied(std::move(picture.bitmap), picture.alpha), picture.orientation),
-          options.digest_with(digest), opaque, std::move(picture.warnings)};
+          options.digest_with(digest), opaque, std::move(picture.warnings), std::move(picture.libraries)};
 }
 
 }  // namespace offstage::image

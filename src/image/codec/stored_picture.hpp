@@ -20,6 +20,7 @@ struct StoredPicture {
   bool is_rounded = false;        ///< From samples of 16 bits.
   bool has_more_frames = false;   ///< Or pages. The bitmap is the first.
   Warnings warnings{};
+  SystemLibraries libraries{};
 };
 
 /// Told a picture's stored size and orientation, it says how many times smaller the pixels may be read.

@@ -19,6 +19,7 @@ class Surveyor {
       : batch_(batch), request_(request), workers_(workers), findings_(findings) {
     survey_.summaries.resize(static_cast<std::size_t>(batch.size()));
     survey_.sources.resize(survey_.summaries.size());
+    survey_.machines.resize(survey_.summaries.size(), request.machine.for_picture(false));
     for (const Input& input : batch.inputs()) {
       survey_.files_read.insert(input.path.string());
       for (const assets::File& file : input.atlas.files) survey_.files_read.insert(file.path.native());
@@ -60,6 +61,7 @@ class Surveyor {
       if (index < workers_) survey_.first_scenes.emplace(index, scene);
     }
     survey_.sources[static_cast<std::size_t>(index)] = scene->digest;
+    survey_.machines[static_cast<std::size_t>(index)] = request_.machine.for_picture(!scene->shaders.empty());
     findings_.warn(index, scene->warnings);
 
     const scene::View view = view_of(*scene, request_);
@@ -116,7 +118,7 @@ void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,
       findings.fail(index, current_error());
     }
   };
-  // A lone scene loads here while the worker starts GL.
+  // A lone scene loads here while the worker starts its renderer.
   if (batch.size() == 1) {
     return attempt(0, [&](const draw::ShaderCodes& shaders) {
       if (!shaders.empty()) workers.run_one([&](FrameWorker& worker) { worker.compile(shaders); });

@@ -19,6 +19,7 @@ namespace offstage::jobs {
 struct Survey {
   std::vector<std::optional<Summary>> summaries;  ///< For each subject that loads.
   std::vector<Digest> sources;                    ///< Of what each is made from. For a picture, only if incremental.
+  std::vector<Digest> machines;                   ///< Of what the machine adds to each.
   std::set<std::string> files_read;
   SharedScenes first_scenes;  ///< Those that the workers will start on. The rest are let go.
 };

@@ -23,6 +23,8 @@ class FrameWorker {
   /// Starts the renderer ahead of need. A failure waits until something is drawn, so that bad input is reported before
   /// it.
   void warm_up() noexcept;
+  /// The same, but it throws the failure.
+  void start() { renderer(); }
 
   /// How many threads share the work on each picture. That changes no pixel.
   void use_threads(int threads) { threads_.resize(threads); }

@@ -45,6 +45,7 @@ Production::Production(const Plan& plan, const RenderRequest& request, Survey su
       request_(request),
       encoding_(request.encoding),
       sources_(std::move(survey.sources)),
+      machines_(std::move(survey.machines)),
       shelf_(plan.batch(), std::move(survey.first_scenes), workers.max()),
       workers_(workers),
       findings_(findings),
@@ -99,7 +100,8 @@ const image::Bitmap& Production::picture_of(const Task& task, FrameWorker& worke
 Digest Production::recipe_of(std::int64_t file) const {
   const Task task = plan_.task(file);
   Hasher recipe;
-  recipe.add(sources_[static_cast<std::size_t>(task.subject)]).add(task.frame).add(task.slot.count);
+  const auto subject = static_cast<std::size_t>(task.subject);
+  recipe.add(sources_[subject]).add(machines_[subject]).add(task.frame).add(task.slot.count);
   if (image::is_animated(encoding_.format)) recipe.add(task.slot.seconds);
   if (task.slot.count > 1) recipe.add(plan_.frames_of(file).step).add(plan_.frames_of(file).count());
   return recipe.add(request_.digest_of_options()).digest();

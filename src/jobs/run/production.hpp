@@ -47,6 +47,7 @@ class Production {
   const RenderRequest& request_;
   image::EncodeOptions encoding_;
   std::vector<Digest> sources_;
+  std::vector<Digest> machines_;
   SceneShelf shelf_;
   Workers& workers_;
   Findings& findings_;

@@ -10,7 +10,7 @@ namespace offstage::jobs {
 Dispatcher::Dispatcher(Workers& workers) {
   const FrameWorker* warm = nullptr;
   workers.run_one([&](FrameWorker& worker) {
-    worker.driver();
+    worker.start();
     warm = &worker;
   });
   runner_ = std::thread([this, &workers, warm] {

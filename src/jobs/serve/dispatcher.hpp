@@ -14,13 +14,13 @@
 namespace offstage::jobs {
 
 /// Hands jobs to workers as they come. It prefers the same few workers, so that a light load keeps their caches warm
-/// and the others never start GL.
+/// and the others never start a renderer.
 class Dispatcher {
  public:
   /// Its argument stands for the one worker that it runs on.
   using Job = std::function<void(Workers& own)>;
 
-  /// Starts GL, and throws if there is none. It has the workers to itself while it lives.
+  /// Starts a renderer, and throws if it cannot. It has the workers to itself while it lives.
   explicit Dispatcher(Workers& workers);
   Dispatcher(const Dispatcher&) = delete;
   Dispatcher& operator=(const Dispatcher&) = delete;

@@ -99,7 +99,8 @@ class SheetMaker {
     recipe.add(page.grid.box.width).add(page.grid.box.height).add(page.grid.columns);
     for (const SheetCell& cell : page.cells) {
       const Tile label = labelled(cell, page.mixes_inputs);
-      recipe.add(source_of(cell)).add(cell.frame).add(label.name).add(label.note);
+      recipe.add(source_of(cell)).add(survey_.machines[static_cast<std::size_t>(cell.subject)]);
+      recipe.add(cell.frame).add(label.name).add(label.note);
     }
     return recipe.digest();
   }

@@ -84,7 +84,8 @@ void SceneReader::note_file(const assets::File& file) {
   if (const auto alpha = assets::load_alpha_file(library_, file.path); alpha.content) note_file(alpha.file);
 }
 
-void SceneReader::warn_of_picture(const assets::File& file, const image::Picture& picture) {
+void SceneReader::note_decoding(const assets::File& file, const image::Picture& picture) {
+  if (tracer() != nullptr) tracer_->current().libraries.merge(SystemLibraries(picture.libraries));
   for (Diagnostic& warning : assets::picture_warnings(file.path, picture.warnings)) {
     if (std::ranges::count(picture_warnings_, warning) == 0) picture_warnings_.push_back(std::move(warning));
   }
@@ -92,11 +93,11 @@ void SceneReader::warn_of_picture(const assets::File& file, const image::Picture
 
 void SceneReader::note_picture(const assets::Loaded<image::Picture>& picture) {
   note_file(picture.file);
-  warn_of_picture(picture.file, *picture.content);
+  note_decoding(picture.file, *picture.content);
 }
 
 void SceneReader::note_atlas(const assets::LoadedAtlas& atlas) {
-  warn_of_picture(atlas.files[1], *atlas.sheet);
+  note_decoding(atlas.files[1], *atlas.sheet);
   const std::ptrdiff_t earlier = tracer() != nullptr ? std::ssize(tracer_->current().files) : 0;
   for (const assets::File& file : atlas.files) note_file(file);
   if (tracer() == nullptr) return;

@@ -67,7 +67,7 @@ class SceneReader final : public spec::Reader {
   /// A node's object, or a `use` and each definition that it leads to. An earlier one's keys replace a later one's.
   using Layers = std::vector<const spec::Value*>;
 
-  void warn_of_picture(const assets::File& file, const image::Picture& picture);
+  void note_decoding(const assets::File& file, const image::Picture& picture);
   Layers follow_uses(const spec::Value& value);
   /// Gives the node its id, and what lies inside it their prefix.
   void name_node(const Layers& layers, Node& node);

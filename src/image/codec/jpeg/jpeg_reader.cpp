@@ -181,6 +181,11 @@ bool is_jpeg(ByteView file) { return as_text(file).starts_with("\xFF\xD8\xFF"); 
 
 PixelSize jpeg_size(ByteView file) { return JpegFile(file).size(); }
 
+std::string jpeg_library_version() {
+  constexpr int digits = LIBJPEG_TURBO_VERSION_NUMBER;
+  return fmt::format("{}.{}.{}", digits / 1'000'000, digits / 1'000 % 1'000, digits % 1'000);
+}
+
 StoredPicture read_jpeg(ByteView file) {
   return read_reduced_jpeg(file, [](PixelSize, Orientation) { return 1.0; }).picture;
 }
@@ -192,7 +197,9 @@ ReducedPicture read_reduced_jpeg(ByteView file, const ReductionChoice& choice) {
   picture.colors = {jpeg.profile(picture.warnings), exif_color_space(jpeg.exif())};
   const int reduction = jpeg_reduction(choice(size, picture.orientation));
   picture.bitmap = jpeg.pixels(reduction, picture.warnings);
+  picture.libraries.insert(SystemLibrary::libjpeg);
   if (jpeg.has_inks()) {
+    if (!picture.colors.profile.empty()) picture.libraries.insert(SystemLibrary::little_cms);
     convert_inks_to_srgb(picture.bitmap.pixels(), std::exchange(picture.colors, {}).profile, picture.warnings);
   }
   return {std::move(picture), size, reduction};

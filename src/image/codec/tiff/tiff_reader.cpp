@@ -288,6 +288,8 @@ StoredPicture read_tiff(ByteView file) {
   StoredPicture picture{StraightBitmap(tiff.size),
                         Orientation::numbered(opened.field<std::uint16_t>(TIFFTAG_ORIENTATION)),
                         {tiff_profile(opened), exif_color_space(file)}};
+  picture.libraries.insert(SystemLibrary::libtiff);
+  if (!picture.colors.profile.empty()) picture.libraries.insert(SystemLibrary::little_cms);
   if (tiff.colors > 0) {
     read_tiff_blocks(opened, tiff, picture);
   } else {

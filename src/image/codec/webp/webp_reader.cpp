@@ -78,7 +78,8 @@ StoredPicture read_webp(ByteView file) {
           .orientation = exif_orientation(chunk("EXIF")),
           .colors = {{profile.begin(), profile.end()}, exif_color_space(chunk("EXIF"))},
           .has_more_frames = frame.num_frames > 1,
-          .warnings = is_short ? Warnings{ends_early("WebP")} : Warnings{}};
+          .warnings = is_short ? Warnings{ends_early("WebP")} : Warnings{},
+          .libraries = {SystemLibrary::libwebp}};
 }
 
 }  // namespace offstage::image

@@ -1,4 +1,4 @@
-#include "gl/installed_driver.hpp"
+#include "base/installed_builds.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -7,14 +7,13 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <vector>
 
 #include "base/files.hpp"
 
-namespace offstage::gl {
+namespace offstage {
 namespace {
 
 /// Those of LD_LIBRARY_PATH and of the program's run path, then the system's.
@@ -31,7 +30,7 @@ std::vector<std::filesystem::path> library_folders() {
 }
 
 /// A library's first page holds its build ID. Its path and its times differ between copies of one build.
-bool add_library(Hasher& hasher, const std::vector<std::filesystem::path>& folders, const char* name) {
+void add_library(Hasher& hasher, const std::vector<std::filesystem::path>& folders, const char* name) {
   for (const std::filesystem::path& folder : folders) {
     const Descriptor file(open((folder / name).c_str(), O_RDONLY | O_CLOEXEC));
     std::array<std::uint8_t, 4'096> head{};
@@ -39,25 +38,17 @@ bool add_library(Hasher& hasher, const std::vector<std::filesystem::path>& folde
     if (!file.is_open() || fstat(file.number(), &status) != 0) continue;
     if (read(file.number(), head.data(), head.size()) <= 0) continue;
     hasher.add(status.st_size).add(Digest::of(head));
-    return true;
+    return;
   }
-  return false;
 }
 
 }  // namespace
 
-Digest installed_driver(Backend backend) {
+Digest installed_builds(std::span<const char* const> sonames) {
   const std::vector<std::filesystem::path> folders = library_folders();
   Hasher hasher;
-  bool has_egl = false;
-  if (backend != Backend::osmesa) {
-    for (const char* const name : {"libEGL_mesa.so.0", "libEGL_nvidia.so.0"}) {
-      if (add_library(hasher, folders, name)) has_egl = true;
-    }
-  }
-  if (!has_egl) add_library(hasher, folders, "libOSMesa.so.8");
-  const char* const chosen = std::getenv("GALLIUM_DRIVER");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-  return hasher.add(std::string_view(chosen != nullptr ? chosen : "")).digest();
+  for (const char* const name : sonames) add_library(hasher, folders, name);
+  return hasher.digest();
 }
 
-}  // namespace offstage::gl
+}  // namespace offstage

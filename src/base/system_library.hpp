@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+
+namespace offstage {
+
+/// Those whose version can change a pixel.
+enum class SystemLibrary : std::uint8_t { harfbuzz, pango, fribidi, libjpeg, libwebp, libtiff, little_cms };
+
+using SystemLibraries = std::set<SystemLibrary>;
+
+}  // namespace offstage
