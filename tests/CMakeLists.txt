@@ -32,9 +32,12 @@ function(offstage_test name)
   endif()
 endfunction()
 
-# The scenes' own settings forgive another driver, which may round by a level or two, and decide a rare pixel the other
-# way at a hard edge or a dither's step.
+# The goldens are the CPU's, and exact but for scenes with shaders. GL is held to them.
 offstage_add_golden_tests(scenes INPUTS ${PROJECT_SOURCE_DIR}/scenes FLAGS --strict)
+foreach(backend IN LISTS backends)
+  add_test(NAME scenes_through.${backend}
+    COMMAND offstage test ${PROJECT_SOURCE_DIR}/scenes --strict --backend ${backend} --max-delta 3 --max-ratio 0.005)
+endforeach()
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS CMakeLists.txt)
 list(REMOVE_ITEM suites ${CMAKE_CURRENT_LIST_FILE})
