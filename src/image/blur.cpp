@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <numbers>
 #include <utility>
 
@@ -20,10 +21,18 @@ constexpr double min_sigma = 0.2;
 constexpr double min_coarse_sigma = 1.6;
 /// Past this sigma the result no longer changes.
 constexpr double max_sigma = 1e8;
-/// The coarse grid's step, in sigmas. Its aliasing stays under a fifth of a level.
-constexpr double grid_step = 0.85;
-/// Where a Gaussian is cut, in its sigmas.
-constexpr double gaussian_reach = 3.2;
+
+/// Both are in sigmas.
+struct Precision {
+  double grid_step;
+  double reach;  ///< Where a Gaussian is cut.
+
+  friend bool operator==(const Precision&, const Precision&) = default;
+};
+
+/// Aliasing stays under a fifth of a level. Floats are held closer, as a shader may magnify their errors.
+template <class Pixel>
+constexpr Precision precision_for = std::same_as<Pixel, Rgba8> ? Precision{0.85, 3.2} : Precision{0.65, 4.2};
 
 /// A Gaussian sampled at whole numbers, from `first` to `last`.
 class SampledGaussian {
@@ -84,15 +93,15 @@ void add_gaussian(Weights& weights, const SampledGaussian& gaussian, int size, B
   }
 }
 
-void make_fine_blur(Weights& weights, int size, double sigma, BlurEdge edge) {
+void make_fine_blur(Weights& weights, int size, double sigma, BlurEdge edge, Precision precision) {
   weights.clear();
-  for (int i = 0; i < size; ++i) add_gaussian(weights, {i * 1.0, sigma, gaussian_reach * sigma + 0.5}, size, edge);
+  for (int i = 0; i < size; ++i) add_gaussian(weights, {i * 1.0, sigma, precision.reach * sigma + 0.5}, size, edge);
 }
 
-void make_coarse_blur(AxisFilter& filter, int size, double sigma, BlurEdge edge) {
+void make_coarse_blur(AxisFilter& filter, int size, double sigma, BlurEdge edge, Precision precision) {
   const double half = sigma / std::numbers::sqrt2;
-  const double reach = gaussian_reach * half;
-  const double step = grid_step * sigma;
+  const double reach = precision.reach * half;
+  const double step = precision.grid_step * sigma;
   // The grid is centred, so that a symmetric picture stays symmetric.
   const double middle = (size - 1) / 2.0;
   const int each_side = static_cast<int>(std::ceil((middle + reach) / step));
@@ -111,24 +120,25 @@ struct BlurRequest {
   PixelSize size;
   Vec2 sigma;
   BlurEdge edge = BlurEdge::transparent;
+  Precision precision{};
 
   friend bool operator==(const BlurRequest&, const BlurRequest&) = default;
 };
 
 void make_blur_filter(SeparableFilter& filter, const BlurRequest& request) {
-  const auto [size, sigma, edge] = request;
+  const auto [size, sigma, edge, precision] = request;
   if (sigma.x >= min_coarse_sigma) {
-    make_coarse_blur(filter.across, size.width, sigma.x, edge);
+    make_coarse_blur(filter.across, size.width, sigma.x, edge, precision);
   } else {
-    make_fine_blur(filter.across.first, size.width, sigma.x, edge);
+    make_fine_blur(filter.across.first, size.width, sigma.x, edge, precision);
     filter.across.second.clear();
   }
   if (sigma.y >= min_coarse_sigma) {
-    make_coarse_blur(filter.down, size.height, sigma.y, edge);
+    make_coarse_blur(filter.down, size.height, sigma.y, edge, precision);
   } else {
     // The blur goes second, so that each row is copied before it is overwritten.
     filter.down.first.make_identity(size.height);
-    make_fine_blur(filter.down.second, size.height, sigma.y, edge);
+    make_fine_blur(filter.down.second, size.height, sigma.y, edge, precision);
   }
 }
 
@@ -143,7 +153,7 @@ class Blurrer::State {
 
   template <class Pixel>
   void blur(Pixel* pixels, PixelSize size, Vec2 sigma, BlurEdge edge, ThreadPool* pool) {
-    const BlurRequest request{size, {usable_sigma(sigma.x), usable_sigma(sigma.y)}, edge};
+    const BlurRequest request{size, {usable_sigma(sigma.x), usable_sigma(sigma.y)}, edge, precision_for<Pixel>};
     if (size.empty() || std::max(request.sigma.x, request.sigma.y) < min_sigma) return;
     if (request != filter_made_for_) {
       filter_made_for_ = {};

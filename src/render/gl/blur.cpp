@@ -34,10 +34,12 @@ class AxisBlur {
     // Shrinking and enlarging have blurred it a little already.
     const double done = factor > 1 ? (factor * factor - 1) / 12 + factor * factor / 6 : 0;
     const double rest = std::sqrt(sigma * sigma - done) / factor;
+    const double reach = surface.texture->format() == Format::rgba8 ? 3.5 : 4.2;
     Shading weighted = reading(surface, {});
     weighted.features |= feature::gaussian;
     weighted.uniforms.values[0] = {static_cast<float>(axis.x), static_cast<float>(axis.y),
-                                   static_cast<float>(-0.5 / (rest * rest)), static_cast<float>(std::ceil(3.5 * rest))};
+                                   static_cast<float>(-0.5 / (rest * rest)),
+                                   static_cast<float>(std::ceil(reach * rest))};
     surface = filled(weighted, surface.area);
     return factor > 1 ? filled(reading(surface, Affine::scaling(scale)), area) : surface;
   }
