@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace offstage::raster {
 namespace {
@@ -17,6 +18,18 @@ constexpr double positions = 4;
 Vec2 snapped(Vec2 place) {
   const auto snap = [](double value) { return std::floor(value * positions + 0.5 + 1e-6) / positions; };
   return {snap(place.x), snap(place.y)};
+}
+
+/// Whether the contours enclose more between them than the mask covers, as a variable font's do.
+bool contours_overlap(const EdgeList& edges, std::span<const std::uint8_t> levels) {
+  const std::span<const EdgeList::Point> points = edges.points();
+  std::int64_t twice_enclosed = 0;
+  for (const EdgeList::Chain& chain : edges.chains()) {
+    for (std::uint32_t i = chain.first; i < chain.last; ++i)
+      twice_enclosed += std::int64_t{points[i].x + points[i + 1].x} * (points[i + 1].y - points[i].y);
+  }
+  const double enclosed = std::abs(static_cast<double>(twice_enclosed)) / 2 / EdgeList::one / EdgeList::one;
+  return enclosed > std::accumulate(levels.begin(), levels.end(), 0) / 255.0 * 1.002 + 0.05;
 }
 
 void add_group(std::uint8_t* sums, const std::uint8_t* levels) {
@@ -78,7 +91,27 @@ GlyphCache::Mask GlyphCache::rasterize(const GlyphRun::Glyph& glyph, const Affin
   const EdgeList edges = outliner_.edges(*glyph.outline, FillRule::nonzero, to_pixels, mask.area);
   scanner_.scan(edges, mask.area.width, {0, mask.area.height}, spans_);
   for (const Span& span : spans_.list) span.copy_to(&mask.levels[span.y * mask.stride + span.x]);
+  if (contours_overlap(edges, mask.levels)) oversample(glyph, to_pixels, mask);
   return mask;
+}
+
+/// Edges that lie on each other count twice, which shows as a blot. In smaller pixels the blot is smaller.
+void GlyphCache::oversample(const GlyphRun::Glyph& glyph, const Affine& to_pixels, Mask& mask) {
+  constexpr int times = 4;
+  const PixelRect fine{mask.area.x * times, mask.area.y * times, mask.area.width * times, mask.area.height * times};
+  const EdgeList edges =
+      outliner_.edges(*glyph.outline, FillRule::nonzero, Affine::scaling({times, times}) * to_pixels, fine);
+  std::vector<int> sums(static_cast<std::size_t>(mask.area.width));
+  for (int y = 0; y < mask.area.height; ++y) {
+    scanner_.scan(edges, fine.width, {y * times, (y + 1) * times}, spans_);
+    std::ranges::fill(sums, times * times / 2);
+    for (const Span& span : spans_.list) {
+      for (int i = 0; i < span.length; ++i)
+        sums[(span.x + i) / times] += span.levels != nullptr ? span.levels[i] : span.level;
+    }
+    std::ranges::transform(sums, &mask.levels[static_cast<std::size_t>(y) * mask.stride],
+                           [](int sum) { return static_cast<std::uint8_t>(sum / (times * times)); });
+  }
 }
 
 bool GlyphCache::is_full() const { return bytes_ > glyph_budget; }

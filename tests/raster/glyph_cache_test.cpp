@@ -45,6 +45,12 @@ TEST(GlyphCache, GlyphsThatTouchHaveNoSeamAndThoseThatOverlapNoMoreThanAll) {
   EXPECT_EQ(composed(cache, run, {}, {0, 0, 6, 1}), Bytes(6, 255));
 }
 
+TEST(GlyphCache, ContoursThatShareAnEdgeLeaveNoBlot) {
+  GlyphCache cache;
+  const GlyphRun run({{glyph_of("M0 0H3V1.5H0Z M1 0H4V1.5H1Z"), {}}}, {});
+  EXPECT_EQ(composed(cache, run, {}, {0, 0, 4, 2}), (Bytes{255, 255, 255, 255, 128, 128, 128, 128}));
+}
+
 TEST(GlyphCache, CoversAsTheOutlinesDoWhateverItHolds) {
   constexpr PixelRect area{4, -2, 90, 50};
   GlyphCache used;

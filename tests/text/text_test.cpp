@@ -75,7 +75,8 @@ TEST_F(TextTest, LettersHaveTheFontsOwnMeasures) {
   EXPECT_NEAR(drawn.area(), h_area / 256, 2);
   EXPECT_EQ(ink_of(drawn), (Rect{13, 25, 84, 119}));
   EXPECT_TRUE(drawn.has(12, 50, {0, 0, 0, 255 * (13 - h_bearing / 16)}));
-  EXPECT_TRUE(drawn.has(15, 118, {0, 0, 0, 255 * (ascent / 16 - 118)}));
+  // The baseline goes to the nearest quarter of a pixel.
+  EXPECT_TRUE(drawn.has(15, 118, {0, 0, 0, 255 * (std::round(ascent / 4) / 4 - 118)}));
   EXPECT_TRUE(drawn.matches(draw(R"("text": "H", "font_size": 2, "scale": 64)"), 1));
 }
 
