@@ -1,4 +1,5 @@
-"""Runs clang-tidy over each folder of src/ and tests/ that has a CMakeLists.txt as one translation unit. Run from the project's root.
+"""Runs clang-tidy over each folder of src/ and tests/ that has a CMakeLists.txt as one translation unit.
+Run from the project's root.
 
 Nearly all of clang-tidy's time goes on library headers, so a folder takes little longer than one of its files.
 The price is that names in anonymous namespaces must be unique within a folder.

@@ -25,6 +25,7 @@ std::string caseless(std::string_view string) {
   static const GLibFolding glib;
   using Owned = std::unique_ptr<gchar, void (*)(gpointer)>;
   // Unicode's canonical caseless match decomposes both before folding and after.
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is told the length.
   const Owned decomposed(glib.g_utf8_normalize(string.data(), std::ssize(string), G_NORMALIZE_NFD), glib.release);
   if (!decomposed) return lower_case(string);
   const Owned folded(glib.g_utf8_casefold(decomposed.get(), -1), glib.release);

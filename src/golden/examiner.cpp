@@ -42,6 +42,13 @@ Bytes png_of(const image::Bitmap& bitmap, jobs::FrameWorker& worker) {
   return {file.begin(), file.end()};
 }
 
+std::string driver_for(const scene::Scene& scene, jobs::FrameWorker& worker) {
+  if (!worker.draws_in_gl() && scene.shaders.empty()) return "";
+  const gl::Driver& driver = worker.driver();
+  return fmt::format("{}, {}, through {}{}", driver.renderer, driver.version, driver.backend,
+                     worker.draws_in_gl() ? "" : ", for shaders alone");
+}
+
 bool is_one_colour(const image::Bitmap& bitmap) {
   return std::ranges::adjacent_find(bitmap.pixels(), std::not_equal_to()) == bitmap.pixels().end();
 }
@@ -98,8 +105,7 @@ Record Examiner::record_of(const Test& test, const scene::Scene* scene, const im
   if (traced.digest != scene->digest) throw bad_input("it or one of its files changed during the run");
   // The scene round an emitter is the program's own, so its keys are no news to the user.
   if (subject.input->kind == jobs::InputKind::emitter) origin.keys = spec::Value::object();
-  return record_of_scene(subject.input->path, traced, origin, test.frame,
-                         worker.uses_gl_for(traced) ? &worker.driver() : nullptr, request_.view);
+  return record_of_scene(subject.input->path, traced, origin, test.frame, driver_for(traced, worker), request_.view);
 }
 
 void Examiner::examine(const Test& test, jobs::FrameWorker& worker, TestResult& result) {

@@ -89,8 +89,7 @@ TEST(Scenes, TheArtIsWhatItsScenesDraw) {
   for (const fs::directory_entry& entry : fs::directory_iterator(art)) {
     if (entry.path().extension() != ".json") continue;
     const fs::path name = entry.path().filename().replace_extension(".png");
-    const Outcome outcome =
-        program.run({"diff", art / "golden" / name, art / name, "--max-delta", "2", "--max-ratio", "0.0005"});
+    const Outcome outcome = program.run({"diff", art / "golden" / name, art / name});
     EXPECT_EQ(outcome.status, 0) << name << ": " << outcome.out << outcome.err;
   }
 }

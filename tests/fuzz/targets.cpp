@@ -66,7 +66,6 @@ void path(ByteView input) {
   const Path parsed = parse_path(as_text(input));
   parsed.bounds();
   constexpr int side = 16;
-  std::array<std::uint8_t, std::size_t{side} * side> mask{};
   test::mask_of(parsed, FillRule::evenodd, {}, {0, 0, side, side});
   const Pen pen{.width = 3, .cap = LineCap::round, .join = static_cast<LineJoin>(input.size() % 3)};
   test::mask_of(parsed, pen, {}, {0, 0, side, side});

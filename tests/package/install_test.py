@@ -81,9 +81,11 @@ class Installed(unittest.TestCase):
     def test_the_package_depends_on_each_library_that_is_opened_at_run_time(self) -> None:
         sources = "".join(path.read_text("utf-8") for path in PROJECT.glob("src/**/*.?pp"))
         opened = set(re.findall(r'"lib[^"]+\.so[^"]*",\s*"(?![^"]*\.so)([^"]+)"', sources))
-        declared = re.findall(r'RUNTIME_PACKAGE_DEPENDS "(.*)"', (BUILD / "CPackConfig.cmake").read_text("utf-8"))
+        declared = re.findall(r'RUNTIME_PACKAGE_(?:DEPENDS|RECOMMENDS) "(.*)"',
+                              (BUILD / "CPackConfig.cmake").read_text("utf-8"))
         self.assertIn("libharfbuzz0b", opened)
-        self.assertLessEqual(opened, set(declared[0].split(", ")))
+        self.assertLessEqual(opened, set(", ".join(declared).split(", ")))
+        self.assertNotIn("mesa", declared[0])
 
     def test_the_man_page_is_clean_and_has_all_of_the_help(self) -> None:
         page = self.prefix / "share/man/man1/offstage.1.gz"

@@ -248,7 +248,8 @@ TEST_F(Shaders, AProgramIsCompiledOnceUnderAnyName) {
       {"type": "shader", "file": "copy.frag"}, {"type": "shader", "file": "fx.frag", "defines": {"uv": "p"}}]})");
   // A thread has one renderer at a time.
   std::jthread([&] {
-    render::Renderer renderer({});
+    ThreadPool alone;
+    render::Renderer renderer({.uses_gl = true}, alone);
     for (int round = 0; round < 2; ++round) {
       for (const auto& code : scene.shaders) renderer.compile(*code);
     }
@@ -264,7 +265,8 @@ TEST_F(Shaders, ProgramsThatNoRecentFrameUsedAreLetGo) {
     passes += fmt::format(R"({{"type": "shader", "file": "fx.frag", "defines": {{"uv": "p{}"}}}},)", i);
   const scene::Scene scene = load(fmt::format(R"({{"size": [1, 1], "passes": [{}]}})", passes));
   std::jthread([&] {
-    render::Renderer renderer({});
+    ThreadPool alone;
+    render::Renderer renderer({.uses_gl = true}, alone);
     image::Bitmap picture;
     const auto draw_frame = [&](std::span<const std::shared_ptr<const draw::ShaderCode>> codes) {
       const std::int64_t before = renderer.counts().programs;

@@ -43,7 +43,8 @@ class Maker(random.Random):
         stops = [[0, self.color()], [1, self.color()]]
         return self.choice([self.moving(self.color(), self.color()),
                             {"type": "linear", "from": [0, 0], "to": self.point(5), "stops": stops},
-                            {"type": "radial", "center": self.point(0, 9), "radius": 20, "stops": stops}])
+                            {"type": "radial", "center": self.point(0, 9), "radius": 20, "stops": stops},
+                            {"type": "conic", "angle": self.number(0, 360), "stops": stops}])
 
     def style(self) -> Json:
         stroke = {"color": self.paint(), "width": self.number(0.5, 4), **self.some(0.3, dash=[3, 2], cap="round")}
@@ -57,7 +58,9 @@ class Maker(random.Random):
         kinds: dict[str, Json] = dict(
             blur={"sigma": self.moving(self.number(0, 2), self.number(2, 9))},
             uv={"speed": self.point(-1, 1), "wave": {"amplitude": 2, "length": 9, "speed": 1}},
-            shadow={"offset": self.point(-3, 3), "sigma": self.number(0, 3)},
+            shadow={"offset": self.point(-3, 3), "sigma": self.number(0, 3),
+                    **self.some(0.3, spread=self.number(-1, 3), inner=True)},
+            perspective={"rotate_x": self.moving(-30, 40), "rotate_y": self.number(-50, 50), "distance": 90},
             color={"saturation": self.moving(0, 2)},
             shader={"file": "wave.frag", "reach": 2, "uniforms": {"k": self.moving(0.02, 0.1)}})
         if follows_time:
@@ -69,7 +72,7 @@ class Maker(random.Random):
         corners = [{"position": [x * 25, y * 20], "uv": [x, y], "color": self.color()} for y in (0, 1) for x in (0, 1)]
         return self.one_of(
             group={"size": size, **self.some(0.5, layout={"direction": "row", "gap": 2})},
-            rect={"size": self.moving(size, self.point(30)), "radius": self.choice([0, 4]), **style},
+            rect={"size": self.moving(size, self.point(30)), "radius": self.choice([0, 4, [1, 6, 0, 3]]), **style},
             ellipse={"size": size, **style},
             circle={"radius": self.moving(3, 14), **style},
             path={"d": "M0 0 Q30 -9 20 20 A9 6 0 1 0 2 14 Z", **style},
@@ -87,7 +90,7 @@ class Maker(random.Random):
             **({"use": {"def": "part"}} if self.defs else {}))
 
     def node(self, depth: int) -> Json:
-        blend = self.choice(["add", "multiply", "screen", "erase", "replace",
+        blend = self.choice(["add", "multiply", "screen", "erase", "replace", "overlay", "hue",
                              {"src": self.choice(FACTORS), "dst": self.choice(FACTORS)}])
         action: Json = self.choice([{"type": "move", "by": self.point(-20, 20)}, {"type": "blink", "times": 2},
                                     {"type": "jump", "by": [9, 0], "height": 9, "jumps": 2}])

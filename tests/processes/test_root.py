@@ -126,7 +126,8 @@ class Projects(Case):
         self.link("link.png", "../there/private.png")
         self.write("atlas.json", atlas_of("../there/private.png"))
         self.write("t.csv", "file\nlink.png\n")
-        for line in "check card.json --data t.csv", "check card.json --set file=../there/private.png", "check atlas.json":
+        for line in ("check card.json --data t.csv", "check card.json --set file=../there/private.png",
+                     "check atlas.json"):
             self.fail_with(line, "outside the project", "--root")
             self.succeed(line + " --root . --root ../there")
             self.succeed(line + " --root /")

@@ -265,14 +265,13 @@ class Recorder {
 }  // namespace
 
 Record record_of_scene(const fs::path& input, const scene::Scene& scene, const Origin& origin, std::int64_t frame,
-                       const gl::Driver* driver, const scene::View& view) {
+                       std::string driver, const scene::View& view) {
   Record record = Recorder(input, scene, frame, view).record(origin);
   record.program = version;
   SystemLibraries libraries;
   gather_libraries(origin, libraries);
   record.libraries = jobs::versions_of(libraries);
-  if (driver != nullptr)
-    record.driver = fmt::format("{}, {}, through {}", driver->renderer, driver->version, driver->backend);
+  record.driver = std::move(driver);
   return record;
 }
 

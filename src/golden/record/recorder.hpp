@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
-#include "gl/choice.hpp"
 #include "golden/record/record.hpp"
 #include "jobs/inputs/batch.hpp"
 #include "scene/origin.hpp"
@@ -12,9 +12,9 @@
 
 namespace offstage::golden {
 
-/// Of one frame of the scene in the file at `input`.
+/// Of one frame of the scene in the file at `input`. `driver` is empty if GL did not run.
 Record record_of_scene(const std::filesystem::path& input, const scene::Scene& scene, const scene::Origin& origin,
-                       std::int64_t frame, const gl::Driver* driver, const scene::View& view = {});
+                       std::int64_t frame, std::string driver, const scene::View& view = {});
 
 /// Of an atlas's frame, whose pixels these are.
 Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels);

@@ -42,8 +42,7 @@ class FrameWorker {
   image::Encoder& encoder() { return encoder_; }
   /// Null unless the run is measured.
   Stats* stats() const { return stats_; }
-  /// Whether GL has a part in the scene's pixels.
-  bool uses_gl_for(const scene::Scene& scene) const { return choice_.uses_gl || !scene.shaders.empty(); }
+  bool draws_in_gl() const { return choice_.uses_gl; }
   /// It starts GL.
   const gl::Driver& driver() { return renderer().driver(); }
   const TextureStore::Counts& texture_counts() { return textures().counts(); }

@@ -133,7 +133,7 @@ HWY_INLINE Colors load_colors(const image::Rgba8* from) { return colors_of(load(
 HWY_INLINE void store_colors(const Colors& colors, image::Rgba8* to) { store(pixels_of(colors), to); }
 
 HWY_INLINE Colors load_colors(const Float4* from) {
-  Colors colors;
+  Colors colors = all(Float4{});
   hn::LoadInterleaved4(FloatTag(), from->data(), colors.red, colors.green, colors.blue, colors.alpha);
   return colors;
 }

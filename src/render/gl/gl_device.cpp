@@ -111,7 +111,7 @@ class GlDevice final : public Device {
   void compile(const draw::ShaderCode& code) override { shaders_.get(code); }
 
   void run_shader(const Surface& target, const ShaderCall& call) override {
-    batch_.flush();
+    clear(target, {});  // For the pixels that it discards.
     shaders_.draw(target, call);
   }
 
@@ -122,15 +122,19 @@ class GlDevice final : public Device {
     gl::check_errors(context_, "while drawing");
   }
 
+  void clear(const Surface& target, const Float4& color) {
+    batch_.flush();
+    GlTexture::of(*target.texture).attach(GL_DRAW_FRAMEBUFFER);
+    gl_.ClearBufferfv(GL_COLOR, 0, color.data());
+  }
+
   /// A clear, or a large copy of texels, has no shader to compile or run.
   bool try_without_shader(const Surface& target, const DrawCommand& command) {
     const Coverage& coverage = command.coverage;
     if (command.blend != Blend::replace() || !coverage.is_whole() || coverage.cut) return false;
     const PixelRect to = target.texels(coverage.area);
     if (const auto* solid = std::get_if<Solid>(&command.shade); solid != nullptr && coverage.area == target.viewport) {
-      batch_.flush();
-      GlTexture::of(*target.texture).attach(GL_DRAW_FRAMEBUFFER);
-      gl_.ClearBufferfv(GL_COLOR, 0, solid->color.data());
+      clear(target, solid->color);
       return true;
     }
     const auto* const source = std::get_if<Sampled>(&command.shade);
