@@ -20,6 +20,27 @@ TEST_F(Shadows, ABoxSpreadsWithSquareCornersAndShrinks) {
             "RRRR.... RRRR.BB. RRRR.BB. RRRR....");
 }
 
+TEST_F(Shadows, ACircleSpreadsIntoACircle) {
+  for (const double spread : {-5.0, 0.5, 2.5, 6.0, 9.0, 10.0, 13.0, 20.0}) {
+    // The content lies outside the picture, which shows only its shadow.
+    const std::string keys = shadow(fmt::format(R"("spread": {}, "offset": [70, 0])", spread));
+    const Drawing disc =
+        drawn(80, 80, node("circle", R"("position": [-30, 40], "radius": 16, "fill": "red", )" + keys));
+    // Each 24th of the turn has the area of a sector of the wider circle.
+    std::array<double, 24> sectors{};
+    constexpr int parts = 4;
+    for (int y = 0; y < 80 * parts; ++y) {
+      for (int x = 0; x < 80 * parts; ++x) {
+        const Vec2 point = Vec2{x + 0.5, y + 0.5} / parts - Vec2{40, 40};
+        const double turns = std::atan2(point.y, point.x) / (2 * std::numbers::pi) + 1.01;
+        sectors.at(static_cast<std::size_t>(turns * 24) % 24) +=
+            disc.at(x / parts, y / parts)[3] / 255 / (parts * parts);
+      }
+    }
+    for (const double area : sectors) ASSERT_NEAR(std::sqrt(24 * area / std::numbers::pi), 16 + spread, 0.5) << spread;
+  }
+}
+
 TEST_F(Shadows, SpreadComesBeforeTheBlurAndScalesWithTheNode) {
   const std::string box = rect(4, 4, "blue", R"("position": [26, 26], "scale": 2, )" + shadow(R"("spread": 4)", 1.5));
   EXPECT_TRUE(drawn(60, 60, box)
