@@ -61,7 +61,8 @@ RIGHT = [
         gradient('"type": "conic", "angle": 10, "center": ' + keyed('["50%", 1]'))]),
     *(box('"radius": ' + radius) for radius in [
         '"50%"', '[1, 0, "10%", "{{n}}"]', keyed("[1, 2, 3, 4]"), keyed('"5%"'), '[%s, 0, 0, 0]' % keyed("1")]),
-    circle('"stroke": {"color": "red", "dash": [1], "dash_offset": -1, "miter_limit": 9, "trim": [0, %s]}' % keyed("1")),
+    circle('"stroke": {"color": "red", "dash": [1], "dash_offset": -1}'),
+    circle('"stroke": {"color": "red", "miter_limit": 9, "trim": [0, %s]}' % keyed("1")),
     group('"blend": "color_dodge", "passes": [{"type": "perspective", "rotate_x": -10, "distance": 50}]'),
     group('"passes": [{"type": "shadow", "spread": -2, "inner": true}]'),
     *(group(keys) for keys in [
