@@ -1,0 +1,1 @@
+vec4 effect(vec2 uv) { return source(uv).bgra; }
