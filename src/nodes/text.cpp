@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 
 #include "base/spelling.hpp"
 #include "base/unicode.hpp"
@@ -75,6 +76,15 @@ struct TextNode final : scene::Content {
   std::shared_ptr<text::Typesetter> typesetter;
   std::string name;  ///< For messages.
   bool is_from_variable = false;
+
+  /// The block that was last painted, of a text that time does not change. A scene may have more of them than the
+  /// typesetter keeps.
+  struct Painted {
+    std::mutex mutex;
+    text::Frame frame;
+    std::shared_ptr<const text::Block> block;
+  };
+  mutable Painted painted;
 
   static const spec::FieldTable<TextNode>& table() {
     using spec::field;
@@ -214,11 +224,20 @@ struct TextNode final : scene::Content {
   }
 
   std::shared_ptr<const text::Block> set(const Instant& when, const text::Frame& frame) const {
+    if (const std::lock_guard lock(painted.mutex); painted.block && painted.frame == frame) return painted.block;
     try {
       return typesetter->set(text_at(when), frame);
     } catch (const Error& error) {
       throw named(error);
     }
+  }
+
+  void remember(const text::Frame& frame, const std::shared_ptr<const text::Block>& block) const {
+    if ((line_height && !line_height->is_constant()) || !std::ranges::all_of(spans, &StyledSpan::is_set_alike_always))
+      return;
+    const std::lock_guard lock(painted.mutex);
+    painted.frame = frame;
+    painted.block = block;
   }
 
   scene::Box box(const scene::Room& room) const override {
@@ -259,6 +278,7 @@ struct TextNode final : scene::Content {
     // Outlines are made in local space, where a gradient's points are.
     frame.y_is_up = painter.upright({}).determinant() < 0;
     const auto block = set(painter.when(), frame);
+    remember(frame, block);
     for (const text::Block::Shape& shape : block->shapes) {
       if (const auto& stroke = spans[shape.span].style().stroke) {
         stroke->paint(painter, typesetter->silhouette_of(*shape.glyphs));

@@ -69,6 +69,9 @@ class StyledSpan {
     return has_color_ ? style_.color.at(placement) : Color::white();
   }
   text::Span at(const Instant& when) const;
+  bool is_set_alike_always() const {
+    return has_one_look() && style_.font_size.is_constant() && style_.letter_spacing.is_constant();
+  }
 
  private:
   bool has_one_look() const { return style_.weight.number.is_constant() && style_.italic.is_constant(); }

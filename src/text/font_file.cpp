@@ -10,6 +10,7 @@
 #include "base/memory.hpp"
 #include "text/dejavu.hpp"
 #include "text/font_style.hpp"
+#include "text/harfbuzz.hpp"
 #include "text/open_type_face.hpp"
 
 namespace offstage::text {
@@ -126,5 +127,7 @@ Fonts read_built_in_fonts() {
   }
   return fonts;
 }
+
+void open_shaper() { harfbuzz(); }
 
 }  // namespace offstage::text

@@ -41,6 +41,8 @@ struct Frame {
   bool y_is_up = false;   ///< The box's origin is its bottom-left corner.
 
   double wrap_width() const { return width.value_or(widest); }
+
+  friend bool operator==(const Frame&, const Frame&) = default;
 };
 
 }  // namespace offstage::text

@@ -39,7 +39,7 @@ TEST(OrderedSink, WritesInOrderAndHoldsBackThoseAhead) {
   const auto failure = Workers({}, 8).run(250, [&](FrameWorker&, std::int64_t index) {
     if (!sink.wait_for_room(index)) return;
     EXPECT_LT(index, written + window);
-    sink.put(index, {static_cast<std::uint8_t>(index)});
+    sink.put(index, Bytes{static_cast<std::uint8_t>(index)});
   });
   EXPECT_TRUE(failure);
   EXPECT_EQ(written, 201);

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "image/alpha.hpp"
 #include "jobs/plan/dry_run.hpp"
 #include "scene/evaluate/blame.hpp"
 
@@ -69,7 +70,12 @@ const image::Bitmap& FrameWorker::paint(const scene::Scene& scene, std::int64_t 
 
 ByteView FrameWorker::encode(const image::Bitmap& bitmap, image::EncodeOptions options) {
   options.pool = &threads_;
-  return Stats::timed(stats_, Stats::Stage::encode, [&] { return encoder_.encode(bitmap, options); });
+  return Stats::timed(stats_, Stats::Stage::encode, [&]() -> ByteView {
+    const std::span<const image::Rgba8> pixels = bitmap.pixels();
+    if (options.format == image::Format::rgba && image::is_opaque(pixels))
+      return {reinterpret_cast<const std::uint8_t*>(pixels.data()), pixels.size_bytes()};
+    return encoder_.encode(bitmap, options);
+  });
 }
 
 }  // namespace offstage::jobs

@@ -37,7 +37,7 @@ class FrameWorker {
   /// Fails with the errors of all that do not compile. With none, it starts no GL.
   void compile(const draw::ShaderCodes& shaders);
 
-  /// The result is valid until the next use of the encoder.
+  /// The result is valid until the next use of the encoder, and no longer than the bitmap.
   ByteView encode(const image::Bitmap& bitmap, image::EncodeOptions options);
   image::Encoder& encoder() { return encoder_; }
   /// Null unless the run is measured.

@@ -27,7 +27,7 @@ void MovieMaker::add(std::int64_t index, bool is_opaque, FrameWorker& worker, co
       const image::FrameInMovie movie{near.before.get(), near.frame.get(), near.after.get(), near.slot, is_opaque};
       const ByteView piece = encoding([&] { return worker.encoder().encode_frame(movie, options_); });
       const Stats::Timer writing(worker.stats(), Stats::Stage::write);
-      sink_.put(ready, {piece.begin(), piece.end()});
+      sink_.put(ready, piece);
     }
   } catch (...) {
     sink_.give_up_from(lost_from);

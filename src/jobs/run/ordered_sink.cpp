@@ -10,12 +10,23 @@ bool OrderedSink::wait_for_room(std::int64_t index) {
   return index < end_;
 }
 
-void OrderedSink::put(std::int64_t index, Bytes piece) {
+void OrderedSink::put(std::int64_t index, ByteView piece) {
   const std::lock_guard lock(mutex_);
   moved_.notify_all();  // They wake once the lock is free, whether or not writing throws.
   try {
-    early_.emplace(index, std::move(piece));
-    for (; next_ < end_ && early_.contains(next_); ++next_) write_(next_, early_.extract(next_).mapped());
+    if (index != next_) {
+      Bytes& copy = early_[index];
+      if (!spare_.empty()) {
+        copy = std::move(spare_.back());
+        spare_.pop_back();
+      }
+      copy.assign(piece.begin(), piece.end());
+      return;
+    }
+    if (next_ >= end_) return;
+    write_(next_, piece);
+    for (++next_; next_ < end_ && early_.contains(next_); ++next_)
+      write_(next_, spare_.emplace_back(std::move(early_.extract(next_).mapped())));
   } catch (...) {
     end_ = next_;
     throw;

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "base/bytes.hpp"
 
@@ -24,8 +25,9 @@ class OrderedSink {
   /// Call it before making a piece. False if the piece is no longer wanted.
   bool wait_for_room(std::int64_t index);
 
-  /// Writes what is now in order. If that throws, no more pieces are wanted.
-  void put(std::int64_t index, Bytes piece);
+  /// Writes what is now in order, and keeps a copy of a piece that is early.
+  /// If that throws, no more pieces are wanted.
+  void put(std::int64_t index, ByteView piece);
 
   /// Says that a piece will never come, which frees those who wait with later ones.
   void give_up_from(std::int64_t index);
@@ -37,6 +39,7 @@ class OrderedSink {
   std::mutex mutex_;  ///< Guards what follows.
   std::condition_variable moved_;
   std::map<std::int64_t, Bytes> early_;
+  std::vector<Bytes> spare_;
   std::int64_t next_ = 0;
   std::int64_t end_ = std::numeric_limits<std::int64_t>::max();
 };

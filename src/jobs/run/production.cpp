@@ -187,13 +187,12 @@ void Production::stream_stills(const Schedule& schedule) {
   });
   // A picture that fails is an empty piece, or ends the stream after those before it.
   std::vector<char> ended_stream(sizes.size());
-  const auto piece_of = [&](FrameWorker& worker, std::int64_t index) -> Bytes {
+  const auto piece_of = [&](FrameWorker& worker, std::int64_t index,
+                            std::shared_ptr<const image::Picture>& still) -> ByteView {
     try {
-      std::shared_ptr<const image::Picture> still;
       const image::Bitmap& picture = picture_of(schedule[index], worker, still);
       sizes[static_cast<std::size_t>(index)] = picture.size();
-      const ByteView content = worker.encode(picture, encoding_);
-      return {content.begin(), content.end()};
+      return worker.encode(picture, encoding_);
     } catch (...) {
       const Error error = current_error();
       if (goes_on_after(error)) {
@@ -206,7 +205,8 @@ void Production::stream_stills(const Schedule& schedule) {
     }
   };
   const auto failure = workers_.run(schedule.size(), [&](FrameWorker& worker, std::int64_t index) {
-    if (sink.wait_for_room(index)) sink.put(index, piece_of(worker, index));
+    std::shared_ptr<const image::Picture> still;
+    if (sink.wait_for_room(index)) sink.put(index, piece_of(worker, index, still));
   });
   if (!failure) return;
   // Any worker may be the one that writes a piece.
