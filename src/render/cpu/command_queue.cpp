@@ -22,11 +22,22 @@ constexpr int outlines_in_part = 16;
 
 }  // namespace
 
+/// Such as a clear, under a picture that fills the frame. An outline stays, as it may be past a limit.
+bool CommandQueue::hides_what_waits(const DrawCommand& command) const {
+  const Coverage& coverage = command.coverage;
+  return coverage.area == target_.viewport && command.blend == draw::Blend::replace() && coverage.is_whole() &&
+         !coverage.cut && outlines_.empty();
+}
+
 void CommandQueue::add(const Surface& target, DrawCommand&& command) {
   if (target.texture != target_.texture || entries_.size() == max_entries || parts_ > max_parts || glyphs_.is_full()) {
     flush();
     glyphs_.trim();
     target_ = target;
+  }
+  if (hides_what_waits(command)) {
+    entries_.clear();
+    pixels_ = 0;
   }
   Entry& entry = entries_.emplace_back(std::move(command));
   const Coverage& coverage = entry.command.coverage;

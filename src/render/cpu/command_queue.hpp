@@ -29,6 +29,7 @@ class CommandQueue {
     std::vector<RampSegment> segments;
   };
 
+  bool hides_what_waits(const DrawCommand& command) const;
   void find_edges(int threads);
   void draw_band(const std::vector<std::uint32_t>& band, raster::Rows rows, Rasterizer& rasterizer) const;
 

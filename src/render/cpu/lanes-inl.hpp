@@ -26,6 +26,8 @@ HWY_INLINE Ints all_ints(int value) { return hn::Set(IntTag(), value); }
 HWY_INLINE Halves all_halves(int value) { return hn::Set(HalfTag(), static_cast<std::uint16_t>(value)); }
 HWY_INLINE Floats load(const float* from) { return hn::LoadU(FloatTag(), from); }
 HWY_INLINE void store(Floats values, float* to) { hn::StoreU(values, FloatTag(), to); }
+HWY_INLINE Ints load(const std::int32_t* from) { return hn::LoadU(IntTag(), from); }
+HWY_INLINE void store(Ints values, std::int32_t* to) { hn::StoreU(values, IntTag(), to); }
 HWY_INLINE Pixels load(const image::Rgba8* from) {
   return hn::BitCast(PixelTag(), hn::LoadU(hn::Repartition<std::uint8_t, PixelTag>(), &from->red));
 }

@@ -16,6 +16,20 @@ struct Taps {
   Ints share;  ///< The second's, in 256ths.
 };
 
+/// A vector's worth of lookups between four texels.
+struct Lookup {
+  template <class Lane>
+  using Lanes = std::array<Lane, lanes>;
+
+  Lanes<std::int32_t> upper;  ///< The offset of the left texel in each row.
+  Lanes<std::int32_t> lower;
+  Lanes<std::int32_t> to_right;
+  Lanes<std::int32_t> right_share;  ///< In 256ths.
+  Lanes<std::int32_t> lower_share;
+  Lanes<std::int32_t> inside;  ///< In 65,535ths. Only where all beyond the region is transparent.
+  bool are_pairs;              ///< Whether each right texel follows its left.
+};
+
 /// Two neighbouring texels from each of a vector's worth of offsets. Plain loads are quicker than a gather.
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> load_pairs(Tag d, const image::Rgba8* texels, const std::int32_t* offsets) {
@@ -61,8 +75,10 @@ class Sampler {
     if (is_nearest_) {
       for (int i = 0; i < count; i += lanes) store(self.nearest(load(&places.u[i]), load(&places.v[i])), out + i);
     } else if (spread_u_ == 0 && spread_v_ == 0) {
-      for (int i = 0; i < count; i += lanes)
-        store(nearest_bytes(self.linear(load(&places.u[i]), load(&places.v[i]))), out + i);
+      // In one loop, each vector would wait for its own long chain of arithmetic and loads.
+      std::array<Lookup, chunk / lanes> lookups;
+      for (int i = 0; i < count; i += lanes) self.prepare(load(&places.u[i]), load(&places.v[i]), lookups[i / lanes]);
+      for (int i = 0; i < count; i += lanes) store(nearest_bytes(self.linear(lookups[i / lanes])), out + i);
     } else {
       for (int i = 0; i < count; i += lanes)
         store(nearest_bytes(self.spread(load(&places.u[i]), load(&places.v[i]))), out + i);
@@ -103,6 +119,8 @@ class Sampler {
   }
 
   HWY_INLINE Ints nearest_at(Floats place, int side) const {
+    // A lookup on the line between two texels takes the later one, in a mirrored tile too.
+    if (wrap_ == draw::Wrap::mirror) place = hn::Floor(place + all(0.5F / steps)) + all(0.5F);
     const Ints texel = hn::ShiftRight<8>(step_at(place, side));
     return hn::IfThenElse(texel == all_ints(side), all_ints(wrap_ == draw::Wrap::repeat ? 0 : side - 1), texel);
   }
@@ -144,24 +162,33 @@ class Sampler {
     return hn::IfThenElseZero(hn::RebindMask(PixelTag(), share_inside(u, v) > all(0)), texels);
   }
 
+  HWY_INLINE void prepare(Floats u, Floats v, Lookup& lookup) const {
+    const Taps across = taps_at<true>(u, size_.width);
+    const Taps down = taps_at<false>(v, size_.height);
+    store(down.first * all_ints(stride_) + across.first, lookup.upper.data());
+    store(down.second * all_ints(stride_) + across.first, lookup.lower.data());
+    store(across.second - across.first, lookup.to_right.data());
+    store(across.share, lookup.right_share.data());
+    store(down.share, lookup.lower_share.data());
+    lookup.are_pairs =
+        wrap_ == draw::Wrap::repeat ? hn::AllTrue(IntTag(), across.second > across.first) : size_.width > 1;
+    if (wrap_ == draw::Wrap::transparent) store(rounded(share_inside(u, v) * all(65'535)), lookup.inside.data());
+  }
+
   /// In 256ths of a level.
-  HWY_INLINE Wide along_row(Ints row, const Taps& across, bool are_pairs) const {
-    const Ints start = row * all_ints(stride_);
+  HWY_INLINE Wide along_row(const std::int32_t* offsets, const Lookup& lookup) const {
     Pixels left;
     Pixels right;
-    if (are_pairs) {
-      alignas(32) std::array<std::int32_t, lanes> offsets;
-      hn::Store(start + across.first, IntTag(), offsets.data());
-      asm("" : "+m"(offsets));  // Otherwise the compiler picks each out of the vector, which is slower.
-      const Pixels low = load_pairs(PixelTag(), bytes_, offsets.data());
-      const Pixels high = load_pairs(PixelTag(), bytes_, offsets.data() + lanes / 2);
+    if (lookup.are_pairs) {
+      const Pixels low = load_pairs(PixelTag(), bytes_, offsets);
+      const Pixels high = load_pairs(PixelTag(), bytes_, offsets + lanes / 2);
       left = hn::ConcatEven(PixelTag(), high, low);
       right = hn::ConcatOdd(PixelTag(), high, low);
     } else {
-      left = gather(start + across.first);
-      right = gather(start + across.second);
+      left = gather(load(offsets));
+      right = gather(load(offsets) + load(lookup.to_right.data()));
     }
-    const Halves right_share = twice(across.share);
+    const Halves right_share = twice(load(lookup.right_share.data()));
     const Halves left_share = all_halves(steps) - right_share;
     const Wide a = widened(left);
     const Wide b = widened(right);
@@ -169,27 +196,25 @@ class Sampler {
             a.green_alpha * left_share + b.green_alpha * right_share};
   }
 
-  HWY_INLINE Wide linear(Floats u, Floats v) const {
-    const Taps across = taps_at<true>(u, size_.width);
-    const Taps down = taps_at<false>(v, size_.height);
-    const bool are_pairs =
-        wrap_ == draw::Wrap::repeat ? hn::AllTrue(IntTag(), across.second > across.first) : size_.width > 1;
-    const Wide upper = along_row(down.first, across, are_pairs);
-    const Wide lower = along_row(down.second, across, are_pairs);
-    const Halves lower_share = hn::ShiftLeft<8>(twice(down.share));
+  HWY_INLINE Wide linear(const Lookup& lookup) const {
+    const Wide upper = along_row(lookup.upper.data(), lookup);
+    const Wide lower = along_row(lookup.lower.data(), lookup);
+    const Halves lower_share = hn::ShiftLeft<8>(twice(load(lookup.lower_share.data())));
     const auto between = [&](Halves from, Halves to)
                              HWY_ATTR { return from - hn::MulHigh(from, lower_share) + hn::MulHigh(to, lower_share); };
     const Wide mixed{between(upper.red_blue, lower.red_blue), between(upper.green_alpha, lower.green_alpha)};
     if (wrap_ != draw::Wrap::transparent) return mixed;
-    const Halves inside = twice(rounded(share_inside(u, v) * all(65'535)));
+    const Halves inside = twice(load(lookup.inside.data()));
     return {hn::MulHigh(mixed.red_blue, inside), hn::MulHigh(mixed.green_alpha, inside)};
   }
 
   HWY_INLINE Wide spread(Floats u, Floats v) const {
     Wide sum{all_halves(2), all_halves(2)};
-    for (int tap = 0; tap < 4; ++tap) {
-      const Wide one =
-          linear(u + all(tap % 2 == 0 ? -spread_u_ : spread_u_), v + all(tap < 2 ? -spread_v_ : spread_v_));
+    std::array<Lookup, 4> lookups;
+    for (std::size_t tap = 0; tap < lookups.size(); ++tap)
+      prepare(u + all(tap % 2 == 0 ? -spread_u_ : spread_u_), v + all(tap < 2 ? -spread_v_ : spread_v_), lookups[tap]);
+    for (const Lookup& lookup : lookups) {
+      const Wide one = linear(lookup);
       sum = {sum.red_blue + hn::ShiftRight<2>(one.red_blue), sum.green_alpha + hn::ShiftRight<2>(one.green_alpha)};
     }
     return sum;
