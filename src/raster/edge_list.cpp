@@ -8,13 +8,13 @@
 
 namespace offstage::raster {
 
-EdgeList::EdgeList(const Polygons& polygons, FillRule rule) : rule_(rule) {
+EdgeList::EdgeList(const Polygons& polygons, FillRule rule, bool may_tangle) : rule_(rule), may_tangle_(may_tangle) {
   constexpr std::uint32_t chain_edges = 16;
   const Rect& mask = polygons.window();
   const auto fixed = [&](Vec2 point) {
     const auto rounded = [](double value, double side) {
-      return static_cast<std::int32_t>(std::min(std::max(0.0, value), side) * one +
-                                       0.5);  // NOLINT(bugprone-incorrect-roundings)
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative.
+      return static_cast<std::int32_t>(std::min(std::max(0.0, value), side) * one + 0.5);
     };
     return Point{rounded(point.x, mask.right), rounded(point.y, mask.bottom)};
   };

@@ -28,18 +28,30 @@ class EdgeList {
     std::int32_t bottom;
   };
 
+  static constexpr int slope_bits = 28;
+  static std::int64_t slope_of(Point upper, Point lower) {
+    return static_cast<std::int64_t>(static_cast<double>(lower.x - upper.x) / (lower.y - upper.y) * (1 << slope_bits));
+  }
+  static std::int32_t x_along(Point upper, std::int64_t slope, std::int32_t y) {
+    return upper.x + static_cast<std::int32_t>((slope * (y - upper.y) + (1 << (slope_bits - 1))) >> slope_bits);
+  }
+
   EdgeList() = default;
   /// Edges that cross too many rows are bad input.
-  EdgeList(const Polygons& polygons, FillRule rule);
+  EdgeList(const Polygons& polygons, FillRule rule, bool may_tangle);
 
   std::span<const Point> points() const { return points_; }
   std::span<const Chain> chains() const { return chains_; }
   FillRule rule() const { return rule_; }
+  /// Whether edges may run along each other, so that they must be untangled before they are added up.
+  bool may_tangle() const { return may_tangle_; }
+  void set_may_tangle(bool may_tangle) { may_tangle_ = may_tangle; }
 
  private:
   std::vector<Point> points_;
   std::vector<Chain> chains_;
   FillRule rule_ = FillRule::nonzero;
+  bool may_tangle_ = false;
 };
 
 }  // namespace offstage::raster

@@ -88,30 +88,16 @@ GlyphCache::Mask GlyphCache::rasterize(const GlyphRun::Glyph& glyph, const Affin
   mask.levels.resize(static_cast<std::size_t>(mask.stride) * mask.area.height);
   bytes_ += mask.levels.size() + bytes_of_an_entry;
   if (mask.area.empty()) return mask;
-  const EdgeList edges = outliner_.edges(*glyph.outline, FillRule::nonzero, to_pixels, mask.area);
-  scanner_.scan(edges, mask.area.width, {0, mask.area.height}, spans_);
-  for (const Span& span : spans_.list) span.copy_to(&mask.levels[span.y * mask.stride + span.x]);
-  if (contours_overlap(edges, mask.levels)) oversample(glyph, to_pixels, mask);
+  EdgeList edges = outliner_.edges(*glyph.outline, FillRule::nonzero, to_pixels, mask.area);
+  const auto scan = [&](bool may_tangle) {
+    edges.set_may_tangle(may_tangle);
+    scanner_.scan(edges, mask.area.width, {0, mask.area.height}, spans_);
+    std::ranges::fill(mask.levels, 0);
+    for (const Span& span : spans_.list) span.copy_to(&mask.levels[span.y * mask.stride + span.x]);
+  };
+  scan(false);
+  if (contours_overlap(edges, mask.levels)) scan(true);
   return mask;
-}
-
-/// Edges that lie on each other count twice, which shows as a blot. In smaller pixels the blot is smaller.
-void GlyphCache::oversample(const GlyphRun::Glyph& glyph, const Affine& to_pixels, Mask& mask) {
-  constexpr int times = 4;
-  const PixelRect fine{mask.area.x * times, mask.area.y * times, mask.area.width * times, mask.area.height * times};
-  const EdgeList edges =
-      outliner_.edges(*glyph.outline, FillRule::nonzero, Affine::scaling({times, times}) * to_pixels, fine);
-  std::vector<int> sums(static_cast<std::size_t>(mask.area.width));
-  for (int y = 0; y < mask.area.height; ++y) {
-    scanner_.scan(edges, fine.width, {y * times, (y + 1) * times}, spans_);
-    std::ranges::fill(sums, times * times / 2);
-    for (const Span& span : spans_.list) {
-      for (int i = 0; i < span.length; ++i)
-        sums[(span.x + i) / times] += span.levels != nullptr ? span.levels[i] : span.level;
-    }
-    std::ranges::transform(sums, &mask.levels[static_cast<std::size_t>(y) * mask.stride],
-                           [](int sum) { return static_cast<std::uint8_t>(sum / (times * times)); });
-  }
 }
 
 bool GlyphCache::is_full() const { return bytes_ > glyph_budget; }

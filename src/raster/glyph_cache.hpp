@@ -44,7 +44,6 @@ class GlyphCache {
   };
 
   Mask rasterize(const GlyphRun::Glyph& glyph, const Affine& to_pixels);
-  void oversample(const GlyphRun::Glyph& glyph, const Affine& to_pixels, Mask& mask);
 
   std::unordered_map<Digest, Mask> masks_;
   std::size_t bytes_ = 0;

@@ -32,6 +32,27 @@ bool floods(const Contour& contour, const Pen& pen, const View& view) {
   return length(furthest) <= pen.width / 2;
 }
 
+/// How often the points change direction along one axis.
+int reversals_in(std::span<const Vec2> points, double Vec2::* axis) {
+  int reversals = 0;
+  double last_step = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const double step = points[i].*axis - points[i - 1].*axis;
+    if (step * last_step < 0) ++reversals;
+    if (step != 0) last_step = step;
+  }
+  return reversals;
+}
+
+/// One contour with few bends may cross itself, but seldom runs along itself. Cells of a grid, slices of a pie and the
+/// line of a dense chart do. So does a stroke, on the inside of each corner.
+bool may_tangle(const Path& path, const Pen* pen, std::span<const Contour> contours) {
+  constexpr int few = 12;
+  if (contours.size() > 1) return true;
+  if (pen != nullptr && std::ranges::count(path.verbs(), Path::Verb::line) > few) return true;
+  return reversals_in(path.points(), &Vec2::x) + reversals_in(path.points(), &Vec2::y) > few;
+}
+
 }  // namespace
 
 Rect bounds(const Path& path, const std::variant<FillRule, Pen>& style, const Affine& transform) {
@@ -78,13 +99,13 @@ EdgeList Outliner::edges(const Path& path, const std::variant<FillRule, Pen>& st
       for (const Station& station : contour.stations) polygons_.add(station.point);
       polygons_.close();
     }
-    return {polygons_, std::get<FillRule>(style)};
+    return {polygons_, std::get<FillRule>(style), may_tangle(path, pen, contours)};
   }
   if (std::ranges::any_of(contours, [&](const Contour& contour) { return floods(contour, *pen, view); })) {
     return edges(Path::of({area.rect(), {}}), FillRule::nonzero, {}, area);
   }
   for_each_dash(contours, *pen, [&](const Contour& dash) { outline_stroke(dash, *pen, view, polygons_); });
-  return {polygons_, FillRule::nonzero};
+  return {polygons_, FillRule::nonzero, may_tangle(path, pen, contours)};
 }
 
 }  // namespace offstage::raster

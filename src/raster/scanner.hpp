@@ -6,12 +6,13 @@
 #include "base/simd.hpp"
 #include "raster/edge_list.hpp"
 #include "raster/spans.hpp"
+#include "raster/untangler.hpp"
 
 namespace offstage::raster {
 
 /// Adds each edge's signed area into cells, in whole numbers, and sums the cells along each row. That needs no sort,
-/// and gives a row the same bytes whichever rows are scanned with it. Coverage is exact but in the pixels where two
-/// edges of the shape cross or overlap. For one thread at a time.
+/// and gives a row the same bytes whichever rows are scanned with it. Where two edges share a pixel and overlap, that
+/// is inexact, so edges that may tangle are untangled first. For one thread at a time.
 class Scanner {
  public:
   explicit Scanner(Simd simd = best_simd()) : simd_(simd) {}
@@ -21,6 +22,7 @@ class Scanner {
 
  private:
   Simd simd_;
+  Untangler untangler_;
   std::vector<std::uint32_t> cells_;  ///< Zero between scans, as the marks are.
   std::vector<std::uint64_t> marks_;  ///< A bit for each group of cells that an edge has touched.
 };

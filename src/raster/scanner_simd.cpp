@@ -56,7 +56,8 @@ HWY_INLINE void add_crossing(std::uint32_t* cells, std::uint64_t* marks, int lef
   int so_far = static_cast<int>(0.5F * head * head * rise);
   add(first, so_far);
   for (int cell = first + 1; cell < last; ++cell) {
-    const int area = static_cast<int>(static_cast<float>(cell * one + one / 2 - left) * rise * one);
+    const int to_centre = cell * one + one / 2 - left;
+    const int area = static_cast<int>(static_cast<float>(to_centre) * rise * one);
     add(cell, area - std::exchange(so_far, area));
     if (cell % group == 0) mark(marks, cell);
   }
@@ -68,18 +69,14 @@ HWY_INLINE void add_crossing(std::uint32_t* cells, std::uint64_t* marks, int lef
 
 /// `top` and `bottom` are those of the grid, in fixed point.
 HWY_INLINE void add_edge(const Grid& grid, Point from, Point to, int top, int bottom) {
-  constexpr int slope_bits = 28;
   const int sign = from.y < to.y ? 1 : -1;
   const Point upper = from.y < to.y ? from : to;
   const Point lower = from.y < to.y ? to : from;
   int y = std::max(upper.y, top);
   const int end = std::min(lower.y, bottom);
   if (y >= end) return;
-  const double run = static_cast<double>(lower.x - upper.x) / (lower.y - upper.y);
-  const auto slope = static_cast<std::int64_t>(run * (1 << slope_bits));
-  const auto x_at = [&](int at) {
-    return upper.x + static_cast<int>((slope * (at - upper.y) + (1 << (slope_bits - 1))) >> slope_bits);
-  };
+  const std::int64_t slope = EdgeList::slope_of(upper, lower);
+  const auto x_at = [&](int at) { return EdgeList::x_along(upper, slope, at); };
   const auto row = static_cast<std::size_t>((y - top) >> fraction_bits);
   std::uint32_t* cells = grid.cells + row * grid.stride;
   std::uint64_t* marks = grid.marks + row * grid.words;
@@ -147,16 +144,24 @@ HWY_INLINE void resolve_row(const Grid& grid, int row, int y, int width, bool is
 
 }  // namespace
 
-HWY_FLATTEN void scan_rows(const EdgeList& edges, int width, Rows rows, std::vector<std::uint32_t>& cells,
-                           std::vector<std::uint64_t>& marks, Spans& spans) {
+HWY_FLATTEN void scan_rows(const EdgeList& edges, int width, Rows rows, Untangler& untangler,
+                           std::vector<std::uint32_t>& cells, std::vector<std::uint64_t>& marks, Spans& spans) {
   const std::size_t stride = spans.reset(width, rows.count());
   const std::size_t words = stride / group / groups_in_word + 1;
   cells.resize(std::max(cells.size(), stride * rows.count()));
   marks.resize(std::max(marks.size(), words * rows.count()));
-  spans.list.reserve(static_cast<std::size_t>(rows.count()) * (stride / group + 1));  // Nothing may throw from here on.
+  spans.list.reserve(static_cast<std::size_t>(rows.count()) *
+                     (stride / group + 1));  // Cells must be left zero, so this cannot wait.
   const Grid grid{cells.data(), stride, marks.data(), words};
   const int top = rows.top * one;
   const int bottom = rows.bottom * one;
+  if (edges.may_tangle()) {
+    for (int row = 0; row < rows.count(); ++row) {
+      for (const auto& [from, to] : untangler.border_in(rows.top + row)) add_edge(grid, from, to, top, bottom);
+      resolve_row(grid, row, rows.top + row, width, false, spans);
+    }
+    return;
+  }
   const Point* const points = edges.points().data();
   for (const EdgeList::Chain& chain : edges.chains()) {
     if (chain.bottom <= top || chain.top >= bottom) continue;
@@ -174,7 +179,8 @@ HWY_AFTER_NAMESPACE();
 namespace offstage::raster {
 
 void Scanner::scan(const EdgeList& edges, int width, Rows rows, Spans& spans) {
-  OFFSTAGE_DISPATCH(simd_, scan_rows)(edges, width, rows, cells_, marks_, spans);
+  if (edges.may_tangle()) untangler_.begin(edges, rows);
+  OFFSTAGE_DISPATCH(simd_, scan_rows)(edges, width, rows, untangler_, cells_, marks_, spans);
 }
 
 }  // namespace offstage::raster

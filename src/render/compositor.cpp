@@ -49,8 +49,10 @@ class Content final : public PassInput {
   }
 
   Surface square_corners(double growth, const Affine& view, const PixelRect& area) const override {
-    if (items_.empty() || items_.front().transform != transform_) return {};
-    const draw::Item& own = items_.front();
+    if (items_.empty()) return {};
+    const auto* const clip = std::get_if<draw::Clip>(&items_.front().what);
+    const draw::Item& own = clip != nullptr && !clip->items.empty() ? clip->items.front() : items_.front();
+    if (own.transform != transform_) return {};
     const auto* const box = std::get_if<draw::Box>(&own.what);
     const auto* const sprite = std::get_if<draw::Sprite>(&own.what);
     const bool is_opaque_sprite =

@@ -22,9 +22,9 @@ class Pictures {
   /// Its levels go with it.
   void release(const draw::TextureId& id);
 
-  /// `to_uv` takes a pixel to the source's uv, before its own map. `drawn` is the pixels that will be drawn, or empty
-  /// if the result must hold all of the source.
-  Sampled sampled(const draw::Source& source, const Affine& to_uv, const Color& tint, const PixelRect& drawn);
+  /// `to_own_uv` takes a pixel to the source's uv, before its own map. `drawn` is the pixels that will be drawn, or
+  /// empty if the result must hold all of the source.
+  Sampled sampled(const draw::Source& source, const Affine& to_own_uv, const Color& tint, const PixelRect& drawn);
 
  private:
   /// A render texture.

@@ -1,5 +1,6 @@
 #include "render/primitives.hpp"
 
+#include <cmath>
 #include "render/pixels.hpp"
 
 namespace offstage::render {
@@ -95,11 +96,16 @@ void Primitive::draw(const draw::Mesh& mesh) const {
 
 void Primitive::draw_triangle(const draw::Mesh& mesh, const std::array<draw::Mesh::Vertex, 3>& corners) const {
   const auto& [a, b, c] = corners;
-  const auto pixel = [&](const draw::Mesh::Vertex& corner) { return map_.to_pixels.point(corner.position); };
+  // Corners lie on the grid that GL puts them on, so that both devices give a pixel to the same triangle.
+  const auto pixel = [&](const draw::Mesh::Vertex& corner) {
+    constexpr double steps = 256;
+    const Vec2 exact = map_.to_pixels.point(corner.position) * steps;
+    return Vec2{std::nearbyint(exact.x), std::nearbyint(exact.y)} / steps;
+  };
   const auto to_weights = spanning(pixel(a), pixel(b), pixel(c)).inverse();
   Polygon triangle(pixel(a), pixel(b), pixel(c));
   triangle.cut(canvas_.clip.rect());
-  const PixelRect area = pixels_centred(triangle.bounds(), canvas_.clip);
+  const PixelRect area = pixels_touched(triangle.bounds(), canvas_.clip);
   if (!to_weights || area.empty()) return;
 
   const auto color = [&](const draw::Mesh::Vertex& corner) { return premultiplied(corner.color * item_.tint); };

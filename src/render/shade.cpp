@@ -27,7 +27,11 @@ Shade shade_of(const draw::Paint& paint, const Affine& to_item, const Color& tin
   const Vec2 span = gradient->to - gradient->from;
   const Vec2 along = span / std::max(dot(span, span), 1e-300);
   const Affine to_unit = Affine{{along.x, -along.y}, {along.y, along.x}, {}} * Affine::translation(-gradient->from);
-  return Ramp{gradient, to_unit * to_item, premultiplied(tint)};
+  Ramp ramp{gradient, to_unit * to_item, premultiplied(tint)};
+  // Hard stops often pass through pixels' centres, and many stripes along, floats cannot tell on which side.
+  if (gradient->kind == draw::Gradient::Kind::linear && gradient->spread != draw::Gradient::Spread::clamp)
+    ramp.to_unit.origin.x += length({ramp.to_unit.x_axis.x, ramp.to_unit.y_axis.x}) / 256;
+  return ramp;
 }
 
 Sampled mapped(Sampled source, const Affine& to_texels) {

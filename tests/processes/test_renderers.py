@@ -141,7 +141,8 @@ class Renderers(Case):
     def test_a_golden_of_release_0_2_opens_and_names_its_causes(self) -> None:
         shutil.copytree(Path(__file__).parent / "release-0.2", self.folder / "old")
         failure = self.failure_of("old")
-        self.assertEqual((failure["nodes"], [cause["kind"] for cause in failure["causes"]]), ([], ["driver", "program"]))
+        self.assertEqual(failure["nodes"], [])
+        self.assertEqual([cause["kind"] for cause in failure["causes"]], ["driver", "program"])
         self.assertTrue(failure["causes"][1]["detail"].startswith("was 0.2.0"))
         self.succeed("test old --max-delta 64")
         self.write("old/badge.json", self.read("old/badge.json").replace(b"tomato", b"teal"))

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <numbers>
 #include <numeric>
@@ -83,7 +84,7 @@ std::vector<double> sampled_row(const std::vector<Vec2>& corners, FillRule rule,
   return shares;
 }
 
-/// Signed areas add up, so a pixel is exact unless edges overlap or cross in it.
+/// Signed areas add up, so a pixel of a simple contour is exact unless edges overlap or cross in it.
 int edges_near(const std::vector<Vec2>& corners, Vec2 pixel_centre) {
   int edges = 0;
   for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -97,34 +98,55 @@ int edges_near(const std::vector<Vec2>& corners, Vec2 pixel_centre) {
 
 TEST(Fill, GivesEachPixelItsAreaButWhereEdgesMeet) {
   std::mt19937 random(3);
+  int untangled = 0;
   for (int trial = 0; trial < 24; ++trial) {
     const FillRule rule = trial % 2 == 0 ? FillRule::nonzero : FillRule::evenodd;
     // On a coarse grid, edges are often level, upright or on top of each other.
     const unsigned steps = trial % 3 == 0 ? 7 : 7919;
     const auto coordinate = [&] { return static_cast<double>(random() % steps) * 87.5 / steps - 10; };
-    std::vector<Vec2> corners(3 + trial / 2);
+    std::vector<Vec2> corners(3 + trial);
     std::string data = "M";
     for (Vec2& corner : corners) {
       corner = {coordinate(), coordinate()};
       data += std::to_string(corner.x) + " " + std::to_string(corner.y) + " ";
     }
     const Mask mask(data.c_str(), rule);
+    const bool is_simple = !Outliner().edges(parse_path(data), rule, {}, whole).may_tangle();
+    untangled += is_simple ? 0 : 1;
     double worst = 0;
     for (int y = 0; y < side; ++y) {
       const std::vector<double> shares = sampled_row(corners, rule, y);
       for (int x = 0; x < side; ++x) {
-        if (corners.size() > 3 && edges_near(corners, {x + 0.5, y + 0.5}) > 1) continue;
+        if (is_simple && corners.size() > 3 && edges_near(corners, {x + 0.5, y + 0.5}) > 1) continue;
         worst = std::max(worst, std::abs(mask.at(x, y) - 255 * shares[x]));
       }
     }
-    EXPECT_LE(worst, 1.5) << data;
+    EXPECT_LE(worst, is_simple ? 1.5 : 10) << data;
   }
+  EXPECT_GT(untangled, 8);
+}
+
+TEST(Fill, RoundShapesNeedNoUntangling) {
+  for (const Path& path : {circle({30.3, 31.7}, 20.1), Path::of({{3.3, 4.1, 60.2, 50.9}, Vec2{7.7, 7.7}})})
+    EXPECT_FALSE(Outliner().edges(path, Pen{2}, {}, whole).may_tangle());
+}
+
+TEST(Fill, EdgesThatLieOnEachOtherLeaveNoTrace) {
+  const Bytes square = Mask("M4.5 4.5h24v24h-24z", FillRule::nonzero).bytes;
+  EXPECT_EQ(Mask("M4.5 4.5l24 24h-24z M4.5 4.5l24 24v-24z", FillRule::nonzero).bytes, square);
+  EXPECT_EQ(Mask("M4.5 4.5h24v24h-24z M4.5 4.5h24v24h-24z", FillRule::nonzero).bytes, square);
+  EXPECT_EQ(Mask("M4.5 4.5h24v24h-24z M4.5 4.5h24v24h-24z", FillRule::evenodd).area(), 0);
+  const Mask cells("M4 4h10v10h-10z M14 4h10v10h-10z", Pen{1});
+  EXPECT_EQ(cells.at(14, 9), cells.at(4, 9));
 }
 
 TEST(Fill, GivesTheSameBytesInAnyBandsAndWithAnyInstructions) {
-  const Path path = parse_path("M3 3C2900 -40 -900 90 2100 70L9 61.3C700 20 30 -9 1500 33Z");
+  const std::string contour = "M3 3C2900 -40 -900 90 2100 70L9 61.3C700 20 30 -9 1500 33Z";
   const PixelRect area{10, 2, 2077, 66};
-  for (const Style& style : {Style{FillRule::nonzero}, Style{FillRule::evenodd}, Style{Pen{3}}}) {
+  const std::array styles{Style{FillRule::nonzero}, Style{FillRule::evenodd}, Style{Pen{3}}};
+  for (std::size_t i = 0; i < 2 * styles.size(); ++i) {
+    const Path path = parse_path(i < styles.size() ? contour : contour + "M3 3L2100 70L9 61.3Z");
+    const Style& style = styles.at(i % styles.size());
     const Bytes expected = test::mask_of(path, style, {}, area, area.height);
     EXPECT_GT(std::accumulate(expected.begin(), expected.end(), 0), 255 * 1000);
     for (const auto& [band, simd] : {std::pair(1, Simd::baseline), {7, Simd::ssse3}, {32, Simd::avx2}}) {
@@ -151,6 +173,13 @@ TEST(Stroke, CapsAndJoinsAddTheirAreas) {
   EXPECT_NEAR(area("M10 10z", LineCap::round), 25 * pi, 1);
   EXPECT_EQ(area("M10 10l0 0", LineCap::square), 100);
   EXPECT_EQ(area("M10 10z", LineCap::butt) + area("M10 10", LineCap::round), 0);
+}
+
+TEST(Stroke, OfManyShortLinesIsNoHeavier) {
+  std::string data = "M";
+  for (int i = 0; i <= 400; ++i)
+    data += fmt::format("{} {} ", 32 + 20 * std::cos(pi * i / 400), 32 + 20 * std::sin(pi * i / 400));
+  EXPECT_NEAR(Mask(data.c_str(), Pen{1, LineCap::butt, LineJoin::round}).area(), 20 * pi, 0.5);
 }
 
 TEST(Stroke, AMiterPastItsLimitIsABevel) {

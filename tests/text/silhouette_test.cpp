@@ -57,11 +57,11 @@ TEST(Silhouette, OfPiledGlyphsIsClosedAndWoundOnce) {
     const Path border = silhouette(run);
     EXPECT_EQ(std::ranges::count(border.verbs(), Path::Verb::move),
               std::ranges::count(border.verbs(), Path::Verb::close));
-    // Where piled edges share a pixel the scanner counts each, so only pixels that are all in or all out can judge.
-    const auto agrees = [](int own, int piled) { return (own > 0 || piled <= 16) && (own < 255 || piled >= 239); };
-    const auto expected = coverage_of(run.joined(), FillRule::nonzero);
     const auto actual = coverage_of(border, FillRule::evenodd);
-    EXPECT_TRUE(std::ranges::equal(actual, expected, agrees)) << first;
+    const auto expected = coverage_of(run.joined(), FillRule::nonzero);
+    const auto gap = [](int a, int b) { return std::abs(a - b); };
+    const auto worse = [](int a, int b) { return std::max(a, b); };
+    EXPECT_LE(std::inner_product(actual.begin(), actual.end(), expected.begin(), 0, worse, gap), 24) << first;
   }
 }
 

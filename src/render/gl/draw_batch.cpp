@@ -49,7 +49,7 @@ bool can_overflow(const Blend& blend) {
   return blend.dst != one_minus_src_alpha && blend.dst != one_minus_src_color;
 }
 
-Float2 narrowed(Vec2 v) { return {render::narrowed(v.x), render::narrowed(v.y)}; }
+Float2 float2_of(Vec2 v) { return {narrowed(v.x), narrowed(v.y)}; }
 
 Float4 edge_ramps(const Coverage::BoxEdges* box, Vec2 point) {
   constexpr double far = 1e7;  // Nowhere near any surface.
@@ -141,10 +141,10 @@ void DrawBatch::append(const Shading& shading, const Footprint& footprint) {
   const Affine to_device = between(common_.viewport.rect(), {-1, -1, 1, 1});
   for (const Vec2 point : footprint.outline.points()) {
     vertices_.push_back({
-        .position = narrowed(to_device.point(point)),
-        .mask = footprint.mask ? narrowed(point + footprint.mask_shift) : Float2{-1, -1},
+        .position = float2_of(to_device.point(point)),
+        .mask = footprint.mask ? float2_of(point + footprint.mask_shift) : Float2{-1, -1},
         .color = color_at(shading, point),
-        .uv = narrowed(shading.to_uv.point(point)),
+        .uv = float2_of(shading.to_uv.point(point)),
         .spread = shading.spread,
         .region = shading.region,
         .edges = edge_ramps(footprint.box, point),
@@ -180,7 +180,7 @@ void DrawBatch::bind() {
 
   const Programs::Uniforms uniforms = programs_.use(features_);
   gl_.Uniform4fv(uniforms.values, static_cast<GLsizei>(values.size()), values.front().data());
-  const Float2 scale = narrowed(source.texture ? Vec2{1, 1} / source.texture->size().vec() : Vec2{});
+  const Float2 scale = float2_of(source.texture ? Vec2{1, 1} / source.texture->size().vec() : Vec2{});
   gl_.Uniform2fv(uniforms.source_scale, 1, scale.data());
   const FactorWeights src = weights_of(common_.blend.src);
   const FactorWeights dst = weights_of(common_.blend.dst);
