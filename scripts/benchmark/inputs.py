@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import string
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw
@@ -89,6 +90,12 @@ def write_card() -> None:
     Path("card.svg").write_text(svg.replace("{{number}}", "0"))
 
 
+def curve(chance: random.Random) -> str:
+    x, y = (chance.uniform(0, side) for side in SCREEN)
+    points = [f"{x + chance.uniform(-50, 50):.1f} {y + chance.uniform(-50, 50):.1f}" for _ in range(7)]
+    return "M{} C{} {} {} C{} {} {}".format(*points)
+
+
 def write_animations(chance: random.Random) -> None:
     def write(name: str, node: dict[str, object]) -> None:
         # A pixel a frame, so that no frame can be copied from another.
@@ -100,6 +107,21 @@ def write_animations(chance: random.Random) -> None:
     token = {"type": "sprite", "image": "token.png", "anchor": [0.5, 0.5]}
     sprites = [{**token, "position": [x, y], "rotation": turn} for x, y, turn in places]
     write("sprites.json", {"type": "group", "children": sprites})
+    curves = [{"d": curve(chance), "color": f"#{chance.getrandbits(24):06x}b0"} for _ in range(10_000)]
+    write_json("paths-parts.json", curves)
+    styles = [{"fill": each["color"]} if index % 2 == 0 else {"stroke": {"color": each["color"], "width": 3}}
+              for index, each in enumerate(curves)]
+    write("paths.json", {"type": "group", "children": [
+        {"type": "path", "d": each["d"], **style} for each, style in zip(curves, styles)]})
+    labels = [("".join(chance.choices(string.ascii_lowercase, k=chance.randint(4, 12))),
+               chance.uniform(0, SCREEN[0]), chance.randrange(SCREEN[1])) for _ in range(5_000)]
+    write_json("labels-parts.json", labels)
+    write("labels.json", {"type": "group", "children": [
+        {"type": "text", "text": text, "font_size": 13, "color": "white", "position": [x, baseline - 13 * FONT_ASCENT]}
+        for text, x, baseline in labels]})
+    tiles = {"scale": [SCREEN[0] / 600, SCREEN[1] / 600], "speed": [0.25, 0]}
+    write_json("water.json", {"size": SCREEN, "nodes": [
+        {"type": "sprite", "image": "portrait.png", "size": SCREEN, "uv": tiles}]})
     for sigma in (4, 32):
         blur = {"type": "blur", "sigma": sigma}
         write(f"blur{sigma}.json", {"type": "sprite", "image": "screen.png", "passes": [blur]})

@@ -21,6 +21,7 @@ from works import WORKS, Work
 OURS = "offstage"
 # Past this many levels on average, the two programs did not draw the same picture, and their times say nothing.
 MOST_MEAN_ERROR = 2.5
+MIN_CORRELATION = 0.95
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,11 @@ def folder_of(program: str) -> Path:
     return Path("out", program)
 
 
-def run_once(program: str, command: str, work: Work) -> Cost:
+def run_once(program: str, command: str) -> Cost:
     shutil.rmtree(folder_of(program), ignore_errors=True)
     folder_of(program).mkdir(parents=True)
-    with tempfile.TemporaryDirectory() as cache, tempfile.NamedTemporaryFile("r") as usage:
+    with tempfile.NamedTemporaryFile("r") as usage:
         environment = {**os.environ, "OUT": str(folder_of(program))}
-        if work.is_cold:
-            environment |= {"XDG_CACHE_HOME": cache, "MESA_SHADER_CACHE_DIR": cache}
         # A child of this process would count this process's memory as its own.
         words = ["time", "--quiet", "--format=%M", f"--output={usage.name}", "sh", "-c", command]
         start = time.perf_counter()
@@ -52,8 +51,8 @@ def run_once(program: str, command: str, work: Work) -> Cost:
 
 def measure(work: Work) -> dict[str, Cost]:
     commands = {OURS: work.command, **work.peers}
-    run_once(OURS, work.command, work)
-    rounds = [{name: run_once(name, line, work) for name, line in commands.items()} for _ in range(work.rounds)]
+    run_once(OURS, work.command)
+    rounds = [{name: run_once(name, line) for name, line in commands.items()} for _ in range(work.rounds)]
     return {
         name: Cost(
             statistics.median(costs[name].milliseconds for costs in rounds),
@@ -65,12 +64,18 @@ def measure(work: Work) -> dict[str, Cost]:
 
 def size_ratio(work: Work, peer: str) -> str:
     """Our file's size over the peer's, once the two are seen to hold the same picture."""
+    if work.proof is not None:
+        measure(work.proof)
+        size_ratio(work.proof, peer)
     if work.sample is None:
         return ""
     ours, theirs = folder_of(OURS) / work.sample, folder_of(peer) / work.sample
-    difference = ImageChops.difference(Image.open(ours).convert("RGB"), Image.open(theirs).convert("RGB"))
-    error = statistics.mean(ImageStat.Stat(difference).mean)
-    if error > MOST_MEAN_ERROR:
+    one, other = (Image.open(file).convert("RGB") for file in (ours, theirs))
+    if work.is_small_text:
+        likeness = statistics.correlation(*(list(each.convert("L").reduce(8).tobytes()) for each in (one, other)))
+        if likeness < MIN_CORRELATION:
+            sys.exit(f"{ours} and {theirs} correlate by only {likeness:.2f}")
+    elif (error := statistics.mean(ImageStat.Stat(ImageChops.difference(one, other)).mean)) > MOST_MEAN_ERROR:
         sys.exit(f"{ours} and {theirs} differ by {error:.1f} levels on average")
     return f"{ours.stat().st_size / theirs.stat().st_size:.2f}"
 

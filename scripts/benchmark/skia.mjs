@@ -1,8 +1,9 @@
-// node skia.mjs SCENE COUNT png|jpg: draws the benchmark's scenes with Skia into $OUT.
+// node skia.mjs SCENE COUNT png|jpg|raw [CORE]: draws the benchmark's scenes with Skia into $OUT.
+// Raw frames are drawn and dropped, and only that core's share of them.
 import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { createCanvas, loadImage } from '@napi-rs/canvas';
+import { createCanvas, loadImage, Path2D } from '@napi-rs/canvas';
 
 /** @typedef {import('@napi-rs/canvas').SKRSContext2D} Context */
 /** @typedef {{width: number, height: number, draw: (context: Context, index: number) => void}} Scene */
@@ -75,8 +76,59 @@ async function blurred(sigma) {
   });
 }
 
-const [name, count, ending] = process.argv.slice(2);
-const scene = await (name === 'card' ? card() : name === 'sprites' ? sprites() : blurred(name.slice('blur'.length)));
+function paths() {
+  /** @type {{d: string, color: string}[]} */
+  const parts = partsOf('paths');
+  const curves = parts.map(({ d, color }) => ({ path: new Path2D(d), color }));
+  return screen((context, index) => {
+    context.setTransform(1, 0, 0, 1, index, 0);
+    context.lineWidth = 3;
+    context.miterLimit = 4;
+    curves.forEach(({ path, color }, place) => {
+      if (place % 2 === 0) {
+        context.fillStyle = color;
+        context.fill(path);
+      } else {
+        context.strokeStyle = color;
+        context.stroke(path);
+      }
+    });
+  });
+}
+
+function labels() {
+  const parts = partsOf('labels');
+  return screen((context, index) => {
+    context.font = '13px DejaVu Sans';
+    context.fillStyle = 'white';
+    for (const [text, x, baseline] of parts) context.fillText(text, x + index, baseline);
+  });
+}
+
+async function water() {
+  const tile = await loadImage('portrait.png');
+  return screen((context, index) => {
+    context.imageSmoothingQuality = 'low';
+    context.setTransform(1.5, 0, 0, 1.5, -2.5 * index, 0);
+    context.fillStyle = context.createPattern(tile, 'repeat');
+    context.fillRect(0, 0, 1920, 1080);
+  });
+}
+
+/** @type {Record<string, () => Scene | Promise<Scene>>} */
+const scenes = { card, sprites, paths, labels, water };
+const [name, count, ending, core] = process.argv.slice(2);
+const scene = await (name in scenes ? scenes[name]() : blurred(name.slice('blur'.length)));
+
+function drawRaw() {
+  const canvas = createCanvas(scene.width, scene.height);
+  const context = canvas.getContext('2d');
+  for (let index = Number(core); index < Number(count); index += availableParallelism()) {
+    context.reset();
+    scene.draw(context, index);
+    canvas.data();
+  }
+}
 
 // Encoding leaves the main thread. One more lane than cores keeps them all busy while the next picture is drawn.
 const lanes = availableParallelism() + 1;
@@ -89,4 +141,5 @@ async function runLane(first) {
     await writeFile(`${process.env.OUT}/${index}.${ending}`, await file);
   }
 }
-await Promise.all(Array.from({ length: lanes }, (_, lane) => runLane(lane)));
+if (ending === 'raw') drawRaw();
+else await Promise.all(Array.from({ length: lanes }, (_, lane) => runLane(lane)));

@@ -12,7 +12,8 @@ class Work:
     peers: dict[str, str]
     rounds: int
     sample: str | None  # A file that every program writes, to hold their pictures to each other.
-    is_cold: bool = False  # With no shader cache, as on a new CI machine.
+    proof: "Work | None" = None  # Run once for its sample, if the timed commands write nothing.
+    is_small_text: bool = False  # Which Skia thickens and moves, so samples need only be light in the same places.
 
 
 def animation(scene: str) -> Work:
@@ -21,6 +22,24 @@ def animation(scene: str) -> Work:
         {"Skia": f"node skia.mjs {scene} 20 png"},
         rounds=3,
         sample="19.png",
+    )
+
+
+def drawing(scene: str, is_small_text: bool = False) -> Work:
+    """With no encoder on either side, and a Skia on each core."""
+    proof = Work(
+        f'offstage render {scene}.json -o "$OUT/0.png"',
+        {"Skia": f"node skia.mjs {scene} 1 png"},
+        rounds=1,
+        sample="0.png",
+        is_small_text=is_small_text,
+    )
+    return Work(
+        f"offstage render {scene}.json --frames 0:20 --format rgba -o - >/dev/null",
+        {"Skia": f"seq 0 $(($(nproc) - 1)) | xargs -P0 -n1 node skia.mjs {scene} 20 raw"},
+        rounds=3,
+        sample=None,
+        proof=proof,
     )
 
 
@@ -33,21 +52,23 @@ def cards(ending: str, peers: dict[str, str]) -> Work:
     )
 
 
-def card(is_cold: bool) -> Work:
+def card() -> Work:
     peers = {
         "rsvg-convert": 'rsvg-convert -o "$OUT/0.png" card.svg',
         "resvg": "node resvg.mjs 0 1 1",
         "Skia": "node skia.mjs card 1 png",
     }
-    return Work('offstage render card.json -o "$OUT/0.png"', peers, rounds=11, sample="0.png", is_cold=is_cold)
+    return Work('offstage render card.json -o "$OUT/0.png"', peers, rounds=11, sample="0.png")
 
 
 WORKS = {
-    "card": card(is_cold=False),
-    "card-fresh": card(is_cold=True),
+    "card": card(),
     "cards": cards("png", {"resvg": "node resvg.mjs 0 2 200 & node resvg.mjs 1 2 200 && wait $!"}),
     "cards-jpg": cards("jpg", {}),
-    "sprites": animation("sprites"),
+    "paths": drawing("paths"),
+    "labels": drawing("labels", is_small_text=True),
+    "sprites": drawing("sprites"),
+    "water": drawing("water"),
     "blur4": animation("blur4"),
     "blur32": animation("blur32"),
     "thumbnail": Work(
