@@ -99,6 +99,19 @@ void underlay(std::span<Rgba8> pixels, Rgba8 color) {
   change_pixels(pixels, [=](auto d, auto top) HWY_ATTR { return source_over(d, top, hn::Set(d, under)); });
 }
 
+bool is_opaque(std::span<const Rgba8> pixels) {
+  const hn::ScalableTag<std::uint32_t> d;
+  const hn::Repartition<std::uint8_t, decltype(d)> bytes;
+  constexpr std::size_t block = 256;
+  for (; pixels.size() >= block; pixels = pixels.subspan(block)) {
+    auto common = hn::Set(d, ~0U);
+    HWY_UNROLL(8)
+    for (std::size_t x = 0; x < block; x += hn::Lanes(d)) common &= hn::BitCast(d, hn::LoadU(bytes, &pixels[x].red));
+    if (!hn::AllTrue(d, hn::ShiftRight<24>(common) == hn::Set(d, 255))) return false;
+  }
+  return std::ranges::all_of(pixels, [](Rgba8 pixel) { return pixel.alpha == 255; });
+}
+
 }  // namespace offstage::image::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -112,7 +125,7 @@ void unpremultiply(std::span<Rgba8> pixels, Simd simd) { OFFSTAGE_DISPATCH(simd,
 void underlay(std::span<Rgba8> pixels, Rgba8 color, Simd simd) { OFFSTAGE_DISPATCH(simd, underlay)(pixels, color); }
 
 Bitmap premultiplied(StraightBitmap bitmap) {
-  premultiply(bitmap.pixels());
+  if (!is_opaque(bitmap.pixels())) premultiply(bitmap.pixels());
   Bitmap result;
   result.size_ = bitmap.size_;
   result.capacity_ = bitmap.capacity_;
@@ -138,17 +151,7 @@ void flood(std::span<Rgba8> pixels, Rgba8 color) {
   std::ranges::fill(pixels, color);
 }
 
-bool is_opaque(std::span<const Rgba8> pixels) {
-  // The compiler vectorises a loop of fixed length with no exit.
-  constexpr std::size_t block = 256;
-  for (; pixels.size() >= block; pixels = pixels.subspan(block)) {
-    std::uint32_t common = ~0U;
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < block; ++i) common &= std::bit_cast<std::uint32_t>(pixels[i]);
-    if (std::bit_cast<Rgba8>(common).alpha != 255) return false;
-  }
-  return std::all_of(pixels.begin(), pixels.end(), [](Rgba8 pixel) { return pixel.alpha == 255; });
-}
+bool is_opaque(std::span<const Rgba8> pixels) { return OFFSTAGE_DISPATCH(best_simd(), is_opaque)(pixels); }
 
 }  // namespace offstage::image
 #endif
