@@ -35,11 +35,13 @@ template <class Pixel, class Work>
 HWY_INLINE void for_each_run(const Surface& target, Pixel* corner, const PixelRect& area,
                              std::span<const raster::Span> spans, const Work& work) {
   const PixelRect viewport = target.viewport;
+  constexpr std::size_t cache_line = 64;
   Chunk<Pixel> copy;
   for (const raster::Span& span : spans) {
     Pixel* const row = corner + std::ptrdiff_t{area.y + span.y - viewport.y} * viewport.width;
     // A small shape's next rows are far apart in memory, and seldom in the nearest cache.
-    __builtin_prefetch(row + std::ptrdiff_t{2} * viewport.width + (area.x + span.x - viewport.x));
+    const Pixel* const below = row + std::ptrdiff_t{2} * viewport.width + (area.x + span.x - viewport.x);
+    for (const int line : {0, 1, 2}) __builtin_prefetch(below + line * (cache_line / sizeof(Pixel)));
     for (int done = 0; done < span.length; done += chunk) {
       const Run run{area.x + span.x + done, area.y + span.y, std::min(span.length - done, chunk)};
       Pixel* const pixels = row + (run.x - viewport.x);
