@@ -162,8 +162,8 @@ class Flattener {
     const auto [a, b, c] = cubic.terms();
     const double step = 1.0 / steps;
     const double outwards = step / (6.0 * (steps - 1));
-    const auto point_at = [&, a = a, b = b, c = c](double t) { return cubic.p[0] + (a + (b + c * t) * t) * t; };
-    const auto speed_at = [a = a, b = b, c = c](double t) { return a + (b * 2 + c * (3 * t)) * t; };
+    const auto point_at = [&](double t) { return cubic.p[0] + (a + (b + c * t) * t) * t; };
+    const auto speed_at = [&](double t) { return a + (b * 2 + c * (3 * t)) * t; };
     check_outline_points(station_count_ += static_cast<std::size_t>(steps));
     for (int i = 1; i <= steps; ++i) {
       const double t = i * step;

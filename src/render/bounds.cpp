@@ -135,7 +135,7 @@ Polygon part_seen(const Rect& rect, const Homography& map, const std::optional<R
   Polygon seen(rect);
   seen.cut(HalfPlane{{w[0], w[1]}, w[2] - min_depth});
   if (!window) return seen;
-  const auto keep = [&, &w = w](const std::array<double, 3>& row, double edge, double inwards) {
+  const auto keep = [&](const std::array<double, 3>& row, double edge, double inwards) {
     seen.cut(HalfPlane{Vec2{row[0] - edge * w[0], row[1] - edge * w[1]} * inwards, (row[2] - edge * w[2]) * inwards});
   };
   keep(x, window->left, 1);
