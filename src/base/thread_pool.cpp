@@ -1,4 +1,5 @@
 #include "base/thread_pool.hpp"
+#include "base/thread_start.hpp"
 
 #include <algorithm>
 #include <system_error>
@@ -41,7 +42,7 @@ void ThreadPool::for_each(int count, int max_threads, const Part& part) {
 void ThreadPool::start_helpers(int wanted) {
   try {
     while (std::ssize(helpers_) < wanted) {
-      helpers_.emplace_back(&ThreadPool::help, this, static_cast<int>(helpers_.size()) + 1);
+      move_to_another_core(helpers_.emplace_back(&ThreadPool::help, this, static_cast<int>(helpers_.size()) + 1));
     }
   } catch (const std::system_error&) {
     return;  // Fewer threads make the same picture.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/memory.hpp"
+#include "base/thread_start.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/run/cores.hpp"
 #include "jobs/run/frame_worker.hpp"
@@ -37,7 +38,8 @@ class Workers::State {
   void start_threads(std::int64_t wanted, bool warm) {
     try {
       while (std::ssize(threads_) < std::min<std::int64_t>(wanted, max_)) {
-        threads_.emplace_back([this, warm] { serve(warm); });
+        std::thread& thread = threads_.emplace_back([this, warm] { serve(warm); });
+        if (warm) move_to_another_core(thread);
       }
     } catch (const std::system_error& error) {
       // Fewer workers make the same files.
