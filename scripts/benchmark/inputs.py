@@ -109,10 +109,11 @@ def write_animations(chance: random.Random) -> None:
     write("sprites.json", {"type": "group", "children": sprites})
     curves = [{"d": curve(chance), "color": f"#{chance.getrandbits(24):06x}b0"} for _ in range(10_000)]
     write_json("paths-parts.json", curves)
-    styles = [{"fill": each["color"]} if index % 2 == 0 else {"stroke": {"color": each["color"], "width": 3}}
-              for index, each in enumerate(curves)]
-    write("paths.json", {"type": "group", "children": [
-        {"type": "path", "d": each["d"], **style} for each, style in zip(curves, styles)]})
+    paths: list[object] = []
+    for index, each in enumerate(curves):
+        key, paint = ("fill", each["color"]) if index % 2 == 0 else ("stroke", {"color": each["color"], "width": 3})
+        paths.append({"type": "path", "d": each["d"], key: paint})
+    write("paths.json", {"type": "group", "children": paths})
     labels = [("".join(chance.choices(string.ascii_lowercase, k=chance.randint(4, 12))),
                chance.uniform(0, SCREEN[0]), chance.randrange(SCREEN[1])) for _ in range(5_000)]
     write_json("labels-parts.json", labels)

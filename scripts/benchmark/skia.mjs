@@ -110,7 +110,7 @@ async function water() {
   return screen((context, index) => {
     context.imageSmoothingQuality = 'low';
     context.setTransform(1.5, 0, 0, 1.5, -2.5 * index, 0);
-    context.fillStyle = context.createPattern(tile, 'repeat');
+    context.fillStyle = /** @type {Context["fillStyle"]} */ (context.createPattern(tile, 'repeat'));
     context.fillRect(0, 0, 1920, 1080);
   });
 }

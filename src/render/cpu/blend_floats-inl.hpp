@@ -21,7 +21,7 @@ HWY_INLINE Floats hard_light(Floats behind, Floats source) {
 }
 
 /// CSS's B(Cb, Cs), for a mode that takes each straight channel by itself.
-HWY_NOINLINE Floats mixed_channel(BlendMode mode, Floats behind, Floats source) {
+inline HWY_NOINLINE Floats mixed_channel(BlendMode mode, Floats behind, Floats source) {
   const Floats one = all(1);
   const Floats tiny = all(1e-6F);
   switch (mode) {
@@ -50,7 +50,7 @@ HWY_INLINE Floats lowest_of(const Colors& color) { return hn::Min(color.red, hn:
 HWY_INLINE Floats highest_of(const Colors& color) { return hn::Max(color.red, hn::Max(color.green, color.blue)); }
 HWY_INLINE Colors grey(Floats level) { return {level, level, level, level}; }
 
-HWY_NOINLINE Colors with_luminosity(const Colors& color, const Colors& like) {
+inline HWY_NOINLINE Colors with_luminosity(const Colors& color, const Colors& like) {
   const Floats wanted = luminosity_of(like);
   const Colors chroma = color - grey(luminosity_of(color));
   const Floats below = wanted / hn::Max(all(0) - lowest_of(chroma), all(1e-6F));
@@ -58,7 +58,7 @@ HWY_NOINLINE Colors with_luminosity(const Colors& color, const Colors& like) {
   return grey(wanted) + chroma * hn::Min(all(1), hn::Min(below, above));
 }
 
-HWY_NOINLINE Colors with_saturation(const Colors& color, const Colors& like) {
+inline HWY_NOINLINE Colors with_saturation(const Colors& color, const Colors& like) {
   const Floats range = highest_of(color) - lowest_of(color);
   const Floats gain = (highest_of(like) - lowest_of(like)) / hn::Max(range, all(1e-6F));
   return (color - grey(lowest_of(color))) * hn::IfThenElseZero(range > all(1e-5F), gain);

@@ -77,7 +77,7 @@ HWY_INLINE void find_places(const Affine& to_texels, const Run& run, Places& pla
   }
 }
 
-HWY_NOINLINE void find_places(const Warped& warped, const Run& run, Places& places, ColorChunk& spare) {
+inline HWY_NOINLINE void find_places(const Warped& warped, const Run& run, Places& places, ColorChunk& spare) {
   const Line xs(Slope::x_of(warped.to_box), run.x, run.y);
   const Line ys(Slope::y_of(warped.to_box), run.x, run.y);
   const auto own_u = [&](int i)
