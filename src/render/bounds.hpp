@@ -4,7 +4,7 @@
 
 #include "draw/display_list.hpp"
 #include "geometry/homography.hpp"
-#include "render/polygon.hpp"
+#include "render/coverage/polygon.hpp"
 
 // Where things can leave a mark. `view` takes frame space to the space of the result.
 namespace offstage::render {

@@ -7,7 +7,7 @@
 #include "base/overloaded.hpp"
 #include "draw/item_error.hpp"
 #include "render/blending.hpp"
-#include "render/effects.hpp"
+#include "render/effects/effects.hpp"
 #include "render/pixels.hpp"
 #include "render/primitives.hpp"
 

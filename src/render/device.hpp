@@ -9,7 +9,7 @@
 #include "draw/shader_code.hpp"
 #include "image/bitmap.hpp"
 #include "image/blur.hpp"
-#include "render/coverage.hpp"
+#include "render/coverage/coverage.hpp"
 #include "render/shade.hpp"
 
 namespace offstage::render {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "base/thread_pool.hpp"
+#include "render/coverage/rasterizer.hpp"
 #include "render/cpu/span_painter.hpp"
 #include "render/device.hpp"
-#include "render/rasterizer.hpp"
 
 namespace offstage::render::cpu {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "render/coverage.hpp"
+#include "render/coverage/coverage.hpp"
 #include "render/gl/atlas.hpp"
 #include "render/gl/shading.hpp"
 

@@ -4,12 +4,12 @@
 #include <map>
 #include <utility>
 
+#include "render/coverage/rasterizer.hpp"
 #include "render/gl/blur.hpp"
 #include "render/gl/draw_batch.hpp"
 #include "render/gl/read_back.hpp"
 #include "render/gl/user_programs.hpp"
 #include "render/pixels.hpp"
-#include "render/rasterizer.hpp"
 
 namespace offstage::render::opengl {
 namespace {

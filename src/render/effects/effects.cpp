@@ -1,4 +1,4 @@
-#include "render/effects.hpp"
+#include "render/effects/effects.hpp"
 
 #include "base/error.hpp"
 #include "base/limits.hpp"

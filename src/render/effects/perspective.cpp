@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "base/limits.hpp"
-#include "render/effects.hpp"
+#include "render/effects/effects.hpp"
 #include "render/pixels.hpp"
 
 namespace offstage::render {

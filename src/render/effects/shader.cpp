@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/limits.hpp"
-#include "render/effects.hpp"
+#include "render/effects/effects.hpp"
 #include "render/pixels.hpp"
 
 namespace offstage::render {

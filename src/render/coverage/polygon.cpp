@@ -1,4 +1,4 @@
-#include "render/polygon.hpp"
+#include "render/coverage/polygon.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "render/coverage.hpp"
+#include "render/coverage/coverage.hpp"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
 #include <utility>
 
-#include "render/effects.hpp"
+#include "render/effects/effects.hpp"
+#include "render/effects/spread.hpp"
 #include "render/pixels.hpp"
-#include "render/spread.hpp"
 
 namespace offstage::render {
 namespace {

@@ -6,7 +6,7 @@
 #include "raster/glyph_cache.hpp"
 #include "raster/outliner.hpp"
 #include "raster/scanner.hpp"
-#include "render/coverage.hpp"
+#include "render/coverage/coverage.hpp"
 
 namespace offstage::render {
 

@@ -1,4 +1,4 @@
-#include "render/rasterizer.hpp"
+#include "render/coverage/rasterizer.hpp"
 
 #include <algorithm>
 #include <utility>

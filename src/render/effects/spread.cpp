@@ -1,4 +1,4 @@
-#include "render/spread.hpp"
+#include "render/effects/spread.hpp"
 
 #include <algorithm>
 #include <cmath>

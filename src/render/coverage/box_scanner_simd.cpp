@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "base/highway.hpp"
-#include "render/rasterizer.hpp"
+#include "render/coverage/rasterizer.hpp"
 #include "render/slope.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "render/box_scanner_simd.cpp"
+#define HWY_TARGET_INCLUDE "render/coverage/box_scanner_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

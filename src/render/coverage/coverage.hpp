@@ -7,7 +7,7 @@
 
 #include "geometry/glyph_run.hpp"
 #include "geometry/path.hpp"
-#include "render/polygon.hpp"
+#include "render/coverage/polygon.hpp"
 #include "render/surface.hpp"
 
 namespace offstage::render {
