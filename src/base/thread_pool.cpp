@@ -42,7 +42,8 @@ void ThreadPool::for_each(int count, int max_threads, const Part& part) {
 void ThreadPool::start_helpers(int wanted) {
   try {
     while (std::ssize(helpers_) < wanted) {
-      move_to_another_core(helpers_.emplace_back(&ThreadPool::help, this, static_cast<int>(helpers_.size()) + 1));
+      move_to_another_core(
+          helpers_.emplace_back(&ThreadPool::help, this, static_cast<int>(helpers_.size()) + 1).native_handle());
     }
   } catch (const std::system_error&) {
     return;  // Fewer threads make the same picture.

@@ -1,11 +1,14 @@
 #include "jobs/render.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "assets/picture.hpp"
+#include "base/thread_start.hpp"
 #include "jobs/plan/output_check.hpp"
 #include "jobs/run/production.hpp"
+#include "text/font_file.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -20,6 +23,27 @@ FoundInputs inputs_of(const RenderRequest& request, Loader& loader, Workers& wor
                                   loader, workers);
   pass_over_earlier_outputs(found, request.output, request.is_strict);
   return found;
+}
+
+bool holds_text_node(const spec::Value& value) {
+  const spec::Value* const type = value.find("type");
+  return (type != nullptr && type->is_string() && type->string() == "text") ||
+         std::ranges::any_of(value.items(), holds_text_node) ||
+         std::ranges::any_of(value.members(), holds_text_node, &spec::Member::value);
+}
+
+/// A spare core opens the shaper while a lone scene's pictures are decoded. If it cannot, loading does, and tells why.
+std::jthread open_shaper_for(const std::vector<Input>& inputs, Loader& loader, const Workers& workers) {
+  if (workers.max() < 2 || inputs.size() != 1 || inputs.front().kind != InputKind::scene) return {};
+  const Input& input = inputs.front();
+  try {
+    if (!holds_text_node((input.document ? input.document : loader.document(input.path))->root)) return {};
+    std::jthread opener(text::try_opening_shaper);
+    move_to_another_core(opener.native_handle());
+    return opener;
+  } catch (const std::exception&) {
+    return {};
+  }
 }
 
 Plan plan_of(const Batch& batch, const OutputPattern& pattern, std::vector<std::optional<Summary>> summaries) {
@@ -147,6 +171,7 @@ RenderReport render_files(const RenderRequest& request, Loader& loader, Workers&
   const bool draws = std::ranges::any_of(found.inputs, [&](const Input& input) { return !request.copies(input); });
   if (draws && !request.is_incremental) workers.warm_up();
 
+  const std::jthread opener = open_shaper_for(found.inputs, loader, workers);
   const Batch batch(std::move(found.inputs), request.variables, loader, request.output.variables());
   report.add_run(batch, request.is_strict, [&](Findings& findings) {
     render_batch(batch, found.bystanders, request, workers, progress, findings, report);

@@ -128,6 +128,12 @@ Fonts read_built_in_fonts() {
   return fonts;
 }
 
-void open_shaper() { harfbuzz(); }
+void try_opening_shaper() noexcept {
+  try {
+    harfbuzz();
+  } catch (const std::exception&) {
+    return;
+  }
+}
 
 }  // namespace offstage::text

@@ -12,7 +12,7 @@ Fonts read_fonts(ByteView file, const Digest& digest);
 /// DejaVu Sans: regular, bold and their obliques.
 Fonts read_built_in_fonts();
 
-/// Ahead of need.
-void open_shaper();
+/// Ahead of need. A failure comes again when the shaper is used.
+void try_opening_shaper() noexcept;
 
 }  // namespace offstage::text

@@ -14,7 +14,6 @@
 #include "jobs/failure.hpp"
 #include "jobs/run/cores.hpp"
 #include "jobs/run/frame_worker.hpp"
-#include "text/font_file.hpp"
 
 namespace offstage::jobs {
 
@@ -39,7 +38,7 @@ class Workers::State {
     try {
       while (std::ssize(threads_) < std::min<std::int64_t>(wanted, max_)) {
         std::thread& thread = threads_.emplace_back([this, warm] { serve(warm); });
-        if (warm) move_to_another_core(thread);
+        if (warm) move_to_another_core(thread.native_handle());
       }
     } catch (const std::system_error& error) {
       // Fewer workers make the same files.
@@ -82,8 +81,6 @@ class Workers::State {
     std::optional<FrameWorker> worker;
     // If this fails, so does the first task, which reports it.
     if (warm) attempt(worker, [](FrameWorker& fresh, std::int64_t) { fresh.warm_up(); }, 0, 1);
-    // Most scenes have text, and a spare core can open its library while their pictures are decoded.
-    if (warm && cores_ > 1) attempt(worker, [](FrameWorker&, std::int64_t) { text::open_shaper(); }, 0, 1);
 
     std::unique_lock lock(mutex_);
     while (true) {
