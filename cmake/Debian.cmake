@@ -27,6 +27,9 @@ endfunction()
 
 packages_under("Opened at run time" CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS)
 packages_under("For shader passes" CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS)
+# For SVG, AVIF, HEIC, numbers and dates in a language, video and `test --against`.
+string(APPEND CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS
+  ", librsvg2-2, libavif${OFFSTAGE_AVIF_ABI}, libheif1, libicu${OFFSTAGE_ICU_ABI}, ffmpeg, git")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME offstage)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION graphics)
@@ -36,6 +39,6 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME offstage-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The C++ library, its headers and its CMake package.")
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "offstage (= ${PROJECT_VERSION})"
-  libdeflate-dev libfmt-dev libisal-dev libjpeg-dev libpugixml-dev libstb-dev pkgconf)
+  libdeflate-dev libfmt-dev libisal-dev libjpeg-dev libpugixml-dev pkgconf)
 
 include(CPack)

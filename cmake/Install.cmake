@@ -26,9 +26,9 @@ install(DIRECTORY docs scenes DESTINATION ${papers})
 install(FILES LICENSE DESTINATION ${papers} RENAME copyright)
 
 # What is compiled into the program, whole or from its headers, and the Debian package that holds its licence.
-install(FILES ${PROJECT_BINARY_DIR}/DejaVu-licence.txt DESTINATION ${papers}/third-party RENAME DejaVu.txt)
-set(works CLI11 fmt glad Highway nlohmann-json stb xxHash)
-set(packages libcli11-dev libfmt-dev python3-glad libhwy-dev nlohmann-json3-dev libstb-dev libxxhash-dev)
+set(works CLI11 DejaVu fmt glad Highway nlohmann-json stb xxHash)
+set(packages libcli11-dev fonts-dejavu-core libfmt-dev python3-glad libhwy-dev nlohmann-json3-dev libstb-dev
+  libxxhash-dev)
 foreach(work package IN ZIP_LISTS works packages)
   find_file(OFFSTAGE_LICENCE_${work} copyright PATHS /usr/share/doc/${package} NO_DEFAULT_PATH)
   if(OFFSTAGE_LICENCE_${work})

@@ -19,6 +19,8 @@ target_compile_options(offstage_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GN
 # Only its headers.
 pkg_check_modules(HIGHWAY REQUIRED libhwy>=1.0.3)
 target_include_directories(offstage_options SYSTEM INTERFACE ${HIGHWAY_INCLUDE_DIRS})
+# Unoptimised, its assertions would call into libhwy.
+target_compile_definitions(offstage_options INTERFACE HWY_IS_DEBUG_BUILD=0)
 
 # offstage_part(NAME [USES part...] [LINKS library...])
 # One folder of src/, with those inside it, as the static library offstage::NAME. What it links stays private to it.

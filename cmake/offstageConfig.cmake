@@ -6,11 +6,10 @@ find_dependency(Threads)
 find_dependency(fmt)
 find_dependency(pugixml)
 find_dependency(PkgConfig)
-pkg_check_modules(OFFSTAGE_CODECS QUIET IMPORTED_TARGET libdeflate libisal libjpeg>=2.1 stb)
+pkg_check_modules(OFFSTAGE_CODECS QUIET IMPORTED_TARGET libdeflate libisal libjpeg>=2.1)
 if(NOT OFFSTAGE_CODECS_FOUND)
   set(offstage_FOUND FALSE)
-  set(offstage_NOT_FOUND_MESSAGE
-    "offstage needs the packages libdeflate-dev, libisal-dev, libjpeg-dev and libstb-dev")
+  set(offstage_NOT_FOUND_MESSAGE "offstage needs the packages libdeflate-dev, libisal-dev and libjpeg-dev")
   return()
 endif()
 

@@ -1,4 +1,4 @@
-"""Validates each block of YAML in a Markdown page as a Kubernetes Job or a GitHub workflow."""
+"""Validates each block of YAML in Markdown pages as a Kubernetes Job, a GitHub workflow or a GitLab pipeline."""
 import re
 import subprocess
 import sys
@@ -9,10 +9,11 @@ from typing import Any
 
 SCALARS = {"str": str, "int": int, "bool": bool}
 YAMLLINT = ["yamllint", "--strict", "-d", "{extends: relaxed, rules: {line-length: {max: 120}}}", "-"]
+GITLAB_SCHEMA = ["check-jsonschema", "--builtin-schema", "vendor.gitlab-ci", "--default-filetype", "yaml", "-"]
 
 
 def mismatches(value: Any, kind: str, place: str) -> Iterator[str]:
-    """Holds a value to a type as Kubernetes' client spells it. The client itself passes over unknown fields."""
+    """Holds a value to a type as Kubernetes' client spells it. The client itself ignores unknown fields."""
     wanted = SCALARS.get(kind, list if kind.startswith("list[") else dict)
     if type(value) is not wanted:
         yield f"{place}: expected {kind}"
@@ -50,17 +51,24 @@ def problems_in(block: str) -> Iterator[str]:
     recipe = import_module("yaml").safe_load(block)
     if recipe.get("kind") == "Job":
         yield from mismatches(recipe, "V1Job", "Job")
-    else:
+    elif "jobs" in recipe:
         yield from complaints_of(["actionlint", "-"], block)
+    else:
+        yield from complaints_of(GITLAB_SCHEMA, block)
+        jobs = [job for job in recipe.values() if isinstance(job, dict)]
+        lines = [line for job in jobs for part in ("before_script", "script") for line in job.get(part, [])]
+        yield from complaints_of(["shellcheck", "--shell=sh", "-"], "\n".join(lines))
 
 
-def main(page: str) -> int:
-    blocks = re.findall(r"```yaml\n(.*?)```", Path(page).read_text(), re.DOTALL)
-    problems = [problem for block in blocks for problem in problems_in(block)] if blocks else ["there is no YAML"]
+def main(pages: list[str]) -> int:
+    blocks = [(page, block) for page in pages
+              for block in re.findall(r"```yaml\n(.*?)```", Path(page).read_text(), re.DOTALL)]
+    problems = [f"{page}: {problem}" for page, block in blocks for problem in problems_in(block)]
     for problem in problems:
-        print(f"{page}: {problem}", file=sys.stderr)
-    return 1 if problems else 0
+        print(problem, file=sys.stderr)
+    print(f"{len(blocks)} recipes, {len(problems)} problems")
+    return 1 if problems or not blocks else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(sys.argv[1:]))

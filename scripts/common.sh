@@ -34,12 +34,13 @@ missing_among() {
   done
 }
 
-# offered_among PACKAGE...: all of them, but for OSMesa where apt has a Mesa without it, as from Mesa 25.1 on.
+# offered_among PACKAGE...: all of them, but for those that only some releases have: OSMesa, which ended with Mesa 25.0,
+# and libheif's plugins, which began after Debian 12.
 offered_among() {
   local package
   for package; do
-    [[ $package == libosmesa6 && -z $(apt-cache madison "$package") && -n $(apt-cache madison libegl-mesa0) ]] ||
-      echo "$package"
+    [[ $package =~ ^(libosmesa6|libheif-plugin-.*)$ && -z $(apt-cache madison "$package") &&
+      -n $(apt-cache madison libegl-mesa0) ]] || echo "$package"
   done
 }
 
@@ -162,6 +163,7 @@ prepare_javascript() {
     quietly npm install --ignore-scripts --no-package-lock --prefix "$javascript"
     cp "$tools/package.json" "$javascript/node_modules/installed.json"
   fi
-  rm -rf "${javascript:?}"/{scripts,src,tests}
-  (cd "$root" && find scripts src tests \( -name '*.js' -o -name '*.mjs' \) -exec cp --parents -t "$javascript" {} +)
+  rm -rf "${javascript:?}"/{clients,scripts,src,tests}
+  (cd "$root" && find clients scripts src tests \( -name '*.js' -o -name '*.mjs' \) \
+    -exec cp --parents -t "$javascript" {} +)
 }

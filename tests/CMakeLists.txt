@@ -10,6 +10,16 @@ if(OSMESA_LIBRARY)
   list(APPEND backends osmesa)
 endif()
 
+# Lists these tests as skipped where there is no OSMesa, so that nobody takes them for passed.
+function(skip_without_osmesa)
+  if(NOT OSMESA_LIBRARY)
+    foreach(test IN LISTS ARGN)
+      add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -E echo "This Mesa has no OSMesa")
+      set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION "no OSMesa")
+    endforeach()
+  endif()
+endfunction()
+
 # offstage_test(NAME SOURCES file... [USES part...] [LINKS library...] [ON_EACH_BACKEND | ON_EACH_RENDERER])
 # The program NAME_tests. ON_EACH_BACKEND runs it once for each way to reach GL, named in OFFSTAGE_TEST_BACKEND.
 # ON_EACH_RENDERER runs it on the CPU too.
@@ -27,6 +37,7 @@ function(offstage_test name)
       add_test(NAME ${name}.${backend} COMMAND ${name}_tests)
       set_tests_properties(${name}.${backend} PROPERTIES ENVIRONMENT OFFSTAGE_TEST_BACKEND=${backend})
     endforeach()
+    skip_without_osmesa(${name}.osmesa)
   else()
     add_test(NAME ${name} COMMAND ${name}_tests)
   endif()
@@ -38,6 +49,7 @@ foreach(backend IN LISTS backends)
   add_test(NAME scenes_through.${backend}
     COMMAND offstage test ${PROJECT_SOURCE_DIR}/scenes --strict --backend ${backend} --max-delta 3 --max-ratio 0.005)
 endforeach()
+skip_without_osmesa(scenes_through.osmesa)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS CMakeLists.txt)
 list(REMOVE_ITEM suites ${CMAKE_CURRENT_LIST_FILE})

@@ -54,9 +54,7 @@ class Comparer {
                            const std::filesystem::path& difference = {}) const;
 
  private:
-  friend api::Access;
   struct State;
-  explicit Comparer(const api::Handle<State>& state) : state_(state) {}
   api::Handle<State> state_;
 };
 

@@ -14,10 +14,11 @@
 namespace offstage {
 
 struct SaveOptions {
-  int quality = 90;     ///< Of a JPEG or a WebP, from 1 to 100.
-  std::string matte{};  ///< A CSS colour that lies under the picture. Empty is white for a JPEG, else nothing.
-  bool small = false;   ///< As `--compression small`.
-  int chroma = 0;       ///< Of a JPEG: 444 or 420. With 0 it is 444 from a quality of 90.
+  int quality = 90;       ///< Of a JPEG, a WebP, an AVIF or a video, from 1 to 100.
+  std::string matte{};    ///< A CSS colour that lies under the picture. Empty is white for a JPEG, else nothing.
+  bool small = false;     ///< As `--compression small`.
+  int chroma = 0;         ///< Of a JPEG or an AVIF: 444 or 420. With 0 it is 444 from a quality of 90.
+  bool lossless = false;  ///< For a WebP or an AVIF.
 };
 
 /// Pixels in memory. They never change, so threads share them.

@@ -4,7 +4,11 @@ import base64
 import json
 import random
 import string
+import struct
+import subprocess
+import zlib
 from pathlib import Path
+from typing import Any
 
 from PIL import Image, ImageChops, ImageDraw
 
@@ -90,10 +94,57 @@ def write_card() -> None:
     Path("card.svg").write_text(svg.replace("{{number}}", "0"))
 
 
+def words(chance: random.Random, count: int) -> str:
+    return " ".join("".join(chance.choices(string.ascii_lowercase, k=chance.randint(3, 8))) for _ in range(count))
+
+
+def write_posts(chance: random.Random, photo: Image.Image) -> None:
+    """A blog's cards, whose rows all differ, and a folder of its photos."""
+    for folder in "covers", "photos", "avif":
+        Path(folder).mkdir(exist_ok=True)
+    rows = []
+    for number in range(200):
+        left, top = chance.randrange(2400), chance.randrange(1900)
+        photo.crop((left, top, left + 1600, top + 1066)).save(f"covers/{number}.jpg", quality=85)
+        rows.append({"number": number, "photo": f"covers/{number}.jpg",
+                     "tint": f"#{chance.getrandbits(24) & 0x7f7f7f:06x}",
+                     "heading": words(chance, 3).title(), "byline": words(chance, 5)})
+    write_json("posts.json", rows)
+    for number in range(40):
+        photo.crop((4 * number, 3 * number, 4 * number + 3840, 3 * number + 2880)).save(f"photos/{number}.jpg",
+                                                                                        quality=90)
+    for number in range(40):
+        encode = ["avifenc", "--speed", "9", "--yuv", "420", "--min", "20", "--max", "20"]
+        subprocess.run([*encode, f"covers/{number}.jpg", f"avif/{number}.avif"], check=True, capture_output=True)
+
+    front: list[object] = [
+        {"type": "sprite", "image": "portrait.png", "position": [72, 72], "size": [88, 88], "radius": "50%"},
+        {"type": "text", "text": "{{heading}}", "font_size": 60, "color": "white", "position": [72, 400]},
+        {"type": "text", "text": "{{byline}}", "font_size": 40, "color": "white", "position": [72, 490]},
+    ]
+    shade = {"type": "linear", "angle": 180, "stops": [[0, "#10101800"], [1, "#101018d0"]]}
+    card: dict[str, Any] = {"size": CARD, "variables": {"photo": "", "tint": "black", "heading": "", "byline": ""}}
+    write_json("post.json", {**card, "nodes": [
+        {"type": "sprite", "image": "{{photo}}", "size": CARD, "fit": "cover"},
+        {"type": "rect", "size": CARD, "fill": shade}, *front]})
+    write_json("title.json", {**card, "background": "{{tint}}", "nodes": [
+        {"type": "circle", "position": [1040, 430], "radius": 280, "fill": "#ffffff28"}, *front]})
+
+
 def curve(chance: random.Random) -> str:
     x, y = (chance.uniform(0, side) for side in SCREEN)
     points = [f"{x + chance.uniform(-50, 50):.1f} {y + chance.uniform(-50, 50):.1f}" for _ in range(7)]
     return "M{} C{} {} {} C{} {} {}".format(*points)
+
+
+def write_icons(chance: random.Random) -> None:
+    Path("icons").mkdir(exist_ok=True)
+    for number in range(1000):
+        points = [f"{chance.uniform(2, 22):.2f} {chance.uniform(2, 22):.2f}" for _ in range(8)]
+        Path(f"icons/{number}.svg").write_text(
+            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="#335" stroke-width="2">'
+            '<rect x="1" y="1" width="22" height="22" rx="5" fill="#dde"/><path d="M{}C{} {} {}S{} {}Q{} {}"/></svg>'
+            .format(*points))
 
 
 def write_animations(chance: random.Random) -> None:
@@ -117,9 +168,12 @@ def write_animations(chance: random.Random) -> None:
     labels = [("".join(chance.choices(string.ascii_lowercase, k=chance.randint(4, 12))),
                chance.uniform(0, SCREEN[0]), chance.randrange(SCREEN[1])) for _ in range(5_000)]
     write_json("labels-parts.json", labels)
-    write("labels.json", {"type": "group", "children": [
+    texts: list[dict[str, Any]] = [
         {"type": "text", "text": text, "font_size": 13, "color": "white", "position": [x, baseline - 13 * FONT_ASCENT]}
-        for text, x, baseline in labels]})
+        for text, x, baseline in labels]
+    write("labels.json", {"type": "group", "children": texts})
+    outline = {"color": "black", "width": 2}
+    write("outlined.json", {"type": "group", "children": [{**text, "stroke": outline} for text in texts]})
     tiles = {"scale": [SCREEN[0] / 600, SCREEN[1] / 600], "speed": [0.25, 0]}
     write_json("water.json", {"size": SCREEN, "nodes": [
         {"type": "sprite", "image": "portrait.png", "size": SCREEN, "uv": tiles}]})
@@ -148,6 +202,30 @@ def write_game_assets(photo: Image.Image) -> None:
     write_json("particles.json", {"size": [1024, 1024], "background": "black", "nodes": [emitter]})
 
 
+def write_maps(chance: random.Random, photo: Image.Image) -> None:
+    """Ground of 16-pixel tiles, with a token on one cell in five."""
+    photo.resize((256, 256), Image.LANCZOS).quantize(32).save("ground.png")
+    tilesets = "".join(
+        f'<tileset firstgid="{gid}" tilewidth="{side}" tileheight="{side}"><image source="{name}.png"/></tileset>'
+        for gid, side, name in ((1, 16, "ground"), (257, 32, "token"))
+    )
+    for side in 100, 256, 1000:
+        size = f'width="{side}" height="{side}"'
+        ground = [chance.randint(1, 256) for _ in range(side * side)]
+        layers = "".join(
+            f'<layer {size}><data encoding="base64" compression="zlib">'
+            f'{base64.b64encode(zlib.compress(struct.pack(f"<{len(gids)}I", *gids))).decode()}</data></layer>'
+            for gids in (ground, [257 if gid % 5 == 0 else 0 for gid in ground])
+        )
+        Path(f"map{side}.tmx").write_text(
+            f'<map orientation="orthogonal" {size} tilewidth="16" tileheight="16">{tilesets}{layers}</map>'
+        )
+        node = {"type": "tilemap", "file": f"map{side}.tmx"}
+        pan = {"keys": [{"time": 0, "value": [0, 0]}, {"time": 2, "value": [-480, -240]}]}
+        write_json(f"map{side}.json", {"size": [16 * side, 16 * side], "nodes": [node]})
+        write_json(f"window{side}.json", {"size": SCREEN, "nodes": [{**node, "scale": 2, "position": pan}]})
+
+
 def write_all() -> None:
     done = Path("inputs-written")
     if done.exists() and done.stat().st_mtime > Path(__file__).stat().st_mtime:
@@ -157,4 +235,7 @@ def write_all() -> None:
     write_card()
     write_animations(chance)
     write_game_assets(photo)
+    write_posts(chance, photo)
+    write_icons(chance)
+    write_maps(chance, photo)
     done.touch()

@@ -6,7 +6,13 @@ import { availableParallelism } from 'node:os';
 import { createCanvas, loadImage, Path2D } from '@napi-rs/canvas';
 
 /** @typedef {import('@napi-rs/canvas').SKRSContext2D} Context */
-/** @typedef {{width: number, height: number, draw: (context: Context, index: number) => void}} Scene */
+/**
+ * @typedef {object} Scene
+ * @property {number} width
+ * @property {number} height
+ * @property {number} [quality]
+ * @property {(context: Context, index: number) => unknown} draw
+ */
 
 /** @param {string} name */
 const partsOf = (name) => JSON.parse(readFileSync(`${name}-parts.json`, 'utf8'));
@@ -34,6 +40,50 @@ async function card() {
       context.font = '44px DejaVu Sans';
       context.fillStyle = 'white';
       for (const [text, baseline] of lines) context.fillText(text.replace('{{number}}', index), 64, baseline);
+    },
+  };
+}
+
+/**
+ * A card for each row, over its own photo or its own colour.
+ * @param {boolean} hasPhoto
+ * @returns {Promise<Scene>}
+ */
+async function blogCard(hasPhoto) {
+  const rows = JSON.parse(readFileSync('posts.json', 'utf8'));
+  const portrait = await loadImage('portrait.png');
+  const [width, height] = [1200, 630];
+  return {
+    width,
+    height,
+    quality: 85,
+    async draw(context, index) {
+      const { photo, tint, heading, byline } = rows[index];
+      if (hasPhoto) {
+        const picture = await loadImage(photo);
+        const tall = (picture.height * width) / picture.width;
+        context.drawImage(picture, 0, (height - tall) / 2, width, tall);
+        const shade = context.createLinearGradient(0, 0, 0, height);
+        shade.addColorStop(0, '#10101800');
+        shade.addColorStop(1, '#101018d0');
+        context.fillStyle = shade;
+        context.fillRect(0, 0, width, height);
+      } else {
+        context.fillStyle = tint;
+        context.fillRect(0, 0, width, height);
+        context.fillStyle = '#ffffff28';
+        context.arc(1040, 430, 280, 0, 2 * Math.PI);
+        context.fill();
+      }
+      context.fillStyle = 'white';
+      for (const [text, size, top] of [[heading, 60, 400], [byline, 40, 490]]) {
+        context.font = `${size}px DejaVu Sans`;
+        context.fillText(text, 72, top + (size * 1901) / 2048);
+      }
+      context.beginPath();
+      context.arc(116, 116, 44, 0, 2 * Math.PI);
+      context.clip();
+      context.drawImage(portrait, 72, 72, 88, 88);
     },
   };
 }
@@ -96,12 +146,19 @@ function paths() {
   });
 }
 
-function labels() {
+/** @param {boolean} isStroked */
+function labels(isStroked) {
   const parts = partsOf('labels');
   return screen((context, index) => {
     context.font = '13px DejaVu Sans';
     context.fillStyle = 'white';
-    for (const [text, x, baseline] of parts) context.fillText(text, x + index, baseline);
+    context.strokeStyle = 'black';
+    context.lineWidth = 2;
+    context.miterLimit = 4;
+    for (const [text, x, baseline] of parts) {
+      if (isStroked) context.strokeText(text, x + index, baseline);
+      context.fillText(text, x + index, baseline);
+    }
   });
 }
 
@@ -116,7 +173,16 @@ async function water() {
 }
 
 /** @type {Record<string, () => Scene | Promise<Scene>>} */
-const scenes = { card, sprites, paths, labels, water };
+const scenes = {
+  card,
+  sprites,
+  paths,
+  water,
+  title: () => blogCard(false),
+  post: () => blogCard(true),
+  labels: () => labels(false),
+  outlined: () => labels(true),
+};
 const [name, count, ending, core] = process.argv.slice(2);
 const scene = await (name in scenes ? scenes[name]() : blurred(name.slice('blur'.length)));
 
@@ -136,8 +202,8 @@ const lanes = availableParallelism() + 1;
 async function runLane(first) {
   for (let index = first; index < Number(count); index += lanes) {
     const canvas = createCanvas(scene.width, scene.height);
-    scene.draw(canvas.getContext('2d'), index);
-    const file = ending === 'png' ? canvas.encode('png') : canvas.encode('jpeg', 90);
+    await scene.draw(canvas.getContext('2d'), index);
+    const file = ending === 'png' ? canvas.encode('png') : canvas.encode('jpeg', scene.quality ?? 90);
     await writeFile(`${process.env.OUT}/${index}.${ending}`, await file);
   }
 }

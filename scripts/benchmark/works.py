@@ -25,17 +25,17 @@ def animation(scene: str) -> Work:
     )
 
 
-def drawing(scene: str, is_small_text: bool = False) -> Work:
+def drawing(scene: str, is_small_text: bool = False, flags: str = "") -> Work:
     """With no encoder on either side, and a Skia on each core."""
     proof = Work(
-        f'offstage render {scene}.json -o "$OUT/0.png"',
+        f'offstage render {scene}.json -o "$OUT/0.png" {flags}',
         {"Skia": f"node skia.mjs {scene} 1 png"},
         rounds=1,
         sample="0.png",
         is_small_text=is_small_text,
     )
     return Work(
-        f"offstage render {scene}.json --frames 0:20 --format rgba -o - >/dev/null",
+        f"offstage render {scene}.json --frames 0:20 --format rgba -o - {flags} >/dev/null",
         {"Skia": f"seq 0 $(($(nproc) - 1)) | xargs -P0 -n1 node skia.mjs {scene} 20 raw"},
         rounds=3,
         sample=None,
@@ -43,12 +43,21 @@ def drawing(scene: str, is_small_text: bool = False) -> Work:
     )
 
 
-def cards(ending: str, peers: dict[str, str]) -> Work:
+def rows(scene: str, ending: str, flags: str = "") -> Work:
     return Work(
-        f'offstage render card.json --data cards.csv -o "$OUT/{{number}}.{ending}"',
-        {"Skia": f"node skia.mjs card 200 {ending}", **peers},
+        f'offstage render {scene}.json --data posts.json -o "$OUT/{{number}}.{ending}" {flags}',
+        {"Skia": f"node skia.mjs {scene} 200 {ending}", "Takumi": f"node takumi.mjs {scene} {ending}"},
         rounds=3,
         sample=f"199.{ending}",
+    )
+
+
+def thumbnails(folder: str, size: int, ending: str, flags: str = "") -> Work:
+    return Work(
+        f'offstage thumbnail {folder} --size {size} -o "$OUT/{{name}}.{ending}" {flags}',
+        {"sharp": f"node sharp.mjs {folder} {size} {ending}"},
+        rounds=3,
+        sample=f"9.{ending}",
     )
 
 
@@ -61,14 +70,25 @@ def card() -> Work:
     return Work('offstage render card.json -o "$OUT/0.png"', peers, rounds=11, sample="0.png")
 
 
+POSTER = "offstage render paths.json --scale 3 --frame 0 --format rgba -o - >/dev/null"
+WINDOW = "offstage render window{}.json --frames 0:120 --format rgba -o - >/dev/null"
+
 WORKS = {
-    "card": card(),
-    "cards": cards("png", {"resvg": "node resvg.mjs 0 2 200 & node resvg.mjs 1 2 200 && wait $!"}),
-    "cards-jpg": cards("jpg", {}),
+    "titles": rows("title", "png"),
+    "posts": rows("post", "jpg", "--quality 85"),
     "paths": drawing("paths"),
     "labels": drawing("labels", is_small_text=True),
+    "outlined": drawing("outlined", is_small_text=True),
     "sprites": drawing("sprites"),
     "water": drawing("water"),
+    "sprites-gl": drawing("sprites", flags="--renderer gl"),
+    "card": card(),
+    "cards": Work(
+        'offstage render card.json --data cards.csv -o "$OUT/{number}.png"',
+        {"Skia": "node skia.mjs card 200 png", "resvg": "node resvg.mjs 0 2 200 & node resvg.mjs 1 2 200 && wait $!"},
+        rounds=3,
+        sample="199.png",
+    ),
     "blur4": animation("blur4"),
     "blur32": animation("blur32"),
     "thumbnail": Work(
@@ -81,6 +101,9 @@ WORKS = {
         rounds=11,
         sample="small.jpg",
     ),
+    "icons": thumbnails("icons", 128, "png"),
+    "avif": thumbnails("avif", 320, "jpg", "--quality 85"),
+    "photos": thumbnails("photos", 320, "jpg", "--quality 85"),
     "diff": Work(
         "offstage diff screen.png screen-marked.png; test $? = 1",
         {"odiff": "node_modules/@odiff/*/odiff screen.png screen-marked.png; test $? = 22"},
@@ -93,6 +116,16 @@ WORKS = {
         rounds=3,
         sample="2999.png",
     ),
+    "map": Work(
+        'offstage render map256.json -o "$OUT/0.png"',
+        {"tmxrasterizer": 'QT_QPA_PLATFORM=offscreen tmxrasterizer --no-smoothing map256.tmx "$OUT/0.png"'},
+        rounds=3,
+        sample="0.png",
+    ),
+    # A window onto a large map, beside the same onto a small one.
+    "map-window": Work(WINDOW.format(1000), {"100 x 100": WINDOW.format(100)}, rounds=3, sample=None),
+    # One picture's threads, beside none.
+    "poster": Work(POSTER, {"one core": f"{POSTER} --jobs 1"}, rounds=5, sample=None),
     # No peer reads emitters. A far frame is set beside the first one at which the emitter is full.
     "particles-far": Work(
         'offstage render particles.json --frame 1000000 -o "$OUT/0.png"',

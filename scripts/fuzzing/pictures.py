@@ -54,6 +54,13 @@ def photos(picture: Any) -> Iterator[bytes]:
     for mode in ("1", "L", "P", "RGB", "RGBA"):
         yield from (saved(picture.convert(mode), kind) for kind in ("GIF", "BMP", "TGA", "TIFF"))
     yield saved(picture, "TGA", compression="tga_rle")
+    yield from (saved(picture, "ICO", sizes=[(4, 4), (6, 6)], bitmap_format=kind) for kind in ("bmp", "png"))
+    for depth, coding in (8, 1), (4, 2):
+        header = struct.pack("<2s8xIIiiHHI20x", b"BM", 62, 40, 4, 2, 1, depth, coding)
+        yield header + bytes([*range(8), 0, 3, 0, 1, 1, 0, 1, 1, 0, 0, 0, 2, 2, 0, 2, 1, 0, 1])
+    # Only the boxes of an AVIF and a HEIC, which offstage walks before their libraries do.
+    for brand in b"avif", b"heic":
+        yield struct.pack(">I4s4s4x4sI4s4xI4sQ", 20, b"ftyp", brand, b"mif1", 12, b"meta", 1, b"mdat", 16)
     yield saved(picture.convert("I").convert("I;16"), "TIFF")
     for compression in ("tiff_lzw", "packbits", "tiff_adobe_deflate", "jpeg"):
         yield saved(colours, "TIFF", compression=compression)

@@ -8,7 +8,7 @@
 #include "animation/written_track.hpp"
 #include "base/digest.hpp"
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "spec/field_table.hpp"
 #include "spec/json.hpp"
 
@@ -43,9 +43,7 @@ struct WrittenKeys {
         "Keys",
         "May stand for any number, vector, colour or boolean of a node or pass, for one element of a vector, or for a "
         "whole list of numbers or of a shape's points.",
-        {field<&WrittenKeys::keys>("keys", "The values that it passes through. The ends hold")
-             .required()
-             .fewest_items(1),
+        {field<&WrittenKeys::keys>("keys", "The values that it passes through. The ends hold").required().min_items(1),
          field<&WrittenKeys::loop>("loop", "Repeats everything from time 0 to the last key")});
     return table;
   }
@@ -209,29 +207,29 @@ std::shared_ptr<const Track> read_track(spec::Reader& reader, const Value& value
   return read_keys(reader, value, range, type);
 }
 
-void read_animated_list(spec::Reader& reader, const Value& value, std::size_t fewest, std::size_t max,
+void read_animated_list(spec::Reader& reader, const Value& value, std::size_t min, std::size_t max,
                         const std::function<void(const Value& list)>& read) {
   if (!value.is_object() || !is_animation(value)) {
-    if (spec::expect_list(reader, value, fewest, max)) read(value);
+    if (spec::expect_list(reader, value, min, max)) read(value);
     return;
   }
   const std::size_t failures = reader.failures();
   std::size_t lists = 0;
   // With a number in place of each list, what is wrong with the track itself is found once, and not for each item.
   const Value bare_track = with_values(value, [&](const Value& list) {
-    if (spec::expect_list(reader, list, fewest, max)) fewest = max = list.items().size();
+    if (spec::expect_list(reader, list, min, max)) min = max = list.items().size();
     ++lists;
     return Value(0);
   });
   read_track(reader, bare_track, {}, animatable<double>());
   if (reader.failures() != failures) return;
   constexpr std::size_t values_in_key = 4;
-  if (const std::size_t values = fewest * (lists + 1) * values_in_key; std::cmp_greater(values, limits::values)) {
+  if (const std::size_t values = min * (lists + 1) * values_in_key; std::cmp_greater(values, limits::values)) {
     return reader.fail(value, "{} values once expanded is over the limit of {}", values, limits::values);
   }
 
   Value tracks = Value::array();
-  for (std::size_t i = 0; i < fewest; ++i)
+  for (std::size_t i = 0; i < min; ++i)
     tracks.push(with_values(value, [i](const Value& list) { return list.items()[i]; }));
   read(tracks);
 }

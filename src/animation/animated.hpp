@@ -78,16 +78,16 @@ std::shared_ptr<const Track> read_track(spec::Reader& reader, const spec::Value&
                                         const Animatable& type);
 spec::Form animated_form(spec::Schema& schema, const spec::Form& constant);
 
-/// A list of `fewest` to `max` items, written as such or as a track whose values are whole lists. For the latter,
+/// A list of `min` to `max` items, written as such or as a track whose values are whole lists. For the latter,
 /// `read` is given a list with a track for each item. It is not called if the shape is wrong.
-void read_animated_list(spec::Reader& reader, const spec::Value& value, std::size_t fewest, std::size_t max,
+void read_animated_list(spec::Reader& reader, const spec::Value& value, std::size_t min, std::size_t max,
                         const std::function<void(const spec::Value& list)>& read);
 
 template <class T>
-spec::Form animated_list_form(spec::Schema& schema, const spec::Range& range, std::size_t fewest, std::size_t max) {
+spec::Form animated_list_form(spec::Schema& schema, const spec::Range& range, std::size_t min, std::size_t max) {
   const spec::Form constant = spec::Codec<T>::form(schema, range);
-  const spec::Form by_item = spec::list_form(animated_form(schema, constant), fewest, max);
-  return {spec::either(by_item, animated_form(schema, spec::list_form(constant, fewest, max))).schema, by_item.words};
+  const spec::Form by_item = spec::list_form(animated_form(schema, constant), min, max);
+  return {spec::either(by_item, animated_form(schema, spec::list_form(constant, min, max))).schema, by_item.words};
 }
 
 }  // namespace offstage::animation
@@ -117,14 +117,14 @@ struct spec::Codec<Animated<T>> {
 template <class T>
 struct spec::Codec<std::vector<Animated<T>>> {
   static void read(Reader& reader, const Value& value, const Range& range, std::vector<Animated<T>>& result) {
-    animation::read_animated_list(reader, value, range.fewest_items, SIZE_MAX, [&](const Value& list) {
+    animation::read_animated_list(reader, value, range.min_items, SIZE_MAX, [&](const Value& list) {
       result.assign(list.items().size(), {});
       read_items<Animated<T>>(reader, list, range, result);
     });
   }
   static Form form(Schema& schema, Range range) {
-    const std::size_t fewest = std::exchange(range.fewest_items, 0);
-    return animation::animated_list_form<T>(schema, range, fewest, SIZE_MAX);
+    const std::size_t min = std::exchange(range.min_items, 0);
+    return animation::animated_list_form<T>(schema, range, min, SIZE_MAX);
   }
 };
 

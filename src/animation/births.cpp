@@ -1,7 +1,9 @@
 #include "animation/births.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numbers>
+#include <queue>
 
 #include "base/error.hpp"
 #include "base/math.hpp"
@@ -74,11 +76,16 @@ class Pool {
     const bool fills_at_once = lives_.variance > 2 * lives_.stated;
     for (int slot = 0; slot < size_; ++slot) {
       if (fills_at_once) {
-        count_after_first(slot);
+        count_after_first(slot, lives_.stated / lives_.viable() * (slot + 1) / size_, lives_.stated <= 0);
       } else {
         count_pairs(slot, even_start(slot));
       }
     }
+  }
+
+  /// For a `rate`, in births a step, that fills the pool before its particles die.
+  void count_filling(double rate) {
+    for (int slot = 0; slot < size_; ++slot) count_after_first(slot, (slot + 1) / rate - step_tolerance, false);
   }
 
  private:
@@ -88,11 +95,10 @@ class Pool {
     return turn - lives_.mean() * (slot % 2 == 0 ? 2 : 3);
   }
 
-  void count_after_first(int slot) {
+  void count_after_first(int slot, double turn, bool is_tried_again) {
     const Seed first = seed_.with("first").with(slot);
-    const double turn = lives_.stated / lives_.viable() * (slot + 1) / size_;
     // With no stated life, a slot is tried again in each step until its particle is not dead at birth.
-    const double tries = lives_.stated > 0 ? 0 : std::floor(-math::log2(1 - first.with("tries").uniform()));
+    const double tries = is_tried_again ? std::floor(-math::log2(1 - first.with("tries").uniform())) : 0;
     const double step = std::max(1.0, std::ceil(turn)) + tries;
     const double life = lives_.at(first.uniform());
     if (census_.step() >= step + life) {
@@ -122,6 +128,65 @@ class Pool {
   Seed seed_;
   Census& census_;
 };
+
+/// For a steady `rate`, in births a step, that never fills the pool.
+void count_evenly(double rate, const Lives& lives, Seed seed, Census& census) {
+  const double before = std::floor(std::max(0.0, census.step() - lives.longest() - 1) * rate);
+  const auto count = static_cast<std::int64_t>(std::ceil((lives.longest() + 1) * rate)) + 1;
+  for (std::int64_t index = 1; index <= count; ++index) {
+    const double number = before + static_cast<double>(index);
+    const double step = std::max(1.0, std::ceil(number / rate - step_tolerance));
+    const Seed own = seed.with(static_cast<std::uint64_t>(std::fmod(number, 0x1p53)));
+    if (step <= census.step()) census.offer(step, lives.at(own.uniform()), own);
+  }
+}
+
+/// For an emission rate, in births a step, where nothing is animated.
+void count_at_rate(int size, double emission_rate, const Lives& lives, Seed seed, Census& census) {
+  const double rate = emission_rate * lives.viable();
+  if (rate * lives.longest() <= size) {
+    count_evenly(rate, lives, seed, census);
+  } else if (rate * lives.mean() < size) {
+    // Even births would overflow the pool by chance. A smaller one that is always full has the same rate.
+    Pool(std::max(1, static_cast<int>(std::lround(rate * lives.mean()))), lives, seed, census).count();
+  } else {
+    Pool(size, lives, seed, census).count_filling(rate);
+  }
+}
+
+/// For an emission rate where something is animated: the engine's own counter and pool, from the first step.
+void count_from_start(const EmitterSettings& settings, const Instant& when, Seed seed, Census& census) {
+  const auto last = static_cast<std::int64_t>(census.step());
+  std::int64_t work = last;
+  const auto check_work = [&] {
+    if (work <= limits::summed_steps) return;
+    throw bad_input(R"(an animated emitter with an "emission_rate" needs {} or more steps and births; the limit is {})",
+                    work, limits::summed_steps);
+  };
+  check_work();
+  std::priority_queue<double, std::vector<double>, std::greater<>> deaths;
+  double owed = step_tolerance;
+  for (std::int64_t step = 1; step <= last; ++step) {
+    const Instant then = end_of_step(when, step);
+    const auto start = static_cast<double>(step - 1);
+    while (!deaths.empty() && deaths.top() <= start + step_tolerance) deaths.pop();
+    const Lives lives = Lives::of(settings, then);
+    const double room =
+        std::floor(settings.numbers.of(Setting::max_particles).at(then)) - static_cast<double>(deaths.size());
+    if (room <= 0 || lives.longest() <= 0) continue;
+    owed += std::max(0.0, settings.numbers.of(Setting::emission_rate).at(then)) * lives.viable() / steps_a_second;
+    const auto born = static_cast<std::int64_t>(std::min(owed, room));
+    owed -= std::floor(owed);
+    work += born;
+    check_work();
+    for (std::int64_t index = 0; index < born; ++index) {
+      const Seed own = seed.with(step).with(index);
+      const double life = lives.at(own.uniform());
+      deaths.push(start + life);
+      census.offer(start + 1, life, own);
+    }
+  }
+}
 
 /// For a rate that changes: the engine's counter, which starts afresh each second so that it needs no history.
 void count_metered(const EmitterSettings& settings, const Instant& when, Seed seed, Census& census) {
@@ -165,11 +230,18 @@ std::vector<Birth> births_of_the_living(const EmitterSettings& settings, const I
   }
   Census census(settings, when);
   const Animated<double>& size = settings.numbers.of(Setting::max_particles);
-  if (!size.is_constant() || !settings.numbers.of(Setting::life).is_constant() ||
+  const Animated<double>& rate = settings.numbers.of(Setting::emission_rate);
+  const bool has_rate = !rate.is_constant() || rate.initial() > 0;
+  if (!size.is_constant() || !rate.is_constant() || !settings.numbers.of(Setting::life).is_constant() ||
       !settings.numbers.of(Setting::life_variance).is_constant()) {
-    count_metered(settings, when, seed, census);
-  } else if (const Lives lives = Lives::of(settings, when); lives.longest() > 1) {
-    Pool(static_cast<int>(size.initial()), lives, seed, census).count();
+    (has_rate ? count_from_start : count_metered)(settings, when, seed, census);
+  } else if (const Lives lives = Lives::of(settings, when); lives.longest() > 1 && size.initial() >= 1) {
+    const auto slots = static_cast<int>(size.initial());
+    if (has_rate) {
+      count_at_rate(slots, rate.initial() / steps_a_second, lives, seed, census);
+    } else {
+      Pool(slots, lives, seed, census).count();
+    }
   }
   return census.take();
 }

@@ -21,7 +21,8 @@ inline Instant end_of_step(const Instant& when, std::int64_t step) {
 /// A time in steps. It is whole if it is within the tolerance of a step's end.
 double in_steps(double seconds);
 
-/// The births of the particles that are alive at `when`, oldest first. Its cost does not grow with the time.
+/// The births of the particles that are alive at `when`, oldest first. Its cost grows with the time only if there is an
+/// emission rate and that, the pool or the life is animated.
 std::vector<Birth> births_of_the_living(const EmitterSettings& settings, const Instant& when, Seed seed);
 
 }  // namespace offstage::animation

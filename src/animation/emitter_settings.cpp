@@ -7,7 +7,7 @@ const BySetting<SettingKey>& setting_keys() {
   static constexpr BySetting<SettingKey> keys{{{
       {"max_particles",
        "maxParticles",
-       "The size of the pool. This many are born in each `particle_lifespan`",
+       "The size of the pool. Without `emission_rate`, this many are born in each `particle_lifespan`",
        {.min = 0, .max = limits::particles}},
       {"duration", "duration", "Seconds of emission; -1 is for ever, and 0 is one step"},
       {"emitter_type",
@@ -67,8 +67,12 @@ const BySetting<SettingKey>& setting_keys() {
       {"min_radius_variance", "minRadiusVariance", varies},
       {"rotate_per_second", "rotatePerSecond", "Radius mode: degrees anticlockwise"},
       {"rotate_per_second_variance", "rotatePerSecondVariance", varies},
+      {"emission_rate",
+       "emissionRate",
+       "Births a second, while the pool has room. A constant 0 leaves the rate to `max_particles`",
+       {.min = 0}},
   }}};
-  static_assert(keys.back().name == "rotate_per_second_variance", "one key for each Setting, in its order");
+  static_assert(keys.back().name == "emission_rate", "one key for each Setting, in its order");
   return keys;
 }
 

@@ -24,9 +24,10 @@ enum class Setting : std::uint8_t {
   finish_blue, finish_blue_variance, finish_alpha, finish_alpha_variance,
   gravity_x, gravity_y, speed, speed_variance, radial, radial_variance, tangential, tangential_variance,
   start_radius, start_radius_variance, finish_radius, finish_radius_variance, orbit, orbit_variance,
+  emission_rate,
 };
 // clang-format on
-inline constexpr std::size_t setting_count = static_cast<std::size_t>(Setting::orbit_variance) + 1;
+inline constexpr std::size_t setting_count = static_cast<std::size_t>(Setting::emission_rate) + 1;
 
 constexpr Setting variance_of(Setting setting) { return static_cast<Setting>(static_cast<int>(setting) + 1); }
 

@@ -19,7 +19,7 @@ struct Packing<double> {
   static constexpr std::size_t width = 1;
   static Components pack(double value) { return {{value}}; }
   static double unpack(const double* numbers, const spec::Range& range) {
-    return std::clamp(*numbers, range.min + (range.above_least ? time_tolerance : 0), range.max);
+    return std::clamp(*numbers, range.min + (range.excludes_min ? time_tolerance : 0), range.max);
   }
 };
 

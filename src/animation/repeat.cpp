@@ -16,12 +16,12 @@ constexpr double max_unrolled_cues = 1'000;
 double bounded(double value) { return std::clamp(value, -1e100, 1e100); }
 
 /// What one turn makes of a value: `factor` × start + `offset`.
-struct Turn {
+struct Iteration {
   Components factor{};
   Components offset{};
 
-  static Turn of(const Change& body, Quantity quantity) {
-    Turn turn{.offset = body.at({}, body.duration())};
+  static Iteration of(const Change& body, Quantity quantity) {
+    Iteration turn{.offset = body.at({}, body.duration())};
     Components probe{};
     for (std::size_t i = 0; i < probe.size(); ++i) {
       probe[i] = quantity == Quantity::angle ? 1 : std::max(1.0, std::abs(turn.offset[i]));
@@ -49,7 +49,7 @@ struct Turn {
 struct RepeatBody {
   Script script;
   std::shared_ptr<const Change> whole;
-  Turn turn;
+  Iteration turn;
 };
 
 class Repeat final : public Change {
@@ -113,7 +113,7 @@ void Repeat::unroll_into(std::vector<Cue>& cues, double begin, Period window, do
 std::shared_ptr<const Change> make_repeat(Script body, double times, Quantity quantity) {
   std::shared_ptr<const Change> whole = compile(body, quantity);
   // What costs more is refused by whoever asked for it, and must not be worked out first.
-  const Turn turn = whole->cost() <= limits::summed_steps ? Turn::of(*whole, quantity) : Turn{};
+  const Iteration turn = whole->cost() <= limits::summed_steps ? Iteration::of(*whole, quantity) : Iteration{};
   return std::make_shared<Repeat>(std::make_shared<RepeatBody>(RepeatBody{std::move(body), std::move(whole), turn}),
                                   times);
 }

@@ -13,6 +13,6 @@ target_include_directories(offstage_library SYSTEM INTERFACE
 # cmake/offstageConfig.cmake finds the same.
 find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
-pkg_check_modules(OFFSTAGE_CODECS REQUIRED IMPORTED_TARGET libdeflate libisal libjpeg stb)
+pkg_check_modules(OFFSTAGE_CODECS REQUIRED IMPORTED_TARGET libdeflate libisal libjpeg)
 target_link_libraries(offstage_library
   PRIVATE fmt::fmt pugixml::pugixml PkgConfig::OFFSTAGE_CODECS Threads::Threads ${CMAKE_DL_LIBS})

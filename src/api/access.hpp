@@ -12,7 +12,6 @@ namespace offstage::jobs {
 class Workers;
 }
 namespace offstage::golden {
-struct DiffOptions;
 struct PairResult;
 }  // namespace offstage::golden
 
@@ -26,12 +25,10 @@ struct Access {
   static Picture handle(image::StraightBitmap bitmap);
   /// The workers outlive it.
   static Renderer handle(jobs::Workers& workers);
-  static Comparer handle(golden::DiffOptions options);
   static Comparison handle(golden::PairResult result);
 
   static const scene::Scene& inside(const Scene& scene);
   static const image::StraightBitmap& inside(const Picture& picture);
-  static const golden::PairResult& inside(const Comparison& comparison);
 };
 
 }  // namespace offstage::api

@@ -6,7 +6,7 @@
 #include "api/access.hpp"
 #include "api/guard.hpp"
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "golden/diff/picture_pair.hpp"
 
 namespace offstage {
@@ -42,6 +42,7 @@ image::Tolerance checked(const Tolerance& given) {
 struct Comparison::State {
   golden::PairResult result;  ///< It has no error.
 
+  /// Animations that differ only in their timing or length have none.
   image::Comparison counts() const { return result.test.comparison.value_or(image::Comparison{}); }
 };
 
@@ -49,21 +50,18 @@ Comparison api::Access::handle(golden::PairResult result) {
   return Comparison(Handle(std::make_shared<Comparison::State>(std::move(result))));
 }
 
-const golden::PairResult& api::Access::inside(const Comparison& comparison) { return comparison.state_->result; }
-
-bool Comparison::passed() const { return state_->counts().passed(); }
+bool Comparison::passed() const { return state_->result.test.comparison && state_->counts().passed(); }
 std::int64_t Comparison::different_pixels() const { return state_->counts().different_pixels; }
 int Comparison::max_delta() const { return state_->counts().max_delta; }
-std::string Comparison::text() const { return image::describe(state_->counts()); }
+std::string Comparison::text() const {
+  const golden::TestResult& test = state_->result.test;
+  return test.comparison ? image::describe(*test.comparison) : test.note;
+}
 const std::vector<Diagnostic>& Comparison::warnings() const { return state_->result.warnings; }
 
 struct Comparer::State {
   golden::DiffOptions options;
 };
-
-Comparer api::Access::handle(golden::DiffOptions options) {
-  return Comparer(Handle(std::make_shared<Comparer::State>(std::move(options))));
-}
 
 Comparer::Comparer(const Tolerance& tolerance)
     : state_(api::guarded([&] { return std::make_shared<State>(golden::DiffOptions{checked(tolerance)}); })) {}
@@ -81,8 +79,12 @@ Comparison Comparer::compare(const Picture& expected, const Picture& actual) con
 Picture Comparer::difference(const Picture& expected, const Picture& actual) const {
   using api::Access;
   return api::guarded([&] {
-    return Access::handle(
-        image::difference_picture(Access::inside(expected), Access::inside(actual), state_->options.tolerance));
+    const image::Comparand first = Access::inside(expected);
+    const image::Comparand second = Access::inside(actual);
+    const image::Tolerance& tolerance = state_->options.tolerance;
+    const image::Breakdown breakdown =
+        image::break_down(first, second, tolerance, image::compare(first, second, tolerance));
+    return Access::handle(image::difference_picture(first, second, tolerance, breakdown));
   });
 }
 

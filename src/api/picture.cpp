@@ -7,23 +7,18 @@
 
 #include "api/access.hpp"
 #include "api/guard.hpp"
-#include "assets/picture.hpp"
-#include "base/files.hpp"
+#include "assets/pictures/picture.hpp"
+#include "assets/pictures/svg_picture.hpp"
+#include "base/io/files.hpp"
 #include "base/limits.hpp"
 #include "image/alpha.hpp"
 #include "image/codec/decode.hpp"
 #include "image/codec/encode.hpp"
+#include "image/svg/svg_source.hpp"
 #include "jobs/plan/output_pattern.hpp"
 
 namespace offstage {
 namespace {
-
-template <image::Alpha alpha>
-image::BasicBitmap<alpha> copy_of(const image::BasicBitmap<alpha>& bitmap) {
-  image::BasicBitmap<alpha> copy(bitmap.size());
-  std::ranges::copy(bitmap.pixels(), copy.pixels().begin());
-  return copy;
-}
 
 image::EncodeOptions encoding_of(std::string_view name, const SaveOptions& options) {
   api::check_range("quality", options.quality, 1, 100);
@@ -35,7 +30,13 @@ image::EncodeOptions encoding_of(std::string_view name, const SaveOptions& optio
           .quality = options.quality,
           .matte = options.matte.empty() ? std::nullopt : std::optional(parse_color(options.matte)),
           .compression = options.small ? image::Compression::small : image::Compression::fast,
-          .chroma = chroma};
+          .chroma = chroma,
+          .is_lossless = options.lossless};
+}
+
+image::StraightBitmap decoded(ByteView file, const std::filesystem::path& path, image::Warnings& warnings) {
+  if (!image::is_svg(file)) return image::decode(file, {}, &warnings);
+  return assets::svg_pixels(file, path, {.root = path.empty() ? ReadRoot({}, {}) : ReadRoot({}, {&path, 1})}, warnings);
 }
 
 }  // namespace
@@ -48,17 +49,15 @@ struct Picture::State {
 
   const image::StraightBitmap& straight() {
     const std::lock_guard lock(mutex_);
-    if (!straight_) straight_ = image::unpremultiplied(copy_of(drawn));
+    if (!straight_) straight_ = image::unpremultiplied(drawn.copy());
     return *straight_;
   }
 
   bool is_drawn() const { return !drawn.size().empty(); }
 
   ByteView encode(image::Encoder& encoder, const image::EncodeOptions& options) {
-    if (!is_drawn()) return encoder.encode(image::premultiplied(copy_of(straight())), options);
-    if (!image::is_animated(options.format)) return encoder.encode(drawn, options);
-    const image::MovieFrame only = image::movie_frame(drawn, options);
-    return encoder.encode_frame({.frame = &only, .slot = slot}, options);
+    if (!is_drawn()) return encoder.encode(image::premultiplied(straight().copy()), options);
+    return encoder.encode(drawn, options, slot.seconds);
   }
 
   PixelSize size;
@@ -83,18 +82,19 @@ const image::StraightBitmap& api::Access::inside(const Picture& picture) { retur
 
 Picture Picture::load(const std::filesystem::path& file) {
   try {
-    Picture picture = decode(read_file(file));
-    for (Diagnostic& warning : picture.state_->warnings) warning.place.file = file.string();
+    image::Warnings warnings;
+    Picture picture = api::Access::handle(decoded(read_file(file), file, warnings));
+    picture.state_->warnings = assets::picture_warnings(file, warnings);
     return picture;
   } catch (...) {
-    throw jobs::current_error().at({.file = file.string()});
+    throw api::in_library_terms(jobs::current_error()).at({.file = file.string()});
   }
 }
 
 Picture Picture::decode(std::span<const std::uint8_t> file) {
   return api::guarded([&] {
     image::Warnings warnings;
-    Picture picture = api::Access::handle(image::decode(file, {}, &warnings));
+    Picture picture = api::Access::handle(decoded(file, {}, warnings));
     picture.state_->warnings = assets::picture_warnings({}, warnings);
     return picture;
   });

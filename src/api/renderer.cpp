@@ -8,7 +8,7 @@
 #include "api/access.hpp"
 #include "api/guard.hpp"
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "jobs/run/cores.hpp"
 #include "jobs/run/frame_worker.hpp"
 #include "jobs/run/workers.hpp"

@@ -5,6 +5,7 @@
 #include "api/access.hpp"
 #include "api/guard.hpp"
 #include "jobs/inputs/loader.hpp"
+#include "scene/template/template.hpp"
 #include "spec/json.hpp"
 
 namespace offstage {
@@ -31,8 +32,9 @@ Scene load_with(jobs::Loader& loader, const spec::Document& document, const std:
   data::Sources sources;
   if (!given.json.empty()) sources.files.push_back(spec::parse_json(as_bytes(given.json), "<variables>"));
   for (const auto& [name, text] : given.set) sources.settings.push_back({name, text});
-  std::vector<Diagnostic> warnings = sources.check_names(data::Variables(document).names());
-  scene::Scene scene = loader.load_parsed(document, path.parent_path(), sources);
+  const scene::Template source(document, path.parent_path(), loader.library());
+  std::vector<Diagnostic> warnings = sources.check_names(source.variables().names());
+  scene::Scene scene = loader.load(source, sources);
   scene.warnings.insert(scene.warnings.begin(), warnings.begin(), warnings.end());
   return api::Access::handle(std::move(scene));
 }
@@ -43,7 +45,8 @@ struct Loader::State {
   explicit State(const LoadOptions& options)
       : loader({.allows_missing_glyphs = options.allow_missing_glyphs,
                 .ccz_key = options.ccz_key,
-                .root = options.root ? ReadRoot({&*options.root, 1}, {}) : ReadRoot({}, {})}) {}
+                .root = options.root ? ReadRoot({&*options.root, 1}, {}) : ReadRoot({}, {}),
+                .holds_picture_files = true}) {}
 
   jobs::Loader loader;
 };

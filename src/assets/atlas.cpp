@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <system_error>
 #include <utility>
 
 #include "assets/atlas_reader.hpp"
-#include "assets/frame_cache.hpp"
-#include "assets/picture.hpp"
-#include "base/spelling.hpp"
-#include "spec/json.hpp"
-#include "spec/plist.hpp"
+#include "assets/pictures/frame_cache.hpp"
+#include "assets/pictures/picture.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::assets {
 namespace {
@@ -65,10 +62,20 @@ std::strong_ordering natural_order(std::string_view a, std::string_view b) {
   return a <=> b;
 }
 
+template <class Named>
+std::string hint_among(std::span<const Named> all, std::string_view name) {
+  constexpr std::size_t max_examples = 3;
+  std::vector<std::string_view> names;
+  names.reserve(all.size());
+  for (const Named& each : all) names.emplace_back(each.name);
+  if (std::string hint = spelling_hint(name, names); !hint.empty()) return hint;
+  names.resize(std::min(names.size(), max_examples));
+  return "; try a name such as " + alternatives(names);
+}
+
 /// What the library keeps of an atlas's file.
 struct KeptAtlas {
-  explicit KeptAtlas(AtlasListing listing)
-      : atlas(std::move(listing.frames), std::move(listing.picture_name), listing.premultiplied) {}
+  explicit KeptAtlas(AtlasListing listing) : atlas(std::move(listing)) {}
 
   std::size_t bytes() const {
     std::size_t listed = 0;
@@ -84,12 +91,17 @@ struct KeptAtlas {
   mutable FrameCache cache;
 };
 
-/// The picture that the atlas names, or else the one with the atlas's own name.
-std::filesystem::path sheet_path(const Library& library, const std::filesystem::path& path, const std::string& named) {
+/// The picture that a page names or else, for an only page, the one with the atlas's own name.
+std::filesystem::path sheet_path(const Library& library, const std::filesystem::path& path, const std::string& named,
+                                 bool is_only_page) {
   constexpr std::array<std::string_view, 16> endings{".png",  ".pvr.ccz", ".pvr.gz",  ".pvr", ".webp", ".jpg",
                                                      ".jpeg", ".pkm",     ".tga",     ".bmp", ".tiff", ".tif",
                                                      ".gif",  ".pkm.gz",  ".pkm.ccz", ".ccz"};
   if (const auto found = find_named_picture(library, path, named)) return *found;
+  if (!is_only_page) {
+    throw bad_input("the atlas's page {} is missing{}", in_quotes(named), named_picture_hint(path, named))
+        .at({.file = path.string()});
+  }
   const std::string own = (path.parent_path() / path.stem()).native();
   // Where the sheet is kept in several encodings, the named one's ending tells which is meant.
   std::vector<std::string> tried;
@@ -110,32 +122,55 @@ std::filesystem::path sheet_path(const Library& library, const std::filesystem::
       .at({.file = path.string()});
 }
 
-[[noreturn]] void refuse_frames_outside(const LoadedAtlas& loaded) {
+Error frames_outside(const Atlas& atlas, const File& file, std::size_t page, const Loaded<image::Picture>& picture) {
   constexpr std::size_t max_listed = 20;
-  const PixelSize sheet = loaded.sheet->bitmap.size();
-  const Place place{.file = loaded.files[0].path.string()};
+  const PixelSize sheet = picture.content->size;
+  const Place place{.file = file.path.string()};
   std::vector<Diagnostic> errors;
   std::size_t count = 0;
-  for (const AtlasFrame& frame : loaded.atlas->frames()) {
+  for (const AtlasFrame& frame : atlas.frames()) {
+    if (frame.page != page) continue;
     const PixelSize reach = extent_of(frame);
     if (fits_in(reach, sheet) || ++count > max_listed) continue;
-    errors.push_back(
-        {place, fmt::format("the frame {} lies outside its sheet: it reaches to {}, {}, and {} is {} x {}",
-                            in_quotes(frame.name), reach.width, reach.height,
-                            in_quotes(loaded.files[1].path.filename().native()), sheet.width, sheet.height)});
+    errors.push_back({place, fmt::format("the frame {} lies outside its sheet: it reaches to {}, {}, and {} is {} x {}",
+                                         in_quotes(frame.name), reach.width, reach.height,
+                                         in_quotes(picture.file.path.filename().native()), sheet.width, sheet.height)});
   }
   if (count > max_listed) errors.push_back({place, fmt::format("{} frames in all lie outside the sheet", count)});
-  throw Error(Fault::input, std::move(errors));
+  return {Fault::input, std::move(errors)};
+}
+
+void load_atlas_page(Library& library, std::size_t page, std::optional<bool> premultiplied, LoadedAtlas& loaded) {
+  const Atlas& atlas = *loaded.atlas;
+  const File own = loaded.files.front();
+  const auto& [name, is_premultiplied] = atlas.pages()[page];
+  if (!premultiplied && is_premultiplied) premultiplied = true;
+  const Loaded<image::Picture> sheet =
+      load_picture(library, sheet_path(library, own.path, name, atlas.pages().size() == 1), premultiplied);
+  if (!fits_in(atlas.extent(page), sheet.content->size)) throw frames_outside(atlas, own, page, sheet);
+  loaded.sheets.push_back(sheet.content);
+  loaded.files.push_back(sheet.file);
+  if (const Loaded<Bytes> alpha = load_alpha_file(library, sheet.file.path); alpha.content)
+    loaded.files.push_back(alpha.file);
+  std::ranges::move(picture_warnings(sheet.file.path, sheet.content->warnings), std::back_inserter(loaded.warnings));
 }
 
 }  // namespace
 
-Atlas::Atlas(std::vector<AtlasFrame> frames, std::string picture_name, bool premultiplied)
-    : frames_(std::move(frames)), picture_name_(std::move(picture_name)), premultiplied_(premultiplied) {
-  for (const AtlasFrame& frame : frames_) {
+std::vector<int> AtlasTag::round() const {
+  std::vector<int> places;
+  for (int place = first; place <= last; ++place) places.push_back(place);
+  for (int place = last - 1; turns_back && place > first; --place) places.push_back(place);
+  for (int& place : places) place = is_reversed ? first + last - place : place;
+  return places;
+}
+
+Atlas::Atlas(AtlasListing listing) : listing_(std::move(listing)), extents_(listing_.pages.size()) {
+  for (const AtlasFrame& frame : frames()) {
     by_name_.emplace(frame.name, &frame);
     const PixelSize reach = extent_of(frame);
-    extent_ = {std::max(extent_.width, reach.width), std::max(extent_.height, reach.height)};
+    PixelSize& room = extents_[frame.page];
+    room = {std::max(room.width, reach.width), std::max(room.height, reach.height)};
   }
 }
 
@@ -146,7 +181,7 @@ const AtlasFrame* Atlas::find(std::string_view name) const {
 
 std::vector<const AtlasFrame*> Atlas::matching(std::string_view pattern) const {
   std::vector<const AtlasFrame*> found;
-  for (const AtlasFrame& frame : frames_) {
+  for (const AtlasFrame& frame : frames()) {
     if (fits_pattern(frame.name, pattern)) found.push_back(&frame);
   }
   std::ranges::sort(found, [](const AtlasFrame* a, const AtlasFrame* b) {
@@ -156,36 +191,35 @@ std::vector<const AtlasFrame*> Atlas::matching(std::string_view pattern) const {
   return found;
 }
 
-std::string Atlas::hint_for(std::string_view name) const {
-  constexpr std::size_t max_examples = 3;
-  std::vector<std::string_view> names;
-  names.reserve(frames_.size());
-  for (const AtlasFrame& frame : frames_) names.emplace_back(frame.name);
-  if (std::string hint = spelling_hint(name, names); !hint.empty()) return hint;
-  names.resize(std::min(names.size(), max_examples));
-  return "; try a name such as " + alternatives(names);
+std::string Atlas::hint_for(std::string_view name) const { return hint_among(frames(), name); }
+
+const AtlasTag* Atlas::find_tag(std::string_view name) const {
+  const auto found = std::ranges::find(listing_.tags, name, &AtlasTag::name);
+  return found != listing_.tags.end() ? &*found : nullptr;
 }
 
-bool is_atlas(const spec::Document& document) { return document.root.find("frames") != nullptr; }
+std::string Atlas::hint_for_tag(std::string_view name) const {
+  if (tags().empty()) return R"(; it has none, as only Aseprite's JSON lists them, in "frameTags")";
+  return hint_among(tags(), name);
+}
 
 LoadedAtlas load_atlas(Library& library, const std::filesystem::path& path, std::optional<bool> premultiplied) {
   const Loaded<KeptAtlas> kept = library.load<KeptAtlas>(path, "atlas", [&](ByteView bytes, const Digest& /*digest*/) {
-    const auto parse = spec::looks_like_plist(bytes) ? spec::parse_plist : spec::parse_json;
-    const auto made = std::make_shared<const KeptAtlas>(read_atlas(parse(bytes, path.string())));
+    const auto made = std::make_shared<const KeptAtlas>(read_atlas(bytes, path));
     return Library::Decoded{made, made->bytes()};
   });
   const Atlas& atlas = kept.content->atlas;
-  if (!premultiplied && atlas.is_premultiplied()) premultiplied = true;
-  const Loaded<image::Picture> sheet =
-      load_picture(library, sheet_path(library, path, atlas.picture_name()), premultiplied);
-  LoadedAtlas loaded{{kept.content, &atlas},
-                     sheet.content,
-                     {kept.file, sheet.file},
-                     {kept.content, &kept.content->cache},
-                     picture_warnings(sheet.file.path, sheet.content->warnings)};
-  if (const Loaded<Bytes> alpha = load_alpha_file(library, sheet.file.path); alpha.content)
-    loaded.files.push_back(alpha.file);
-  if (!fits_in(atlas.extent(), sheet.content->bitmap.size())) refuse_frames_outside(loaded);
+  LoadedAtlas loaded{{kept.content, &atlas}, {}, {kept.file}, {kept.content, &kept.content->cache}};
+  std::vector<Diagnostic> errors;
+  for (std::size_t page = 0; page < atlas.pages().size(); ++page) {
+    try {
+      load_atlas_page(library, page, premultiplied, loaded);
+    } catch (const Error& error) {
+      if (error.fault() == Fault::machine || atlas.pages().size() == 1) throw;
+      errors.insert(errors.end(), error.diagnostics().begin(), error.diagnostics().end());
+    }
+  }
+  if (!errors.empty()) throw Error(Fault::input, std::move(errors));
   return loaded;
 }
 

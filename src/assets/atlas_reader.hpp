@@ -1,19 +1,16 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <filesystem>
 
 #include "assets/atlas.hpp"
 
 namespace offstage::assets {
 
-struct AtlasListing {
-  std::vector<AtlasFrame> frames;
-  std::string picture_name;
-  bool premultiplied = false;
-};
+/// Whether a file is a libGDX, Spine or Starling atlas, by its start or else by its name. A plist or JSON has to be
+/// parsed for `is_atlas`.
+bool is_text_atlas(ByteView head, const std::filesystem::path& name);
 
-/// Plist formats 0 to 3, and TexturePacker's JSON. It throws all the file's mistakes at once.
-AtlasListing read_atlas(const spec::Document& document);
+/// Of any format. It throws all the file's mistakes at once.
+AtlasListing read_atlas(ByteView file, const std::filesystem::path& path);
 
 }  // namespace offstage::assets

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "assets/picture.hpp"
-#include "base/base64.hpp"
+#include "assets/pictures/picture.hpp"
 #include "base/error.hpp"
-#include "base/spelling.hpp"
-#include "image/codec/decode.hpp"
+#include "base/strings/base64.hpp"
+#include "base/strings/data_uri.hpp"
+#include "base/strings/spelling.hpp"
+#include "image/codec/encode.hpp"
 #include "image/codec/unwrap.hpp"
 #include "spec/plist.hpp"
 
@@ -40,12 +41,10 @@ Emitter read_emitter(const spec::Document& document) {
   return emitter;
 }
 
-Library::Decoded decode_embedded(std::string_view base64, const image::DecodeOptions& options) {
+Library::Decoded decode_embedded(Library& library, std::string_view base64, const std::filesystem::path& path) {
   try {
-    const Bytes bytes = image::unwrap(from_base64(base64));
-    const auto picture =
-        std::make_shared<const image::Picture>(image::decode_picture(bytes, Digest::of(bytes), options));
-    return {picture, picture->bitmap.pixels().size_bytes()};
+    return {embedded_picture(library, image::unwrap(from_base64(base64)), path.parent_path(), {.file = path.string()}),
+            base64.size()};
   } catch (const Error& error) {
     throw Error(error.fault(), fmt::format("textureImageData: {}", error.what()));
   }
@@ -82,19 +81,37 @@ Loaded<image::Picture> load_emitter_picture(Library& library, const Loaded<Emitt
   const std::filesystem::path& path = emitter.file.path;
   const std::string name(emitter.content->text("textureFileName"));
   const std::string_view embedded = emitter.content->text("textureImageData");
-  if (const auto found = find_named_picture(library, path, name)) return library.picture(*found);
-  if (!embedded.empty()) {
-    constexpr std::string_view recipe = "emitter's picture";
-    const image::DecodeOptions options{.admit = library.admission(path, recipe)};
-    return library.load<image::Picture>(path, recipe,
-                                        [&](ByteView, const Digest&) { return decode_embedded(embedded, options); });
+  if (const auto found = find_named_picture(library, path, name)) return load_picture(library, *found);
+  if (const auto lack = lack_of_picture(library, emitter)) throw bad_input("{}", *lack).at({.file = path.string()});
+  Loaded<image::Picture> picture = library.load<image::Picture>(
+      path, "emitter's picture", [&](ByteView, const Digest&) { return decode_embedded(library, embedded, path); });
+  library.note_picture(picture.content->digest, picture.content);
+  return picture;
+}
+
+std::optional<std::string> lack_of_picture(const Library& library, const Loaded<Emitter>& emitter) {
+  const std::filesystem::path& path = emitter.file.path;
+  const std::string name(emitter.content->text("textureFileName"));
+  if (!emitter.content->text("textureImageData").empty() || find_named_picture(library, path, name))
+    return std::nullopt;
+  if (name.empty()) return R"(it has neither "textureFileName" nor "textureImageData")";
+  return fmt::format("its picture {} is missing, and none is embedded{}", in_quotes(name),
+                     named_picture_hint(path, name));
+}
+
+std::string soft_dot_uri() {
+  constexpr int side = 64;
+  image::Bitmap disc({side, side});
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      const Vec2 from_middle = Vec2{x + 0.5, y + 0.5} * (2.0 / side) - Vec2{1, 1};
+      const double nearness = std::max(0.0, 1 - dot(from_middle, from_middle));
+      const auto level = static_cast<std::uint8_t>(std::lround(255 * nearness * nearness));
+      disc.row(y)[x] = {level, level, level, level};
+    }
   }
-  if (!name.empty()) {
-    throw bad_input("its picture {} is missing, and none is embedded{}", in_quotes(name),
-                    named_picture_hint(path, name))
-        .at({.file = path.string()});
-  }
-  throw bad_input(R"(it has neither "textureFileName" nor "textureImageData")").at({.file = path.string()});
+  // Unlike a PNG's, these bytes are the same on every machine, and a golden's record holds their digest.
+  return to_data_uri("image/x-tga", image::Encoder().encode(disc, {.format = image::Format::tga}));
 }
 
 }  // namespace offstage::assets

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "assets/library.hpp"
@@ -31,5 +32,11 @@ Loaded<Emitter> load_emitter(Library& library, const std::filesystem::path& path
 
 /// The picture that the plist names, if that is beside it, else the one that it holds. Having neither is bad input.
 Loaded<image::Picture> load_emitter_picture(Library& library, const Loaded<Emitter>& emitter);
+
+/// Why it has neither. Nothing if it has a picture.
+std::optional<std::string> lack_of_picture(const Library& library, const Loaded<Emitter>& emitter);
+
+/// A picture to show in its place: white, and fading from the middle to the rim.
+std::string soft_dot_uri();
 
 }  // namespace offstage::assets

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -12,8 +11,8 @@
 
 #include "base/bytes.hpp"
 #include "base/digest.hpp"
-#include "base/read_root.hpp"
-#include "image/bitmap.hpp"
+#include "base/io/read_root.hpp"
+#include "image/picture.hpp"
 
 namespace offstage::text {
 class Typesetter;
@@ -21,6 +20,8 @@ class Typesetter;
 
 namespace offstage::assets {
 
+class Cache;
+struct PixelCache;
 class PictureTally;
 
 /// A file as it was when it was read.
@@ -35,11 +36,13 @@ struct Loaded {
   File file;
 };
 
-/// What the user has said about how files are read.
+/// How files are read.
 struct Options {
   bool allows_missing_glyphs = false;  ///< A character that no font has is a box and a warning, not an error.
   std::optional<std::array<std::uint32_t, 4>> ccz_key;  ///< Opens encrypted CCZ files.
   ReadRoot root;
+  /// Whether a picture keeps its file's bytes. If not, the file is read again to be decoded, and must not have changed.
+  bool holds_picture_files = false;
 };
 
 /// The root confines only the user's files. The machine's are installed fonts.
@@ -55,6 +58,7 @@ class Library {
     std::size_t bytes = 0;
   };
   using Decoder = std::function<Decoded(ByteView, const Digest&)>;
+  using PictureObserver = std::function<void(const image::SharedPicture&)>;
 
   static constexpr std::size_t default_capacity = std::size_t{96} << 20U;
 
@@ -73,25 +77,26 @@ class Library {
   /// Scenes keep it, as they may outlive the library.
   const std::shared_ptr<text::Typesetter>& typesetter() const { return typesetter_; }
 
-  Loaded<image::Picture> picture(const std::filesystem::path& path);
+  /// Where pictures keep their pixels.
+  const std::shared_ptr<PixelCache>& pixels() const { return pixels_; }
+  /// Null unless one scene's pictures are being added up.
+  PictureTally* tally() const { return tally_; }
 
   /// `recipe` names the decoder and its options: one recipe always gives one type.
   template <class Content>
   Loaded<Content> load(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode,
                        Owner owner = Owner::user) {
     if (owner == Owner::user) root().require(path);
-    Loaded<void> loaded =
-        std::same_as<Content, image::Picture> ? load_tallied(path, recipe, decode) : load_any(path, recipe, decode);
+    Loaded<void> loaded = load_any(path, recipe, decode);
     return {std::static_pointer_cast<const Content>(loaded.content), std::move(loaded.file)};
   }
 
-  /// What the decoder of a picture calls with its pixels, before it decodes them. It is empty without a tally.
-  std::function<void(std::int64_t)> admission(const std::filesystem::path& path, std::string_view recipe) const;
-  /// For a picture that is made of others when it is drawn.
-  void count_picture(const Digest& picture, std::int64_t pixels) const;
-
   /// Has `observer` told of each path before it is looked at, found or not. Call it while nothing loads.
   void observe(std::function<void(const std::filesystem::path&)> observer) { observer_ = std::move(observer); }
+  /// The same, for each picture file once its header is read.
+  void observe_pictures(PictureObserver observer) { picture_observer_ = std::move(observer); }
+  /// Tells that observer and any tally. `name` tells the picture from the scene's others.
+  void note_picture(const Digest& name, const image::SharedPicture& picture) const;
   /// For choosing among places where a file may lie. One outside the root is bad input.
   bool has_file(const std::filesystem::path& path) const;
 
@@ -100,14 +105,14 @@ class Library {
 
  private:
   Loaded<void> load_any(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode);
-  Loaded<void> load_tallied(const std::filesystem::path& path, std::string_view recipe, const Decoder& decode);
 
   Options options_;
   std::function<void(const std::filesystem::path&)> observer_;
-  class Cache;
   std::shared_ptr<Cache> cache_;
+  std::shared_ptr<PixelCache> pixels_;
   std::shared_ptr<text::Typesetter> typesetter_;
   PictureTally* tally_ = nullptr;
+  PictureObserver picture_observer_;
 };
 
 }  // namespace offstage::assets

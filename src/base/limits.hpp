@@ -11,14 +11,14 @@ namespace offstage::limits {
 inline constexpr int side = 16'384;
 /// Pixels in a source picture, checked before it is decoded.
 inline constexpr std::int64_t picture_pixels = std::int64_t{1} << 28;
-/// Pixels in all the source pictures of one scene: a hundred photos of 12 megapixels.
+/// Pixels in all the source pictures of one scene. A JPEG counts a sixteenth, as it can be decoded small.
 inline constexpr std::int64_t scene_picture_pixels = 1'250'000'000;
 /// Bytes in any file that is read.
 inline constexpr std::size_t file_bytes = std::size_t{1} << 30;
 /// Bytes from a pipe, whose size is known only once they are all in memory.
 inline constexpr std::size_t piped_bytes = std::size_t{1} << 28;
-/// Bytes in a line that `serve` reads.
-inline constexpr std::size_t request_bytes = std::size_t{1} << 24;
+/// Bytes in a line that `serve` reads: room for a large photo in base64.
+inline constexpr std::size_t request_bytes = std::size_t{1} << 26;
 /// Levels of arrays and objects in a file, and of nodes once `use` is expanded.
 inline constexpr int nesting = 256;
 /// Nodes in a scene once `use` is expanded.
@@ -101,6 +101,36 @@ inline constexpr int jpeg_scans = 500;
 inline constexpr std::size_t tiff_block_bytes = std::size_t{1} << 31;
 /// Pixels along a side of a picture that a thumbnail is made of. Resizing takes about a hundred bytes for each.
 inline constexpr int thumbnail_source_side = 1 << 22;
+/// Bytes in an SVG file once it is inflated and its entities are expanded.
+inline constexpr std::size_t svg_bytes = std::size_t{1} << 26;
+/// Elements in an SVG, each counted as often as `use`, patterns and the like repeat it.
+inline constexpr std::int64_t svg_elements = 500'000;
+/// Files in a row, each referred to by the SVG or style sheet before it.
+inline constexpr int svg_nesting = 8;
+/// Frames in an animated picture.
+inline constexpr std::int64_t animation_frames = 100'000;
+/// Pixels in all the frames of an animated picture.
+inline constexpr std::int64_t animation_pixels = std::int64_t{1} << 34;
+/// Bytes that a WOFF or WOFF2 font inflates to.
+inline constexpr std::size_t web_font_bytes = std::size_t{1} << 27;
+/// Files that one entry of `fonts` matches.
+inline constexpr std::size_t font_files = 10'000;
+/// Files that one scene includes, at any depth.
+inline constexpr std::size_t included_files = 1'000;
+/// Bytes in one expression.
+inline constexpr std::size_t expression_bytes = 10'000;
+/// Levels of brackets, operators and filters in one expression.
+inline constexpr int expression_depth = 64;
+/// Operations and items of lists that one scene's expressions go through.
+inline constexpr std::int64_t expression_steps = 100'000'000;
+/// Bytes in the front matter of a Markdown file.
+inline constexpr std::size_t front_matter_bytes = 1'048'576;
+/// Values in that front matter, once its aliases are expanded.
+inline constexpr std::int64_t front_matter_values = 100'000;
+/// Cells in all the layers of one tile map.
+inline constexpr std::int64_t map_cells = 67'108'864;
+/// Files that one shader includes, each as often as it does.
+inline constexpr std::size_t shader_includes = 256;
 /// Live particles of one emitter.
 inline constexpr int particles = 1'000'000;
 /// Particles in one picture, counting every emitter and each instant of a pass over time.
@@ -113,7 +143,7 @@ inline constexpr double fps = 100'000;
 inline constexpr std::int64_t frame = 1'000'000'000;
 /// Pictures made by one run.
 inline constexpr std::int64_t results = 1'000'000;
-/// Workers in one run, each with a GL context.
+/// Workers in one run.
 inline constexpr int jobs = 1'024;
 
 }  // namespace offstage::limits

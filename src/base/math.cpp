@@ -150,8 +150,6 @@ double tan(double angle) {
 
 double asin(double x) { return atan2(x, std::sqrt((1 - x) * (1 + x))); }
 
-double acos(double x) { return atan2(std::sqrt((1 - x) * (1 + x)), x); }
-
 double atan2(double y, double x) {
   if (std::isunordered(x, y)) return not_a_number;
   const double across = std::abs(x);
@@ -196,12 +194,6 @@ double pow(double base, double exponent) {
   if (exponent != std::floor(exponent) && base != 0 && std::isfinite(base)) return not_a_number;
   const double size = base == -1 ? 1 : exp2(exponent * log2(-base));
   return std::abs(std::fmod(exponent, 2)) == 1 ? -size : size;
-}
-
-double cbrt(double x) {
-  if (x == 0 || !std::isfinite(x)) return x;
-  const double guess = std::copysign(exp2(log2(std::abs(x)) / 3), x);
-  return guess - (guess - x / (guess * guess)) / 3;
 }
 
 double hypot(double x, double y) {

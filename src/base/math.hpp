@@ -19,7 +19,6 @@ double cos(double angle);
 double tan(double angle);
 
 double asin(double x);
-double acos(double x);
 double atan2(double y, double x);
 
 double exp(double x);
@@ -29,7 +28,6 @@ double log2(double x);
 /// The error grows with the exponent and with the result's logarithm, to 2 parts in 10^13.
 double pow(double base, double exponent);
 
-double cbrt(double x);
 /// No square overflows or underflows.
 double hypot(double x, double y);
 double erf(double x);

@@ -9,7 +9,7 @@
 #include <memory>
 #include <string_view>
 
-#include "base/memory.hpp"
+#include "base/system/memory.hpp"
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
 namespace offstage::cli {
@@ -33,6 +33,12 @@ bool is_tuned_by_user() {
 
 }  // namespace
 
+void configure_heap_for_batch() {
+  if (is_tuned_by_user() || memory_limit()) return;
+  mallopt(M_MMAP_THRESHOLD, largest_block);
+  mallopt(M_TRIM_THRESHOLD, largest_block);
+}
+
 void configure_heap_for_short_run() {
   // A limit counts the reserve, touched or not.
   if (is_tuned_by_user() || memory_limit()) return;
@@ -54,6 +60,7 @@ void configure_heap_for_short_run() {
   if (std::align(page, page, start, grown) != nullptr) madvise(start, grown, MADV_HUGEPAGE);
 }
 #else
+void configure_heap_for_batch() {}
 void configure_heap_for_short_run() {}
 #endif
 

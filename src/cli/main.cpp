@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/system/carried.hpp"
 #include "cli/program.hpp"
 
 int main(int argc, char** argv) {
@@ -17,6 +18,10 @@ int main(int argc, char** argv) {
     unsetenv(name);  // NOLINT(concurrency-mt-unsafe): no other thread has started.
   }
   try {
+    // Pango breaks Thai lines by a dictionary, which libthai would look for in the machine's folders.
+    if (const auto words = offstage::carried_file("thbrk.tri")) {
+      setenv("LIBTHAI_DICTDIR", words->parent_path().c_str(), 1);  // NOLINT(concurrency-mt-unsafe): as above.
+    }
     offstage::cli::Session session;
     std::_Exit(offstage::cli::run_program(std::vector<std::string>(argv + 1, argv + argc), session));
   } catch (const std::bad_alloc&) {

@@ -4,9 +4,9 @@
 #include <cstdio>
 #include <optional>
 
-#include "base/printable.hpp"
-#include "base/spelling.hpp"
-#include "base/standard_streams.hpp"
+#include "base/io/standard_streams.hpp"
+#include "base/strings/printable.hpp"
+#include "base/strings/spelling.hpp"
 #include "cli/args/command.hpp"
 #include "cli/args/help.hpp"
 #include "cli/args/parse.hpp"
@@ -95,27 +95,13 @@ bool print_output(std::string_view text) {
 
 }  // namespace
 
-spec::Value diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
-  spec::Value list = spec::Value::array();
-  for (const auto& [place, message] : diagnostics) {
-    spec::Value entry = spec::Value::object();
-    if (!place.file.empty()) entry.set("file", place.file);
-    if (place.line > 0) entry.set("line", place.line);
-    if (place.column > 0) entry.set("column", place.column);
-    if (!place.pointer.empty()) entry.set("pointer", place.pointer);
-    entry.set("message", message);
-    list.push(std::move(entry));
-  }
-  return list;
-}
-
 bool print_reply(Reply& reply, const std::vector<Diagnostic>& errors) {
   std::fputs(reply.notes.c_str(), stderr);
   print_messages(reply.warnings, "warning: ");
   print_messages(errors, "");
   if (!reply.as_json) return print_output(reply.text);
-  reply.report.set("errors", diagnostics_json(errors));
-  reply.report.set("warnings", diagnostics_json(reply.warnings));
+  reply.report.set("errors", spec::diagnostics_json(errors));
+  reply.report.set("warnings", spec::diagnostics_json(reply.warnings));
   return print_output(spec::write_json(reply.report, spec::Layout::compact) + '\n');
 }
 

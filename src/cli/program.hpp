@@ -8,9 +8,6 @@
 
 namespace offstage::cli {
 
-/// For `errors` and `warnings` in a report.
-spec::Value diagnostics_json(const std::vector<Diagnostic>& diagnostics);
-
 /// Prints the messages, and the text or the report. False if nobody reads standard output any more.
 bool print_reply(Reply& reply, const std::vector<Diagnostic>& errors);
 

@@ -8,8 +8,8 @@
 #include <array>
 #include <charconv>
 
-#include "base/files.hpp"
-#include "base/memory.hpp"
+#include "base/io/files.hpp"
+#include "base/system/memory.hpp"
 
 namespace offstage::cli {
 namespace {

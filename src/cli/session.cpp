@@ -31,16 +31,16 @@ void Session::report_stats() {
   if (stats_ && loader_) cli::report_stats(*stats_, *loader_, reply_);
 }
 
-jobs::Workers& Session::workers(const Arguments& arguments, Workload workload) {
+jobs::Workers& Session::workers(const Arguments& arguments) {
   if (workers_) return *workers_;
   const render::Choice choice = read_renderer(arguments);
   const int cores = jobs::allowed_cores();
   // A GPU draws one worker's frame while another's is read back.
   const bool is_on_gpu = choice.uses_gl && choice.gl.device.kind == gl::Device::Kind::gpu;
-  const int jobs = read_jobs(arguments).value_or(is_on_gpu ? std::max(cores, 2) : cores);
-  // A context on each core is about twice as fast as one context whose driver spreads its work over them.
-  configure_mesa(choice.gl.device, workload == Workload::batch ? 1 : std::min(jobs, cores));
-  return workers_.emplace(choice, jobs, stats(arguments));
+  const int count = read_jobs(arguments).value_or(is_on_gpu ? std::max(cores, 2) : cores);
+  // Mesa's contexts take turns to fill pixels, so only threads of its own put the other cores to work.
+  configure_mesa(choice.gl.device, std::min(count, cores));
+  return workers_.emplace(choice, count, stats(arguments));
 }
 
 }  // namespace offstage::cli

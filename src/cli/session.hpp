@@ -29,8 +29,6 @@ struct Reply {
                    const std::vector<std::filesystem::path>& used);
 };
 
-enum class Workload : std::uint8_t { one_picture, batch };
-
 /// What lasts as long as the process. The program exits without destroying it: closing GL is slow, and gains nothing.
 class Session {
  public:
@@ -40,7 +38,7 @@ class Session {
   jobs::Loader& loader(const Arguments& arguments);
 
   /// Workers as the flags describe them. The first call must come before any thread starts.
-  jobs::Workers& workers(const Arguments& arguments, Workload workload);
+  jobs::Workers& workers(const Arguments& arguments);
 
   /// Null without `--stats`.
   jobs::Stats* stats(const Arguments& arguments);

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <optional>
 
-#include "base/spelling.hpp"
-#include "base/unicode.hpp"
+#include "base/strings/spelling.hpp"
+#include "base/strings/unicode.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::data {
@@ -176,6 +176,30 @@ Datum convert(Datum given, const Datum& model, DecimalMarks marks) {
   }
   constexpr std::array<std::string_view, 6> kinds{"", "true or false", "a number", "text", "a list", "a JSON object"};
   throw bad_input("expected {}, not {}", kinds[static_cast<std::size_t>(wanted)], given.describe());
+}
+
+Datum with_typed_parts(Datum value, const Datum& model) {
+  for (std::size_t i = 0; i < value.items.size(); ++i) {
+    Datum& part = value.items[i];
+    const Datum* wanted = value.kind == Kind::object ? model.find(value.keys[i]) : item_model(model, i);
+    if (wanted == nullptr || part.kind == Kind::null) continue;
+    part = with_typed_parts(convert(std::move(part), *wanted, {}), *wanted);
+  }
+  return value;
+}
+
+Datum guessed(std::string_view text) {
+  if (text == "true" || text == "false") return Datum::of_truth(text == "true");
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  const std::size_t point = digits.find('.');
+  const std::string_view whole = digits.substr(0, point);
+  Datum datum = Datum::of_text(text);
+  if (all_digits(whole) && (whole == "0" || !whole.starts_with('0')) &&
+      (point == nowhere || all_digits(digits.substr(point + 1))) &&
+      std::from_chars(text.data(), text.data() + text.size(), datum.number).ec == std::errc()) {
+    datum.kind = Kind::number;
+  }
+  return datum;
 }
 
 void note_decimal_mark(std::string_view text, DecimalMarks& shown) {

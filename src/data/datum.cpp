@@ -6,13 +6,12 @@
 namespace offstage::data {
 
 Datum Datum::of(const spec::Value& value, const spec::Document& document) {
-  if (value.is_string()) return of_text(value.string());
+  if (value.is_string()) return {.kind = Kind::string, .text = value.string(), .home = value.home()};
   if (value.is_boolean()) return of_truth(value.boolean());
   Datum datum{.kind = value.kind()};
   if (value.is_number()) {
     datum.number = value.number();
-    const std::string_view rest =
-        std::string_view(document.text).substr(std::min<std::size_t>(value.offset(), document.text.size()));
+    const std::string_view rest = document.text_from(value.offset());
     datum.text = rest.substr(0, rest.find_first_not_of("0123456789+-.eE"));
     if (datum.text.empty()) datum.text = value.describe();  // It was built, not parsed.
   }
@@ -57,6 +56,7 @@ spec::Value Datum::to_value(spec::Offset offset) const {
     }
   }
   value.set_offset(offset);
+  value.set_home(home);
   value.mark_as_data();
   return value;
 }

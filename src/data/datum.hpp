@@ -18,6 +18,7 @@ struct Datum {
   double number = 0;              ///< 0 or 1 for a boolean.
   std::vector<Datum> items;       ///< Of a list, or an object's values.
   std::vector<std::string> keys;  ///< Of an object.
+  spec::Home home = 0;            ///< Of text.
 
   static Datum of_text(std::string_view text) { return {Kind::string, std::string(text)}; }
   static Datum of_truth(bool truth) { return {Kind::boolean, truth ? "true" : "false", truth ? 1.0 : 0.0}; }

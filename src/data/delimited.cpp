@@ -6,21 +6,22 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "data/convert.hpp"
+#include "data/locator.hpp"
 #include "data/records.hpp"
 
 namespace offstage::data {
 namespace {
 
 /// The fields up to the last that is not empty.
-std::size_t used_width(const Record& record) {
+std::size_t used_width(const CsvRecord& record) {
   std::size_t width = record.fields.size();
   while (width > 0 && record.fields[width - 1].text.empty()) --width;
   return width;
 }
 
-bool fits_under(const Record& header, const Record& row) {
+bool fits_under(const CsvRecord& header, const CsvRecord& row) {
   const std::size_t named = used_width(header);
   return row.fields.size() >= named && used_width(row) <= named;
 }
@@ -36,15 +37,15 @@ struct Dialect {
   auto merit() const { return std::tuple(matches, names > 1, tidy_share, names); }
 };
 
-std::size_t count_matches(const Record& record, std::span<const std::string> expected) {
+std::size_t count_matches(const CsvRecord& record, std::span<const std::string> expected) {
   std::unordered_set<std::string> names;
-  for (const Record::Field& field : record.fields) names.insert(folded_name(field.text));
+  for (const CsvRecord::Field& field : record.fields) names.insert(folded_name(field.text));
   return static_cast<std::size_t>(
       std::ranges::count_if(expected, [&](const std::string& name) { return names.contains(name); }));
 }
 
 /// The row with the most expected names, below only narrower ones. With no such names, a title is a row of one cell.
-std::size_t find_header(std::span<const Record> sample, std::span<const std::string> expected) {
+std::size_t find_header(std::span<const CsvRecord> sample, std::span<const std::string> expected) {
   std::size_t header = 0;
   std::size_t max_matches = 0;
   std::size_t widest = 0;
@@ -65,15 +66,15 @@ std::size_t find_header(std::span<const Record> sample, std::span<const std::str
 
 Dialect try_separator(std::string_view text, std::size_t start, char separator, std::span<const std::string> expected) {
   constexpr std::size_t sample_rows = 40;
-  std::vector<Record> sample;
-  RecordReader reader(text, start, separator);
-  for (Record record; sample.size() < sample_rows && reader.read(record);) sample.push_back(record);
+  std::vector<CsvRecord> sample;
+  CsvReader reader(text, start, separator);
+  for (CsvRecord record; sample.size() < sample_rows && reader.read(record);) sample.push_back(record);
   if (sample.empty()) return {separator, text.size()};
 
   const std::span rows = std::span(sample).subspan(find_header(sample, expected));
-  const Record& header = rows.front();
+  const CsvRecord& header = rows.front();
   const auto tidy =
-      std::ranges::count_if(rows, [&](const Record& row) { return !row.flaw && fits_under(header, row); });
+      std::ranges::count_if(rows, [&](const CsvRecord& row) { return !row.flaw && fits_under(header, row); });
   return {separator, header.fields.front().offset, count_matches(header, expected), header.filled(),
           static_cast<double>(tidy) / static_cast<double>(rows.size())};
 }
@@ -84,12 +85,15 @@ Dialect find_dialect(std::string_view text, const std::string& name, std::span<c
   if (lower_case(hint.substr(0, 4)) == "sep=" && hint.size() > 4) {
     return try_separator(text, first_line.size(), hint[4], expected);
   }
-  const std::string_view separators = lower_case(name).ends_with(".tsv") ? "\t,;|" : ",;\t|";
+  const bool is_tsv = lower_case(name).ends_with(".tsv");
+  const std::string_view separators = is_tsv ? "\t,;|" : ",;\t|";
   Dialect best = try_separator(text, 0, separators.front(), expected);
   // Nothing but separators is no header, whichever other character might be taken for one.
   if (text.find_first_not_of(",;\t| \n\"") == std::string_view::npos) return {.header_offset = text.size()};
   for (const char separator : separators.substr(1)) {
-    if (const Dialect other = try_separator(text, 0, separator, expected); other.merit() > best.merit()) best = other;
+    const Dialect other = try_separator(text, 0, separator, expected);
+    // One column is no evidence against the file's name.
+    if (other.merit() > best.merit() && (!is_tsv || other.names > 1)) best = other;
   }
   return best;
 }
@@ -105,7 +109,7 @@ class DelimitedReader {
   void read(std::span<const std::string> expected) {
     if (!next(header_)) return;
     add_columns(expected);
-    for (Record row; next(row);) add_row(row);
+    for (CsvRecord row; next(row);) add_row(row);
     if (!errors_.empty()) throw Error(Fault::input, std::move(errors_));
     choose_decimal_marks();
   }
@@ -124,7 +128,7 @@ class DelimitedReader {
   }
 
   /// After a bad quote, nothing tells where the later rows begin.
-  bool next(Record& record) {
+  bool next(CsvRecord& record) {
     if (!records_.read(record)) return false;
     if (!record.flaw) return true;
     fail(record.flaw->offset, std::string(record.flaw->message));
@@ -148,7 +152,7 @@ class DelimitedReader {
     shown_.assign(named_fields_.size(), {false, false});
   }
 
-  void add_row(const Record& row) {
+  void add_row(const CsvRecord& row) {
     const std::size_t start = row.fields.front().offset;
     table_.add_row(locator_.place_of(start).line);
     if (const std::optional<std::size_t> stray = find_headless(row)) return refuse_headless(row, *stray);
@@ -169,21 +173,21 @@ class DelimitedReader {
   std::string separator_name() const { return separator_ == '\t' ? "a tab" : in_quotes({&separator_, 1}); }
 
   /// The first field that has a value under an empty header.
-  std::optional<std::size_t> find_headless(const Record& row) const {
+  std::optional<std::size_t> find_headless(const CsvRecord& row) const {
     for (std::size_t i = 0; i < std::min(row.fields.size(), header_.fields.size()); ++i) {
       if (header_.fields[i].text.empty() && !row.fields[i].text.empty()) return i;
     }
     return std::nullopt;
   }
 
-  void refuse_headless(const Record& row, std::size_t field) {
+  void refuse_headless(const CsvRecord& row, std::size_t field) {
     table_.add_flaw({locator_.place_of(row.fields[field].offset),
                      fmt::format("{} is in column {}, which has no header; name the column, or put quotes round a cell "
                                  "that holds {}",
                                  in_quotes(row.fields[field].text), field + 1, separator_name())});
   }
 
-  void refuse_ragged(const Record& row) {
+  void refuse_ragged(const CsvRecord& row) {
     const std::size_t named = used_width(header_);
     const bool is_long = row.fields.size() > named;
     const std::size_t cells = is_long ? used_width(row) : row.fields.size();
@@ -199,11 +203,11 @@ class DelimitedReader {
     errors_.back().place.file = table_.name();
   }
 
-  RecordReader records_;
+  CsvReader records_;
   Locator locator_;
   char separator_;
   Table& table_;
-  Record header_;
+  CsvRecord header_;
   std::vector<std::size_t> named_fields_;  ///< For each column.
   std::vector<DecimalMarks> shown_;        ///< For each column, the marks that its numbers show to be decimal.
   std::vector<Diagnostic> errors_;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/unicode.hpp"
-#include "data/records.hpp"
+#include "base/strings/unicode.hpp"
+#include "data/locator.hpp"
 
 namespace offstage::data {
 namespace {
@@ -57,11 +57,19 @@ std::optional<std::string> doubt_encoding(ByteView bytes, const std::string& enc
 }
 
 std::string decode_table(ByteView bytes, const std::string& name, const std::string& encoding) {
+  try {
+    refuse_other_kinds(as_text(bytes));
+  } catch (const Error& error) {
+    throw error.at({.file = name});
+  }
+  return decode_data_file(bytes, name, encoding);
+}
+
+std::string decode_data_file(ByteView bytes, const std::string& name, const std::string& encoding) {
   const char* const marked = marked_encoding(bytes);
   const std::string used = marked != nullptr ? marked : encoding.empty() ? "UTF-8" : encoding;
   Converted converted;
   try {
-    refuse_other_kinds(as_text(bytes));
     converted = convert_to_utf8(bytes, used);
   } catch (const Error& error) {
     throw error.at({.file = name});

@@ -1,11 +1,12 @@
 #include "data/json_rows.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <unordered_map>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "data/datum.hpp"
-#include "data/records.hpp"
+#include "data/locator.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::data {
@@ -28,11 +29,29 @@ void append_json(std::string& json, const Datum& datum) {
   json += is_object ? '}' : ']';
 }
 
+/// A JSON pointer writes `~` as `~0`, and `/` as `~1`.
+std::string unescaped_step(std::string_view step) {
+  std::string key;
+  while (!step.empty()) {
+    const bool is_escape = step.starts_with("~0") || step.starts_with("~1");
+    key += step.starts_with("~1") ? '/' : step.front();
+    step.remove_prefix(is_escape ? 2 : 1);
+  }
+  return key;
+}
+
+const spec::Value* part_of(const spec::Value& value, std::string_view key) {
+  if (!value.is_array()) return value.find(key);
+  std::size_t index = value.items().size();
+  const char* const end = std::from_chars(key.data(), key.data() + key.size(), index).ptr;
+  return end == key.data() + key.size() && index < value.items().size() ? &value.items()[index] : nullptr;
+}
+
 class JsonRowReader {
  public:
   JsonRowReader(std::string_view text, Table& table) : text_(text), locator_(text), table_(table) {}
 
-  void read() { is_json_lines() ? read_lines() : read_list(); }
+  void read(std::string_view pointer) { pointer.empty() && is_json_lines() ? read_lines() : read_list(pointer); }
 
  private:
   bool is_json_lines() const {
@@ -43,15 +62,43 @@ class JsonRowReader {
     return first_line.starts_with('{') && first_line.ends_with('}');
   }
 
-  void read_list() {
+  void read_list(std::string_view pointer) {
     const spec::Document document = spec::parse_json(as_bytes(text_), table_.name());
-    const spec::Value& root = document.root;
-    if (!root.is_array()) {
-      const Place& place = locator_.place_of(root.offset());
-      throw bad_input("expected a list of objects, one for each row, not {}", root.describe())
-          .at({table_.name(), place.line, place.column});
+    const spec::Value& list = follow(document.root, pointer);
+    if (!list.is_array()) {
+      const auto members = list.members();
+      const auto inner = std::ranges::find_if(members, [](const spec::Member& each) { return each.value.is_array(); });
+      const std::string advice = inner == members.end() ? ""
+                                                        : fmt::format("; to take one inside, write {}#{}/{}",
+                                                                      table_.name(), pointer, inner->key);
+      throw refusal(list,
+                    fmt::format("expected a list of objects, one for each row, not {}{}", list.describe(), advice));
     }
-    for (const spec::Value& row : root.items()) add_row(row, document, 0);
+    table_.number_rows();
+    for (const spec::Value& row : list.items()) add_row(row, document, 0);
+  }
+
+  const spec::Value& follow(const spec::Value& root, std::string_view pointer) {
+    const spec::Value* value = &root;
+    for (std::size_t at = 0; at < pointer.size();) {
+      const std::size_t end = std::min(pointer.find('/', at + 1), pointer.size());
+      const std::string key = unescaped_step(pointer.substr(at + 1, end - at - 1));
+      const spec::Value* const inner = part_of(*value, key);
+      if (inner == nullptr) {
+        std::vector<std::string_view> keys;
+        for (const spec::Member& member : value->members()) keys.emplace_back(member.key);
+        throw refusal(*value, fmt::format("#{} leads nowhere: there is no {} here{}", pointer, in_quotes(key),
+                                          spelling_hint(key, keys)));
+      }
+      value = inner;
+      at = end;
+    }
+    return *value;
+  }
+
+  Error refusal(const spec::Value& value, const std::string& message) {
+    const Place& place = locator_.place_of(value.offset());
+    return bad_input("{}", message).at({table_.name(), place.line, place.column});
   }
 
   void read_lines() {
@@ -123,6 +170,8 @@ bool holds_json(std::string_view text, const std::string& name) {
   return lowered.ends_with(".json") || lowered.ends_with(".jsonl") || lowered.ends_with(".ndjson");
 }
 
-void read_json_rows(std::string_view text, Table& table) { JsonRowReader(text, table).read(); }
+void read_json_rows(std::string_view text, std::string_view pointer, Table& table) {
+  JsonRowReader(text, table).read(pointer);
+}
 
 }  // namespace offstage::data

@@ -2,8 +2,8 @@
 #include <iterator>
 #include <unordered_set>
 
-#include "base/hint_budget.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/hint_budget.hpp"
+#include "base/strings/spelling.hpp"
 #include "data/sources.hpp"
 #include "data/total_row.hpp"
 #include "spec/reader.hpp"
@@ -25,6 +25,16 @@ std::vector<std::string_view> sorted_once(std::vector<std::string_view> names) {
   return names;
 }
 
+/// An API's reply on one line is read as one row.
+std::string advice_to_point(const Table& table) {
+  if (table.row_count() > 1 || table.has_row_files()) return "";
+  for (const std::size_t column : table.columns_in(0)) {
+    if (const Cell cell = table.cell(0, column); cell.is_json && cell.text.starts_with("[{"))
+      return fmt::format("; to take the list inside, write {}#/{}", table.name(), table.columns()[column].name);
+  }
+  return "";
+}
+
 class NameCheck {
  public:
   NameCheck(const Sources& sources, Names variables, std::span<const std::string> placeholders)
@@ -40,7 +50,8 @@ class NameCheck {
     for (const spec::Document& file : sources_.files) check_file(file);
     for (const std::string_view name : used_) check_shared_column(name);
     for (const Table& table : sources_.tables) check_table(table);
-    for (const Setting& setting : sources_.settings) check_setting(setting.name);
+    for (const ListTable& list : sources_.lists) check_list(list);
+    for (const Setting& setting : sources_.settings) check_setting("--set", setting.name);
     if (!errors_.empty()) throw Error(Fault::input, std::move(errors_));
     return std::move(warnings_);
   }
@@ -50,11 +61,51 @@ class NameCheck {
     return hints_.hint(word, names.size(), [&] { return spelling_hint(word, names); });
   }
 
-  void check_setting(std::string_view name) {
+  void check_setting(std::string_view flag, std::string_view name) {
     if (std::ranges::binary_search(used_, name)) return;
     std::string advice = hint(name, used_);
     if (advice.empty()) advice = used_.empty() ? "; no input has any \"variables\"" : "; it can be " + some_of(used_);
-    errors_.push_back({.message = fmt::format("--set: unknown variable {}{}", in_quotes(name), advice)});
+    errors_.push_back({.message = fmt::format("{}: unknown variable {}{}", flag, in_quotes(name), advice)});
+  }
+
+  void check_list(const ListTable& list) {
+    const auto& [name, table, sample] = list;
+    const std::vector<std::string>& keys = sample.keys;
+    check_setting("--list", name);
+    std::ranges::copy(table.warnings(), std::back_inserter(warnings_));
+    std::vector<std::string_view> columns;
+    for (const Column& column : table.columns()) columns.emplace_back(column.name);
+    for (const std::string& key : keys) {
+      if (const auto column = table.find_column(key)) std::erase(columns, table.columns()[*column].name);
+    }
+    for (const std::string& key : keys) {
+      if (table.find_column(key)) continue;
+      std::string advice = hint(key, columns);
+      if (advice.empty() && !columns.empty())
+        advice = ", so each item has the default's; is it " + some_of(columns) + '?';
+      if (!advice.empty())
+        warnings_.push_back(
+            {{.file = table.name()}, fmt::format("no column gives the key {}{}", in_quotes(key), advice)});
+    }
+    warn_of_borrowed_cells(table, sample);
+    if (ends_with_total(table)) {
+      warnings_.push_back(
+          table.about(table.row_count() - 1, "this row is the total of those above, and is an item too; remove it"));
+    }
+  }
+
+  /// Another item's value would pass for the row's own.
+  void warn_of_borrowed_cells(const Table& table, const Datum& sample) {
+    for (std::size_t key = 0; key < sample.keys.size(); ++key) {
+      const std::optional<std::size_t> column = table.find_column(sample.keys[key]);
+      if (!column || !sample.items[key].is_true()) continue;
+      std::size_t row = 0;
+      while (row < table.row_count() && !table.cell(row, *column).text.empty()) ++row;
+      if (row == table.row_count()) continue;
+      warnings_.push_back(table.about(row, fmt::format("{} is empty, so it takes {} from the default's first item; "
+                                                       R"(fill it in, or give that item 0 or "")",
+                                                       in_quotes(sample.keys[key]), sample.items[key].describe())));
+    }
   }
 
   void check_file(const spec::Document& file) {
@@ -98,7 +149,7 @@ class NameCheck {
     for (const Table& table : sources_.tables) {
       const std::optional<std::size_t> column = table.find_column(name);
       if (column && first != nullptr) {
-        errors_.push_back({{.file = table.name(), .line = table.columns()[*column].line},
+        errors_.push_back({table.place_of(table.columns()[*column]),
                            fmt::format("the column {} is in {} too; keep it in one", in_quotes(name), first->name())});
       } else if (column) {
         first = &table;
@@ -123,8 +174,8 @@ class NameCheck {
       const std::string advice = is_used[i] ? "" : hint(column.name, without_column_);
       if (advice.empty()) continue;
       (is_idle ? errors_ : warnings_)
-          .push_back({{.file = table.name(), .line = column.line},
-                      fmt::format("the column {} is not used{}", in_quotes(column.name), advice)});
+          .push_back(
+              {table.place_of(column), fmt::format("the column {} is not used{}", in_quotes(column.name), advice)});
       is_used[i] = true;  // It is told once.
     }
     if (table.naming() == Table::Naming::keys) warn_of_stray_keys(table, is_used, given);
@@ -141,10 +192,11 @@ class NameCheck {
     std::string header;
     for (const Column& column : columns.first(std::min(columns.size(), max_shown)))
       header += (header.empty() ? "" : ", ") + in_quotes(column.name);
-    errors_.push_back({{.file = table.name(), .line = columns.empty() ? 0 : columns.front().line},
-                       fmt::format("the table sets no variable: it has {}{}, and a column must be named {}",
-                                   header.empty() ? "no column" : header, columns.size() > max_shown ? " and more" : "",
-                                   some_of(variables_))});
+    errors_.push_back(
+        {{.file = table.name(), .line = columns.empty() || table.has_row_files() ? 0 : columns.front().line},
+         fmt::format("the table sets no variable: it has {}{}, and a column must be named {}{}",
+                     header.empty() ? "no column" : header, columns.size() > max_shown ? " and more" : "",
+                     some_of(variables_), advice_to_point(table))});
   }
 
   /// Tells the first row in which each unused key stands in place of a near one, which other rows have.
@@ -165,7 +217,7 @@ class NameCheck {
       for (const std::size_t key : keys) {
         const auto meant = std::ranges::find_if(near[key], is_lacking);
         if (meant == near[key].end()) continue;
-        warnings_.push_back({{.file = table.name(), .line = table.cell(row, key).line},
+        warnings_.push_back({{.file = table.place_of(row).file, .line = table.cell(row, key).line},
                              fmt::format("the key {} is not used; did you mean {}?",
                                          in_quotes(table.columns()[key].name), in_quotes(*meant))});
         near[key].clear();

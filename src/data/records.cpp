@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::data {
 namespace {
@@ -18,23 +18,11 @@ std::string_view without_padding(std::string_view text) {
 
 }  // namespace
 
-const Place& Locator::place_of(std::size_t offset) {
-  for (; at_ < offset && at_ < text_.size(); ++at_) {
-    if (text_[at_] == '\n') {
-      ++place_.line;
-      place_.column = 1;
-    } else if ((static_cast<unsigned char>(text_[at_]) & 0xC0U) != 0x80U) {
-      ++place_.column;
-    }
-  }
-  return place_;
-}
-
-std::size_t Record::filled() const {
+std::size_t CsvRecord::filled() const {
   return static_cast<std::size_t>(std::ranges::count_if(fields, [](const Field& each) { return !each.text.empty(); }));
 }
 
-bool RecordReader::read(Record& record) {
+bool CsvReader::read(CsvRecord& record) {
   while (at_ < text_.size()) {
     record.fields.clear();
     record.flaw.reset();
@@ -47,7 +35,7 @@ bool RecordReader::read(Record& record) {
   return false;
 }
 
-void RecordReader::read_field(Record& record) {
+void CsvReader::read_field(CsvRecord& record) {
   while (at_ < text_.size() && text_[at_] != separator_ && (text_[at_] == ' ' || text_[at_] == '\t')) ++at_;
   record.fields.push_back({.offset = at_});
   if (text_.substr(at_).starts_with('"') && read_quoted(record)) return;
@@ -59,7 +47,7 @@ void RecordReader::read_field(Record& record) {
   at_ = end;
 }
 
-bool RecordReader::read_quoted(Record& record) {
+bool CsvReader::read_quoted(CsvRecord& record) {
   const auto flawed = [&](std::string_view message) {
     if (!record.flaw) record.flaw = {at_, message};
     return false;
@@ -91,7 +79,7 @@ bool RecordReader::read_quoted(Record& record) {
   return true;
 }
 
-std::size_t RecordReader::field_end(std::size_t from) const {
+std::size_t CsvReader::field_end(std::size_t from) const {
   while (from < text_.size() && text_[from] != separator_ && text_[from] != '\n') ++from;
   return from;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::data {
 
@@ -46,7 +46,7 @@ std::string Sources::describe(std::size_t combination) const {
   const std::vector<std::size_t> rows = rows_of(combination);
   std::string text;
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    text += fmt::format("{}{}:{}", i > 0 ? ", " : "", tables[i].name(), tables[i].place_of(rows[i]).line);
+    text += (i > 0 ? ", " : "") + tables[i].describe(rows[i]);
   }
   return text;
 }

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "data/datum.hpp"
 #include "data/table.hpp"
 #include "spec/document.hpp"
 
@@ -32,11 +33,19 @@ struct Setting {
   static Setting parse(std::string_view argument);
 };
 
+/// A whole table, for one variable.
+struct ListTable {
+  std::string name;
+  Table table;
+  Datum sample;  ///< The first item of the variable's default, if that is known.
+};
+
 /// What a run gives its scenes' variables, by rising precedence. Within each list the later beats the earlier.
 /// A picture is made for each combination of the tables' rows; they count from 0, and the last table turns fastest.
 struct Sources {
   std::vector<spec::Document> files;  ///< --vars: each an object of names and values.
   std::vector<Table> tables;          ///< --data
+  std::vector<ListTable> lists;       ///< --list
   std::vector<Setting> settings;      ///< --set
 
   /// 1 with no table. More than limits::results is bad input.

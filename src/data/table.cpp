@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
-#include "base/unicode.hpp"
+#include "base/strings/spelling.hpp"
+#include "base/strings/unicode.hpp"
 #include "data/delimited.hpp"
 #include "data/encoding.hpp"
 #include "data/json_rows.hpp"
@@ -46,6 +46,21 @@ bool Table::has_any_column(std::span<const std::string_view> names) const {
   return std::ranges::any_of(names, [&](std::string_view name) { return find_column(name).has_value(); });
 }
 
+Place Table::place_of(std::size_t row) const {
+  return {.file = has_row_files() ? row_files_[row] : name_, .line = rows_[row].line};
+}
+
+std::string Table::describe(std::size_t row) const {
+  if (has_row_files()) return row_files_[row];
+  return numbers_rows_ ? fmt::format("row {} of {}", row + 1, name_) : fmt::format("{}:{}", name_, rows_[row].line);
+}
+
+Diagnostic Table::about(std::size_t row, const std::string& message, const Cell& cell) const {
+  Place place = place_of(row);
+  if (cell.line > 0) place = {place.file, cell.line, cell.column};
+  return {std::move(place), numbers_rows_ ? fmt::format("row {}: {}", row + 1, message) : message};
+}
+
 std::span<const Table::Stored> Table::cells_of(std::size_t row) const {
   const std::size_t end = row + 1 < rows_.size() ? rows_[row + 1].first_cell : cells_.size();
   return std::span(cells_).first(end).subspan(rows_[row].first_cell);
@@ -80,8 +95,10 @@ void Table::check_any_row() const {
 }
 
 void Table::add_flaw(Diagnostic flaw) {
-  flaw.place.file = name_;
-  flaws_[rows_.size() - 1].push_back(std::move(flaw));
+  const std::size_t row = rows_.size() - 1;
+  flaw.place.file = place_of(row).file;
+  flaw.message = about(row, flaw.message).message;
+  flaws_[row].push_back(std::move(flaw));
 }
 
 void Table::add_column(Column column) {
@@ -97,7 +114,16 @@ void Table::add_row(int line) {
   rows_.push_back({line, static_cast<std::uint32_t>(cells_.size())});
 }
 
+void Table::add_row_of_file(const std::string& file) {
+  add_row(0);
+  row_files_.push_back(file);
+  file_set_.insert(file);
+}
+
 void Table::add_cell(std::size_t column, const Cell& cell) {
+  if (text_.size() + cell.text.size() > 3 * limits::file_bytes) {
+    throw bad_input("the table's text is over the limit of {} bytes", 3 * limits::file_bytes).at({.file = name_});
+  }
   cells_.push_back({static_cast<std::uint32_t>(text_.size()), static_cast<std::uint32_t>(cell.text.size()),
                     static_cast<std::uint32_t>(column), cell.line, cell.column, cell.is_json});
   text_ += cell.text;
@@ -106,12 +132,12 @@ void Table::add_cell(std::size_t column, const Cell& cell) {
 void Table::sort_row() { std::ranges::sort(std::span(cells_).subspan(rows_.back().first_cell), {}, &Stored::column); }
 
 Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected,
-                 const std::string& encoding) {
+                 const std::string& encoding, std::string_view pointer) {
   const std::string text = decode_table(bytes, name, encoding);
-  const bool is_json = holds_json(text, name);
+  const bool is_json = !pointer.empty() || holds_json(text, name);
   Table table(std::move(name), is_json ? Table::Naming::keys : Table::Naming::header);
   if (is_json) {
-    read_json_rows(text, table);
+    read_json_rows(text, pointer, table);
   } else {
     read_delimited(text, expected, table);
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -24,6 +25,7 @@ struct Column {
   std::string name;
   int line = 0;  ///< Of its header.
   DecimalMarks decimal;
+  std::string file;  ///< The first that has it, where each row is a file.
 };
 
 struct Cell {
@@ -50,8 +52,15 @@ class Table {
   bool has_any_column(std::span<const std::string_view> names) const;
 
   std::size_t row_count() const { return rows_.size(); }
-  /// `posts.csv:3`
-  Place place_of(std::size_t row) const { return {.file = name_, .line = rows_[row].line}; }
+  /// Whether each row is the front matter of a file of its own.
+  bool has_row_files() const { return !row_files_.empty(); }
+  bool is_read_from(const std::string& file) const { return file == name_ || file_set_.contains(file); }
+  Place place_of(std::size_t row) const;
+  Place place_of(const Column& column) const { return {column.file.empty() ? name_ : column.file, column.line}; }
+  /// `posts.csv:3`, `posts/a.md` or `row 3 of posts.json`.
+  std::string describe(std::size_t row) const;
+  /// A message placed at a row, or at one of its cells.
+  Diagnostic about(std::size_t row, const std::string& message, const Cell& cell = {}) const;
   Cell cell(std::size_t row, std::size_t column) const;
   /// The columns in which a row has a value, or in JSON a key, rising.
   std::vector<std::size_t> columns_in(std::size_t row) const;
@@ -65,11 +74,15 @@ class Table {
   /// For the readers. A cell or a flaw goes into the latest row.
   void add_column(Column column);
   void add_row(int line);
+  void add_row_of_file(const std::string& file);
+  /// Messages then give a row's number, because its line may hold others too.
+  void number_rows() { numbers_rows_ = true; }
   void add_cell(std::size_t column, const Cell& cell);
   /// Comes after the cells of a row that may be out of the order of the columns.
   void sort_row();
   void add_flaw(Diagnostic flaw);
   void warn(std::string message) { warnings_.push_back({{.file = name_}, std::move(message)}); }
+  void warn(Diagnostic warning) { warnings_.push_back(std::move(warning)); }
   void set_decimal_marks(std::size_t column, DecimalMarks marks) { columns_[column].decimal = marks; }
 
  private:
@@ -93,6 +106,9 @@ class Table {
   std::vector<Column> columns_;
   std::unordered_map<std::string, std::size_t> by_folded_name_;
   std::vector<Row> rows_;
+  std::vector<std::string> row_files_;
+  std::unordered_set<std::string> file_set_;
+  bool numbers_rows_ = false;
   std::vector<Stored> cells_;
   std::map<std::size_t, std::vector<Diagnostic>> flaws_;  ///< By row.
   std::vector<Diagnostic> warnings_;
@@ -101,9 +117,9 @@ class Table {
 
 /// CSV, TSV, a JSON list of objects or JSON Lines, told by the content and by the ending of `name`. The `expected`
 /// names of columns help to find a header below a title. What is ambiguous, and a table with no row, is bad input.
-/// `encoding` is as for decode_table.
+/// `encoding` is as for decode_table. With a JSON `pointer`, the table is the list there.
 Table read_table(ByteView bytes, std::string name, std::span<const std::string_view> expected = {},
-                 const std::string& encoding = {});
+                 const std::string& encoding = {}, std::string_view pointer = {});
 
 /// A name as columns are compared: in lower case, with underscores for spaces and hyphens.
 std::string folded_name(std::string_view name);

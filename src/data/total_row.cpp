@@ -33,8 +33,8 @@ bool ends_with_sum(const Table& table, std::size_t column) {
 }  // namespace
 
 bool ends_with_total(const Table& table) {
-  constexpr std::size_t fewest_rows = 3;
-  if (table.row_count() < fewest_rows) return false;
+  constexpr std::size_t min_rows = 3;
+  if (table.row_count() < min_rows) return false;
   const std::size_t last = table.row_count() - 1;
   const std::vector<std::size_t> filled = table.columns_in(last);
   if (filled.empty() || !is_total_label(table.cell(last, filled.front()).text)) return false;

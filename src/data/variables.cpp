@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "data/convert.hpp"
+#include "data/table_values.hpp"
 #include "spec/json.hpp"
 #include "spec/reader.hpp"
 
@@ -30,16 +31,7 @@ std::optional<Datum> from_settings(std::string_view name, const Datum& model, st
 
 std::optional<Datum> from_table(std::string_view name, const Datum& model, const Table& table, std::size_t row) {
   const std::optional<std::size_t> index = table.find_column(name);
-  const Cell cell = index ? table.cell(row, *index) : Cell{};
-  if (!index || cell.text.empty()) return std::nullopt;
-  const Column& column = table.columns()[*index];
-  try {
-    if (!cell.is_json) return convert(Datum::of_text(cell.text), model, column.decimal);
-    const spec::Document document = spec::parse_json(as_bytes(cell.text), table.name());
-    return convert(Datum::of(document.root, document), model, column.decimal);
-  } catch (const Error& error) {
-    throw told_of(error, {table.name(), cell.line, cell.column}, "column " + in_quotes(column.name));
-  }
+  return index ? cell_value(table, row, *index, &model) : std::nullopt;
 }
 
 /// A later file's value replaces an earlier one's.
@@ -74,6 +66,8 @@ std::optional<Datum> from_files(std::string_view name, const Datum& model, const
 std::optional<Datum> given_value(std::string_view name, const Datum& model, const Sources& sources, Rows rows,
                                  const FileValues& files) {
   std::optional<Datum> value = from_settings(name, model, sources.settings);
+  const auto list = std::ranges::find(sources.lists.rbegin(), sources.lists.rend(), name, &ListTable::name);
+  if (!value && list != sources.lists.rend()) return list_value(list->table, name, model);
   for (std::size_t i = rows.size(); !value && i-- > 0;) value = from_table(name, model, sources.tables[i], rows[i]);
   return value ? std::move(value) : from_files(name, model, files);
 }
@@ -133,6 +127,11 @@ std::vector<std::string_view> Variables::names() const {
   return all;
 }
 
+const Datum* Variables::default_of(std::string_view name) const {
+  const auto variable = std::ranges::find(variables_, name, &Variable::name);
+  return variable != variables_.end() ? &variable->fallback : nullptr;
+}
+
 Values Variables::values(const Sources& sources, std::size_t combination) const {
   const std::vector<std::size_t> rows = sound_rows(sources, combination);
   const FileValues files = values_in_files(sources, names());
@@ -171,8 +170,10 @@ Datum Variables::value_of(const Variable& variable, const Sources& sources, Rows
   if (fallback.kind != Datum::Kind::null) return fallback;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (!sources.tables[i].find_column(name)) continue;
-    throw bad_input("column {}: the cell is empty, and the variable is required", in_quotes(name))
-        .at(sources.tables[i].place_of(rows[i]));
+    const Table& table = sources.tables[i];
+    const std::string what = table.has_row_files() ? "the front matter gives no " + in_quotes(name)
+                                                   : fmt::format("column {}: the cell is empty", in_quotes(name));
+    throw Error(Fault::input, {table.about(rows[i], what + ", and the variable is required")});
   }
   throw bad_input("the variable {} is required; give it with --set, --vars or a column of --data", in_quotes(name))
       .at(place);

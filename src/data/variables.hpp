@@ -39,6 +39,8 @@ class Variables {
   explicit Variables(const spec::Document& scene);
 
   std::vector<std::string_view> names() const;
+  /// Null if there is no such variable.
+  const Datum* default_of(std::string_view name) const;
 
   /// Each converted to its default's type. Every value that cannot be, or is required and missing, is in one Error.
   Values values(const Sources& sources = {}, std::size_t combination = 0) const;

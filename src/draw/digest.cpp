@@ -1,5 +1,6 @@
 #include "draw/digest.hpp"
 
+#include "draw/mosaic.hpp"
 #include "draw/shader_code.hpp"
 
 namespace offstage::draw {
@@ -51,6 +52,7 @@ class ListHasher {
   void add_one(const Path& path) { add(path.verbs(), path.points()); }
   void add_one(const GlyphRun& run) { hasher_.add(run.digest()); }
   void add_one(const image::Picture& picture) { hasher_.add(picture.digest); }
+  void add_one(const Mosaic& mosaic) { hasher_.add(mosaic.digest()); }
   void add_one(const ShaderCode& code) { hasher_.add(code.digest); }
   void add_one(const TextureId& texture) { hasher_.add(texture.digest); }
 
@@ -107,12 +109,12 @@ class ListHasher {
     add(name, numbers);
   }
   void add_one(const Shader::Input& whole) {
-    const auto& [name, source, wrap] = whole;
-    add(name, source, wrap);
+    const auto& [name, source, wrap, has_mipmaps] = whole;
+    add(name, source, wrap, has_mipmaps);
   }
   void add_one(const Shader& whole) {
-    const auto& [code, uniforms, inputs, reach] = whole;
-    add(code, uniforms, inputs, reach);
+    const auto& [code, uniforms, inputs, reach, fills_buffer] = whole;
+    add(code, uniforms, inputs, reach, fills_buffer);
   }
   void add_one(const Box& whole) {
     const auto& [shape, paint] = whole;
@@ -122,9 +124,13 @@ class ListHasher {
     const auto& [path, style, paint] = whole;
     add(path, style, paint);
   }
+  void add_one(const GlyphStroke& whole) {
+    const auto& [pen, is_under_fill] = whole;
+    add(pen, is_under_fill);
+  }
   void add_one(const Glyphs& whole) {
-    const auto& [run, paint] = whole;
-    add(run, paint);
+    const auto& [run, paint, stroke] = whole;
+    add(run, paint, stroke);
   }
   void add_one(const Sprite::Slice& whole) {
     const auto& [source, target] = whole;
@@ -133,6 +139,10 @@ class ListHasher {
   void add_one(const Sprite& whole) {
     const auto& [source, shape, window, slice] = whole;
     add(source, shape, window, slice);
+  }
+  void add_one(const Tiles& whole) {
+    const auto& [mosaic, shape, filter] = whole;
+    add(mosaic, shape, filter);
   }
   void add_one(const Mesh::Vertex& whole) {
     const auto& [position, uv, color] = whole;

@@ -17,6 +17,7 @@
 // "Frame space" is output pixels from the top-left, y down. Every item, however deep, carries its own way there.
 namespace offstage::draw {
 
+class Mosaic;
 struct Item;
 using Items = std::vector<Item>;
 
@@ -33,10 +34,11 @@ struct Outline {
   Paint paint;
 };
 
-/// Filled glyphs, antialiased.
+/// Filled or stroked glyphs, antialiased.
 struct Glyphs {
   std::shared_ptr<const GlyphRun> run;
   Paint paint;
+  std::optional<GlyphStroke> stroke{};
 };
 
 /// A picture on a rectangle. Its straight edges are antialiased only if the transform does not keep the axes;
@@ -52,6 +54,13 @@ struct Sprite {
   RoundRect shape;
   Rect window{0, 0, 1, 1};  ///< The uv at the shape's edges, before the source's own map. Flips are in the transform.
   std::optional<Slice> slice;
+};
+
+/// A mosaic, shown as a sprite of all its tiles would be.
+struct Tiles {
+  std::shared_ptr<const Mosaic> mosaic;
+  RoundRect shape;  ///< On whole numbers, round every tile.
+  Filter filter = Filter::nearest;
 };
 
 /// Triangles, which cover whole pixels by their centres. Colours are mixed premultiplied, and multiply the source.
@@ -98,7 +107,7 @@ struct Mean {
 enum class NodeIndex : std::uint32_t { none = UINT32_MAX };
 
 struct Item {
-  std::variant<Box, Outline, Glyphs, Sprite, Mesh, Clip, Layer, Backdrop, Mean> what;
+  std::variant<Box, Outline, Glyphs, Sprite, Mesh, Clip, Layer, Backdrop, Mean, Tiles> what;
   Affine transform;             ///< From the item's space to frame space. It may be singular, or huge.
   Color tint = Color::white();  ///< Multiplies the item. Its alpha is the opacity.
   Blend blend;

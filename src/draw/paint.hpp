@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <variant>
@@ -28,6 +29,12 @@ struct Gradient {
 };
 
 using Paint = std::variant<Color, std::shared_ptr<const Gradient>>;
+
+inline bool is_opaque(const Paint& paint) {
+  if (const auto* color = std::get_if<Color>(&paint)) return color->alpha >= 1;
+  return std::ranges::all_of(std::get<std::shared_ptr<const Gradient>>(paint)->stops,
+                             [](const Gradient::Stop& stop) { return stop.color.alpha >= 1; });
+}
 
 enum class Factor : std::uint8_t {
   zero,

@@ -76,12 +76,14 @@ struct Shader {
     std::string name;
     Source source;  ///< All of a picture or texture.
     Wrap wrap = Wrap::clamp;
+    bool has_mipmaps = false;
   };
 
   std::shared_ptr<const ShaderCode> code;
   std::vector<Uniform> uniforms;  ///< Without those that tell sizes, which only the renderer knows.
   std::vector<Input> inputs;
   double reach = 0;
+  bool fills_buffer = false;  ///< It is a pass of a buffer, which takes its result as it is.
 };
 
 using Pass = std::variant<Blur, Lookup, Shadow, ColorMatrix, Shader, Perspective>;

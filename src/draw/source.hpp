@@ -6,7 +6,7 @@
 
 #include "draw/texture.hpp"
 #include "geometry/affine.hpp"
-#include "image/bitmap.hpp"
+#include "image/picture.hpp"
 
 namespace offstage::draw {
 

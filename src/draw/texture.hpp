@@ -14,10 +14,12 @@ struct TextureId {
   friend auto operator<=>(const TextureId&, const TextureId&) = default;
 };
 
-enum class PixelFormat : std::uint8_t { rgba8888, rgba4444, rgb5a1, rgb565, rgba16f };
+enum class PixelFormat : std::uint8_t { rgba8888, rgba4444, rgb5a1, rgb565, rgba16f, rgba32f };
+
+constexpr bool is_float(PixelFormat format) { return format == PixelFormat::rgba16f || format == PixelFormat::rgba32f; }
 
 /// What a renderer spends on it: the formats are rounded, but not packed.
-constexpr int bytes_per_pixel(PixelFormat format) { return format == PixelFormat::rgba16f ? 16 : 4; }
+constexpr int bytes_per_pixel(PixelFormat format) { return is_float(format) ? 16 : 4; }
 
 /// Of red, green, blue and alpha, in a format of whole numbers. With no bits of alpha it is opaque.
 constexpr std::array<int, 4> bits_of(PixelFormat format) {
@@ -33,6 +35,8 @@ constexpr std::array<int, 4> bits_of(PixelFormat format) {
 struct Storage {
   PixelFormat format = PixelFormat::rgba8888;
   bool dither = false;  ///< Ordered, 4 × 4. A value that the format holds exactly stays as it is.
+  /// For floats: they are a shader's own numbers, so they need not be premultiplied or lie between 0 and 1.
+  bool is_buffer = false;
 };
 
 }  // namespace offstage::draw

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "geometry/color_functions.hpp"
 #include "geometry/color_names.hpp"
 

@@ -22,8 +22,8 @@ struct Color {
   friend constexpr bool operator==(const Color&, const Color&) = default;
 };
 
-/// A CSS name, `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa`, `rgb()` or `rgba()`, in any letter case. Anything else is bad
-/// input, with a spelling hint.
+/// A CSS name, `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa`, `rgb()`, `hsl()` or `oklch()`, in any letter case. Anything
+/// else is bad input, with a spelling hint.
 Color parse_color(std::string_view text);
 
 }  // namespace offstage

@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/math.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "geometry/affine.hpp"
 #include "geometry/number.hpp"
 
@@ -20,7 +20,7 @@ using Channels = std::array<double, 4>;
 struct Channel {
   std::string_view name;
   double full = 1;  ///< The plain number that is 100%.
-  double most = 1;  ///< As a share of that.
+  double max = 1;   ///< As a share of that.
   bool needs_percent_among_commas = false;
 };
 
@@ -107,9 +107,9 @@ std::optional<double> take_channel(std::string_view& text, const Channel& channe
   const bool percent = take_mark(text, "%");
   if (commas && channel.needs_percent_among_commas && !percent) return std::nullopt;
   const double full = percent ? 100 : channel.full;
-  if (*value < 0 || *value > full * channel.most) {
+  if (*value < 0 || *value > full * channel.max) {
     throw bad_input("the colour {0} has {1} {2}{4}; it must be from 0 to {3}{4}", in_quotes(written), channel.name,
-                    *value, full * channel.most, percent ? "%" : "");
+                    *value, full * channel.max, percent ? "%" : "");
   }
   return *value / full;
 }

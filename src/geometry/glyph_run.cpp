@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "geometry/silhouette.hpp"
+
 namespace offstage {
 
 GlyphRun::GlyphRun(std::vector<Placed> glyphs, const Affine& from_ems)
@@ -28,6 +30,11 @@ Path GlyphRun::joined() const {
   Path path;
   for (const auto& [glyph, at] : glyphs_) path.append(*glyph.outline, from_ems_ * Affine::translation(at));
   return path;
+}
+
+std::shared_ptr<const Path> GlyphRun::border() const {
+  std::call_once(has_border_, [&] { border_ = std::make_shared<const Path>(silhouette(*this)); });
+  return border_;
 }
 
 }  // namespace offstage

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,8 @@ class GlyphRun {
   /// As that of `joined()`.
   Rect bounds(const Affine& transform) const;
   Path joined() const;
+  /// What a stroke of the run follows: its silhouette, which is worked out once.
+  std::shared_ptr<const Path> border() const;
 
  private:
   std::vector<Placed> glyphs_;
@@ -44,6 +47,15 @@ class GlyphRun {
   Rect bounds_;  ///< In ems.
   Rect glyph_bounds_;
   Digest digest_;
+  mutable std::once_flag has_border_;
+  mutable std::shared_ptr<const Path> border_;
+};
+
+/// A line along the border of a run's ink.
+struct GlyphStroke {
+  Pen pen;
+  /// An opaque fill is drawn over it. That hides where glyphs join, so each can be stroked by itself.
+  bool is_under_fill = false;
 };
 
 }  // namespace offstage

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/math.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "geometry/arc.hpp"
 #include "geometry/number.hpp"
 #include "geometry/path.hpp"

@@ -40,7 +40,7 @@ constexpr Rect intersection(const Rect& a, const Rect& b) {
   return {std::max(a.left, b.left), std::max(a.top, b.top), std::min(a.right, b.right), std::min(a.bottom, b.bottom)};
 }
 
-/// The least rectangle round both. An empty one adds nothing.
+/// The smallest rectangle round both. An empty one adds nothing.
 constexpr Rect hull(const Rect& a, const Rect& b) {
   if (a.empty()) return b;
   return b.empty() ? a : a.including(b.origin()).including({b.right, b.bottom});
@@ -99,6 +99,22 @@ struct PixelRect {
 
   friend constexpr bool operator==(const PixelRect&, const PixelRect&) = default;
 };
+
+/// All zeros if they do not meet.
+constexpr PixelRect intersection(const PixelRect& a, const PixelRect& b) {
+  const int x = std::max(a.x, b.x);
+  const int y = std::max(a.y, b.y);
+  const PixelRect part{x, y, std::min(a.right(), b.right()) - x, std::min(a.bottom(), b.bottom()) - y};
+  return part.empty() ? PixelRect{} : part;
+}
+
+constexpr PixelRect hull(const PixelRect& a, const PixelRect& b) {
+  if (b.empty()) return a;
+  if (a.empty()) return b;
+  const int x = std::min(a.x, b.x);
+  const int y = std::min(a.y, b.y);
+  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
+}
 
 /// The pixels of `within` that `rect` touches. `rect` may be of any size.
 inline PixelRect pixels_touched(const Rect& rect, const PixelRect& within) {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/memory.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
+#include "base/system/memory.hpp"
 #include "gl/api.hpp"
 #include "gl/native_context.hpp"
 

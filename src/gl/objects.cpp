@@ -3,8 +3,8 @@
 #include <string>
 
 #include "base/error.hpp"
-#include "base/memory.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
+#include "base/system/memory.hpp"
 
 namespace offstage::gl {
 namespace {

@@ -2,7 +2,7 @@
 #include <mutex>
 
 #include "base/error.hpp"
-#include "base/shared_library.hpp"
+#include "base/system/shared_library.hpp"
 #include "gl/native_context.hpp"
 #include "gl/osmesa_api.hpp"
 

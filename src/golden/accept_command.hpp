@@ -3,11 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "golden/test_run.hpp"
+#include "golden/suite.hpp"
 
 namespace offstage::golden {
 
-/// The words of the command that updates the goldens of one input of a request, and as few others as it can.
-std::vector<std::string> command_to_accept(const jobs::Input& input, const TestRequest& request, jobs::Loader& loader);
+/// The words of the command that updates the golden of one test, and no other. They end in `--only NAME`, and the rest
+/// are mostly the same for all the tests of a run. `result` has the test's name in the run.
+std::vector<std::string> command_to_accept(const Test& test, const jobs::Input& input, const TestResult& result,
+                                           const TestRequest& request);
 
 }  // namespace offstage::golden

@@ -10,12 +10,14 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "image/compare/breakdown.hpp"
 #include "image/compare/compare.hpp"
 
 /// What came of a run of golden tests, or of comparing two folders. Every report is made from this alone.
 namespace offstage::golden {
 
-enum class Status : std::uint8_t { passed, failed, missing, updated, error };
+/// A test that only one side of --against has is `added` or `removed`, and fails nothing.
+enum class Status : std::uint8_t { passed, failed, missing, updated, error, added, removed };
 
 enum class Change : std::uint8_t { changed, added, removed };
 
@@ -26,9 +28,17 @@ struct ChangedNode {
   std::optional<PixelRect> golden_bounds;  ///< Where the golden shows it.
 };
 
+/// A key of a node whose value is not as it was when the golden was made.
+struct KeyChange {
+  std::string node;  ///< As in ChangedNode. Empty for a key of the scene itself.
+  std::string key;
+  std::string from;  ///< JSON: `null` if the key was not there, and a string that ends in `...` if it is cut short.
+  std::string to;
+};
+
 /// Something outside the nodes' own keys that is not as it was when the golden was made.
 struct Cause {
-  enum class Kind : std::uint8_t { file, atlas_frame, font, driver, scene, program, library };
+  enum class Kind : std::uint8_t { file, atlas_frame, font, driver, scene, program, library, variable };
 
   Kind kind = Kind::file;
   std::string name;
@@ -48,11 +58,21 @@ struct TestResult {
   std::filesystem::path input;   ///< The scene, or the second folder's picture.
   std::filesystem::path golden;  ///< Or the first folder's picture.
   std::optional<image::Comparison> comparison;
-  std::string note;  ///< What the rest does not say: why it is missing, or that the golden has no record.
+  image::Breakdown breakdown;  ///< Of a comparison that failed.
+  std::string note;            ///< What the rest does not say: why it is missing, or that the golden has no record.
   std::vector<ChangedNode> nodes;
   std::vector<Cause> causes;
   std::optional<Error> error;       ///< With Status::error.
   std::vector<std::string> accept;  ///< The words of the command that accepts the change, if there is one.
+  std::vector<KeyChange> changes;
+  std::string renamed_from;  ///< The name that the test had when its golden was made, if that was another.
+};
+
+/// Which shard of which run some results are.
+struct RunPart {
+  std::int64_t index = 0;
+  std::int64_t count = 1;
+  std::string run;  ///< The same for all the shards of one run. Empty if it has one, or this one did not start.
 };
 
 struct Results {
@@ -64,6 +84,7 @@ struct Results {
   std::vector<Diagnostic> warnings;
   std::set<std::filesystem::path> files_read;  ///< Besides the tests' own: their assets, and the other shards' files.
   std::vector<std::filesystem::path> passed_over;
+  RunPart part{};
 
   /// `files_read`, and each test's own.
   std::vector<std::filesystem::path> files_used() const {

@@ -19,6 +19,9 @@ struct Update {
 struct TestRequest {
   std::vector<std::filesystem::path> inputs;
   jobs::VariableSources variables;
+  std::vector<std::string> keys;            ///< The columns that name rows, in place of each scene's own.
+  std::vector<std::string> only;            ///< Patterns for the names of the tests to run. With none, all are.
+  std::optional<std::string> against;       ///< A git revision, whose pictures stand in for goldens.
   std::filesystem::path goldens;            ///< Empty if they lie beside their inputs.
   image::Tolerance tolerance;               ///< What is set beats a scene's own, but ignored rectangles add up.
   std::optional<jobs::FrameChoice> frames;  ///< In place of each scene's own.

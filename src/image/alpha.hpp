@@ -15,6 +15,8 @@ void unpremultiply(std::span<Rgba8> pixels, Simd simd = best_simd());
 /// These take over the bitmap's memory.
 Bitmap premultiplied(StraightBitmap bitmap);
 StraightBitmap unpremultiplied(Bitmap bitmap);
+/// For pixels that are opaque, or that their file held premultiplied.
+Bitmap relabelled(StraightBitmap bitmap);
 
 /// Puts one colour under every pixel. All are premultiplied.
 void underlay(std::span<Rgba8> pixels, Rgba8 color, Simd simd = best_simd());

@@ -126,6 +126,10 @@ void underlay(std::span<Rgba8> pixels, Rgba8 color, Simd simd) { OFFSTAGE_DISPAT
 
 Bitmap premultiplied(StraightBitmap bitmap) {
   if (!is_opaque(bitmap.pixels())) premultiply(bitmap.pixels());
+  return relabelled(std::move(bitmap));
+}
+
+Bitmap relabelled(StraightBitmap bitmap) {
   Bitmap result;
   result.size_ = bitmap.size_;
   result.capacity_ = bitmap.capacity_;

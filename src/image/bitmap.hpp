@@ -1,15 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 
-#include "base/digest.hpp"
-#include "base/system_library.hpp"
+#include "base/system/memory.hpp"
 #include "geometry/rect.hpp"
-#include "image/codec/warnings.hpp"
 
 namespace offstage::image {
 
@@ -27,7 +26,7 @@ using FloatPixel = std::array<float, 4>;
 
 enum class Alpha : std::uint8_t { straight, premultiplied };
 
-/// Pixels in rows from the top, with no padding. It moves but does not copy.
+/// Pixels in rows from the top, with no padding. It is never copied unasked.
 template <Alpha alpha>
 class BasicBitmap {
  public:
@@ -41,8 +40,23 @@ class BasicBitmap {
     if (!pixels_ || count > capacity_) {
       pixels_ = std::make_unique_for_overwrite<Rgba8[]>(count);
       capacity_ = count;
+      prefer_huge_pages(pixels_.get(), count * sizeof(Rgba8));
     }
     size_ = size;
+  }
+
+  BasicBitmap copy() const {
+    BasicBitmap same(size_);
+    std::ranges::copy(pixels(), same.pixels().begin());
+    return same;
+  }
+
+  /// A copy of `area`, which lies inside it.
+  BasicBitmap cropped(const PixelRect& area) const {
+    BasicBitmap part(area.size());
+    for (int y = 0; y < area.height; ++y)
+      std::ranges::copy(row(area.y + y).subspan(area.x, area.width), part.row(y).begin());
+    return part;
   }
 
   PixelSize size() const { return size_; }
@@ -56,7 +70,7 @@ class BasicBitmap {
 
  private:
   // Only these may change what the pixels mean.
-  friend BasicBitmap<Alpha::premultiplied> premultiplied(BasicBitmap<Alpha::straight> bitmap);
+  friend BasicBitmap<Alpha::premultiplied> relabelled(BasicBitmap<Alpha::straight> bitmap);
   friend BasicBitmap<Alpha::straight> unpremultiplied(BasicBitmap<Alpha::premultiplied> bitmap);
 
   std::size_t offset(int y) const { return static_cast<std::size_t>(y) * static_cast<std::size_t>(size_.width); }
@@ -70,14 +84,5 @@ class BasicBitmap {
 using Bitmap = BasicBitmap<Alpha::premultiplied>;
 /// What files hold.
 using StraightBitmap = BasicBitmap<Alpha::straight>;
-
-/// A bitmap that no longer changes, shared by all that show it.
-struct Picture {
-  Bitmap bitmap;
-  Digest digest;  ///< Equal digests mean equal pixels.
-  bool opaque = false;
-  Warnings warnings{};          ///< Of the file that it was read from.
-  SystemLibraries libraries{};  ///< That read it.
-};
 
 }  // namespace offstage::image

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "base/simd.hpp"
-#include "base/thread_pool.hpp"
+#include "base/system/thread_pool.hpp"
 #include "geometry/vec2.hpp"
 #include "image/bitmap.hpp"
 

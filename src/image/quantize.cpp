@@ -1,141 +1,73 @@
 #include "image/quantize.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
-#include <limits>
-#include <utility>
 
+// TO_LEVELS in render/gl/shaders/shade.frag follows this.
 namespace offstage::image {
 namespace {
 
-struct ColorSum {
-  std::array<std::int64_t, 3> levels{};
-  std::int64_t count = 0;
-
-  void add(Rgba8 color, std::int64_t times) {
-    levels[0] += color.red * times;
-    levels[1] += color.green * times;
-    levels[2] += color.blue * times;
-    count += times;
-  }
-
-  Rgba8 mean() const {
-    const auto level = [&](std::size_t c) { return static_cast<std::uint8_t>((levels[c] + count / 2) / count); };
-    return {level(0), level(1), level(2), 255};
-  }
+/// The two bytes round a byte that hold levels of a few bits, and how far it lies from the lower to the upper.
+struct Bracket {
+  std::uint8_t below;
+  std::uint8_t above;
+  float share;
 };
+using Brackets = std::array<Bracket, 256>;
 
-struct CountedColor {
-  Rgba8 color;
-  std::int64_t count;
-};
-
-/// The mean of each occupied cell in a grid of 64 x 64 x 64.
-std::vector<CountedColor> color_histogram(std::span<const Rgba8> pixels) {
-  std::vector<std::uint32_t> numbers(std::size_t{1} << 18);  // From 1.
-  std::vector<ColorSum> sums;
-  for (const Rgba8 pixel : pixels) {
-    if (pixel.alpha == 0) continue;
-    std::uint32_t& number = numbers[(pixel.red >> 2) << 12 | (pixel.green >> 2) << 6 | pixel.blue >> 2];
-    if (number == 0) {
-      sums.emplace_back();
-      number = static_cast<std::uint32_t>(sums.size());
-    }
-    sums[number - 1].add(pixel, 1);
+Brackets brackets_of(int bits, bool dither) {
+  const int top = (1 << std::clamp(bits, 1, 8)) - 1;
+  const auto byte_of = [&](int level) { return static_cast<std::uint8_t>((510 * level + top) / (2 * top)); };
+  Brackets brackets{};
+  for (int byte = 0; byte < 256; ++byte) {
+    const int level = std::min(byte * top / 255, top - 1);
+    const std::uint8_t below = byte_of(level);
+    const std::uint8_t above = byte_of(level + 1);
+    const float share = dither ? static_cast<float>(byte - below) / static_cast<float>(above - below)
+                               : static_cast<float>(byte * top - level * 255) / 255;
+    brackets[byte] = {below, above, share};
   }
-  std::vector<CountedColor> cells;
-  cells.reserve(sums.size());
-  for (const ColorSum& sum : sums) cells.push_back({sum.mean(), sum.count});
-  return cells;
+  return brackets;
 }
 
-struct ColorGroup {
-  std::span<CountedColor> cells;
-  ColorSum sum;
-  std::size_t widest_channel = 0;
-  std::int64_t error = 0;  ///< Squared, along that channel.
-};
-
-ColorGroup group_of(std::span<CountedColor> cells) {
-  ColorGroup group{cells};
-  for (const CountedColor& cell : cells) group.sum.add(cell.color, cell.count);
-  const Levels mean = levels_in(group.sum.mean());
-  std::array<std::int64_t, 3> errors{};
-  for (const CountedColor& cell : cells) {
-    const Levels levels = levels_in(cell.color);
-    for (std::size_t c = 0; c < 3; ++c) errors[c] += cell.count * (levels[c] - mean[c]) * (levels[c] - mean[c]);
-  }
-  group.widest_channel = static_cast<std::size_t>(std::max_element(errors.begin(), errors.end()) - errors.begin());
-  group.error = errors[group.widest_channel];
-  return group;
+float ordered_threshold(int x, int y) {
+  const int mixed = x ^ y;
+  const int rank = (mixed & 1) << 3 | (y & 1) << 2 | (mixed & 2) | (y & 2) >> 1;
+  return (static_cast<float>(rank) + 0.5F) / 16;
 }
 
-std::vector<ColorSum> split_into_groups(std::span<CountedColor> cells, std::size_t count) {
-  std::vector<ColorGroup> groups{group_of(cells)};
-  while (groups.size() < count) {
-    ColorGroup& worst = *std::max_element(groups.begin(), groups.end(),
-                                          [](const ColorGroup& a, const ColorGroup& b) { return a.error < b.error; });
-    if (worst.error == 0) break;
-    const auto is_below_mean = [&](const CountedColor& cell) {
-      return levels_in(cell.color)[worst.widest_channel] * worst.sum.count < worst.sum.levels[worst.widest_channel];
-    };
-    const auto middle = std::partition(worst.cells.begin(), worst.cells.end(), is_below_mean);
-    const ColorGroup upper = group_of({middle, worst.cells.end()});
-    worst = group_of({worst.cells.begin(), middle});
-    groups.push_back(upper);
-  }
-  std::vector<ColorSum> sums;
-  sums.reserve(groups.size());
-  for (const ColorGroup& group : groups) sums.push_back(group.sum);
-  return sums;
-}
-
-SortedPalette means_of(const std::vector<ColorSum>& sums) {
-  std::vector<Rgba8> colors;
-  for (const ColorSum& sum : sums) {
-    if (sum.count > 0) colors.push_back(sum.mean());
-  }
-  return SortedPalette(std::move(colors));
+Rgba8 at_full_alpha(Rgba8 pixel) {
+  const auto full = [&](int byte) {
+    return static_cast<std::uint8_t>(std::min(255, (510 * byte + pixel.alpha) / (2 * pixel.alpha)));
+  };
+  return {full(pixel.red), full(pixel.green), full(pixel.blue), 255};
 }
 
 }  // namespace
 
-SortedPalette::SortedPalette(std::vector<Rgba8> colors) : colors_(std::move(colors)) {
-  const auto rank = [](Rgba8 color) { return color.green << 16 | color.red << 8 | color.blue; };
-  std::sort(colors_.begin(), colors_.end(), [&](Rgba8 a, Rgba8 b) { return rank(a) < rank(b); });
-}
-
-std::size_t SortedPalette::nearest(const Levels& wanted) const {
-  std::size_t best = 0;
-  int min = std::numeric_limits<int>::max();
-  const auto is_in_reach = [&](std::size_t index) {
-    const int red = colors_[index].red - wanted[0];
-    const int green = colors_[index].green - wanted[1];
-    const int blue = colors_[index].blue - wanted[2];
-    if (const int distance = red * red + green * green + blue * blue; distance < min) {
-      min = distance;
-      best = index;
+Bitmap quantize(const Bitmap& bitmap, std::array<int, 4> bits, bool dither) {
+  std::array<Brackets, 4> channels{};
+  std::ranges::transform(bits, channels.begin(), [&](int count) { return brackets_of(count, dither); });
+  const auto reduced = [&](Rgba8 pixel, float threshold) -> Rgba8 {
+    if (bits[3] == 0) pixel.alpha = 255;
+    if (bits[3] == 1) {
+      const float alpha = static_cast<float>(pixel.alpha) / 255;
+      if (alpha <= threshold) return {0, 0, 0, 0};
+      if (dither) threshold /= alpha;
+      pixel = at_full_alpha(pixel);
     }
-    return green * green < min;
+    const auto pick = [&](const Bracket& bracket) { return bracket.share > threshold ? bracket.above : bracket.below; };
+    return {pick(channels[0][pixel.red]), pick(channels[1][pixel.green]), pick(channels[2][pixel.blue]),
+            pick(channels[3][pixel.alpha])};
   };
-  const auto middle = static_cast<std::size_t>(
-      std::partition_point(colors_.begin(), colors_.end(), [&](Rgba8 color) { return color.green < wanted[1]; }) -
-      colors_.begin());
-  for (std::size_t up = middle; up < colors_.size() && is_in_reach(up);) ++up;
-  for (std::size_t down = middle; down > 0 && is_in_reach(down - 1);) --down;
-  return best;
-}
-
-SortedPalette fitted_palette(std::span<const Rgba8> pixels, std::size_t count) {
-  constexpr int rounds = 2;
-  std::vector<CountedColor> cells = color_histogram(pixels);
-  SortedPalette palette = means_of(split_into_groups(cells, count));
-  for (int round = 0; round < rounds; ++round) {
-    std::vector<ColorSum> sums(palette.colors().size());
-    for (const CountedColor& cell : cells) sums[palette.nearest(levels_in(cell.color))].add(cell.color, cell.count);
-    palette = means_of(sums);
+  Bitmap result(bitmap.size());
+  for (int y = 0; y < bitmap.height(); ++y) {
+    const std::span<const Rgba8> from = bitmap.row(y);
+    const std::span<Rgba8> to = result.row(y);
+    for (int x = 0; x < bitmap.width(); ++x) to[x] = reduced(from[x], dither ? ordered_threshold(x, y) : 0.5F);
   }
-  return palette;
+  return result;
 }
 
 }  // namespace offstage::image

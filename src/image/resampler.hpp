@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/simd.hpp"
-#include "base/thread_pool.hpp"
+#include "base/system/thread_pool.hpp"
 #include "image/bitmap.hpp"
 #include "image/weights.hpp"
 

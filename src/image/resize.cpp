@@ -1,6 +1,8 @@
 #include "image/resize.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <stdexcept>
@@ -22,7 +24,7 @@ double lanczos_at(double distance) {
 /// Input `i` covers from i to i + 1, and the outputs together cover `length` from `start`. What would fall outside the
 /// inputs is left out.
 void make_resize_weights(Weights& weights, int inputs, double start, double length, int outputs, Kernel kernel) {
-  if (inputs == outputs && length == inputs) {
+  if (inputs == outputs && start == 0 && length == inputs) {
     weights.make_identity(inputs);
     return;
   }
@@ -44,12 +46,39 @@ void make_resize_weights(Weights& weights, int inputs, double start, double leng
   }
 }
 
-/// `window` is measured from the region's corner.
-Bitmap resampled(const Bitmap& source, const PixelRect& region, const Rect& window, PixelSize size, Kernel kernel,
-                 ThreadPool* pool, Simd simd) {
+}  // namespace
+
+Digest Level::key(const Digest& picture) const {
+  const auto pair = [](int a, int b) { return static_cast<std::uint64_t>(a) << 32U | static_cast<std::uint32_t>(b); };
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  // A Hasher would take longer, and this is asked for each sprite.
+  const std::array words{picture.low,
+                         picture.high,
+                         pair(region.x, region.y),
+                         pair(region.width, region.height),
+                         bits(window.left),
+                         bits(window.top),
+                         bits(window.right),
+                         bits(window.bottom),
+                         pair(size.width, size.height),
+                         static_cast<std::uint64_t>(kernel)};
+  return Digest::of(raw_bytes(words));
+}
+
+Bitmap resize(const Bitmap& source, const Level& level, ThreadPool* pool, Simd simd) {
+  const auto [allowed, window, size, kernel] = level;
+  if (size.empty() || allowed.x < 0 || allowed.y < 0 || allowed.right() > source.width() ||
+      allowed.bottom() > source.height() || pixels_touched(window, allowed).empty()) {
+    throw std::invalid_argument("resize needs a window on a region inside its source, and a size");
+  }
+  const double lobes = kernel == Kernel::lanczos ? lanczos_lobes : 0;
+  const Vec2 reach{lobes * std::max(window.width() / size.width, 1.0),
+                   lobes * std::max(window.height() / size.height, 1.0)};
+  const PixelRect region = pixels_touched(window.grown(reach), allowed);
+
   SeparableFilter filter;
-  make_resize_weights(filter.across.first, region.width, window.left, window.width(), size.width, kernel);
-  make_resize_weights(filter.down.first, region.height, window.top, window.height(), size.height, kernel);
+  make_resize_weights(filter.across.first, region.width, window.left - region.x, window.width(), size.width, kernel);
+  make_resize_weights(filter.down.first, region.height, window.top - region.y, window.height(), size.height, kernel);
   filter.overshoots = kernel == Kernel::lanczos;
   Bitmap result(size);
   const PixelRows<const Rgba8> from{&source.row(region.y)[region.x], static_cast<std::size_t>(source.width()),
@@ -57,29 +86,6 @@ Bitmap resampled(const Bitmap& source, const PixelRect& region, const Rect& wind
   Resampler(simd).apply<Rgba8>(filter, from, {result.pixels().data(), static_cast<std::size_t>(size.width), size},
                                pool);
   return result;
-}
-
-}  // namespace
-
-Bitmap resize(const Bitmap& source, const PixelRect& region, PixelSize size, Kernel kernel, ThreadPool* pool,
-              Simd simd) {
-  if (region.empty() || size.empty() || region.x < 0 || region.y < 0 || region.right() > source.width() ||
-      region.bottom() > source.height()) {
-    throw std::invalid_argument("resize needs a region inside its source, and a size");
-  }
-  return resampled(source, region, PixelRect::of(region.size()).rect(), size, kernel, pool, simd);
-}
-
-Bitmap resize_window(const Bitmap& source, const Rect& window, PixelSize size, ThreadPool* pool) {
-  const PixelRect whole = PixelRect::of(source.size());
-  if (size.empty() || pixels_touched(window, whole).empty()) {
-    throw std::invalid_argument("resize needs a window on its source, and a size");
-  }
-  const Vec2 reach{lanczos_lobes * std::max(window.width() / size.width, 1.0),
-                   lanczos_lobes * std::max(window.height() / size.height, 1.0)};
-  const PixelRect region = pixels_touched(window.grown(reach), whole);
-  const Rect corner = region.rect();
-  return resampled(source, region, window.moved({-corner.left, -corner.top}), size, Kernel::lanczos, pool, best_simd());
 }
 
 }  // namespace offstage::image

@@ -2,8 +2,9 @@
 
 #include <cstdint>
 
+#include "base/digest.hpp"
 #include "base/simd.hpp"
-#include "base/thread_pool.hpp"
+#include "base/system/thread_pool.hpp"
 #include "geometry/rect.hpp"
 #include "image/bitmap.hpp"
 
@@ -14,11 +15,23 @@ enum class Kernel : std::uint8_t {
   lanczos,  ///< Three lobes: sharper, with a little ringing.
 };
 
-/// `region` of `source` at a new size. The region lies inside the source, and no pixel outside it is read.
-Bitmap resize(const Bitmap& source, const PixelRect& region, PixelSize size, Kernel kernel, ThreadPool* pool = nullptr,
-              Simd simd = best_simd());
+/// Part of a picture at a new size.
+struct Level {
+  PixelRect region;  ///< Inside the picture. No pixel outside it is read.
+  Rect window;       ///< What the result shows. Its edges may lie between pixels.
+  PixelSize size;
+  Kernel kernel = Kernel::area;
 
-/// `window` of `source` at a new size, by Lanczos. Its edges may lie between pixels, and the pixels round it are read.
-Bitmap resize_window(const Bitmap& source, const Rect& window, PixelSize size, ThreadPool* pool = nullptr);
+  static Level of(const PixelRect& region, PixelSize size, Kernel kernel = Kernel::area) {
+    return {region, region.rect(), size, kernel};
+  }
+
+  /// Whether it is a picture of that size, unchanged.
+  bool is_all_of(PixelSize picture) const { return size == picture && window == PixelRect::of(picture).rect(); }
+  /// Stands for its pixels, given the picture's digest.
+  Digest key(const Digest& picture) const;
+};
+
+Bitmap resize(const Bitmap& source, const Level& level, ThreadPool* pool = nullptr, Simd simd = best_simd());
 
 }  // namespace offstage::image

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <vector>
 
 #include "jobs/inputs/batch.hpp"
@@ -24,9 +25,11 @@ struct CheckReport {
   std::vector<Diagnostic> warnings;
   std::vector<std::filesystem::path> passed_over;  ///< For `unused_files`, with the next.
   std::vector<std::filesystem::path> files_read;
+  std::map<InputKind, std::size_t> counts;  ///< Of the files that were checked.
 };
 
-/// Loads every input with every row and works out its frames. It starts GL only to compile shaders.
+/// Loads every input with every row and works out its frames, and then reads the pictures, fonts and shaders that
+/// none of them uses. It starts GL only to compile shaders.
 CheckReport check_files(const CheckRequest& request, Loader& loader, Workers& workers);
 
 }  // namespace offstage::jobs

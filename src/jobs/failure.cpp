@@ -1,9 +1,10 @@
 #include "jobs/failure.hpp"
-#include "base/memory.hpp"
 
 #include <algorithm>
 #include <new>
 #include <system_error>
+
+#include "base/system/memory.hpp"
 
 namespace offstage::jobs {
 
@@ -32,5 +33,13 @@ Error joined(const std::vector<Error>& errors) {
   }
   return {fault, std::move(diagnostics)};
 }
+
+Error prefixed(std::string_view prefix, const Error& error) {
+  std::vector<Diagnostic> diagnostics = error.diagnostics();
+  for (Diagnostic& each : diagnostics) each.message.insert(0, prefix);
+  return {error.fault(), std::move(diagnostics)};
+}
+
+Error changed_during_run() { return bad_input("it or one of its files changed during the run"); }
 
 }  // namespace offstage::jobs

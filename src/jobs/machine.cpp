@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "base/installed_builds.hpp"
-#include "base/shared_library.hpp"
+#include "base/system/installed_builds.hpp"
+#include "base/system/shared_library.hpp"
 #include "image/codec/jpeg/jpeg_reader.hpp"
 #include "offstage/version.hpp"
 
@@ -48,6 +48,22 @@ constexpr std::array known_libraries{
                  [](const SharedLibrary& own) {
                    const int digits = own.function<int()>("cmsGetEncodedCMMversion")();
                    return fmt::format("{}.{}", digits / 1000, digits % 1000 / 10);
+                 }},
+    KnownLibrary{"librsvg", "librsvg-2.so.2",
+                 [](const SharedLibrary& own) {
+                   const auto part = [&](const char* name) { return *own.function<const unsigned>(name); };
+                   return fmt::format("{}.{}.{}", part("rsvg_major_version"), part("rsvg_minor_version"),
+                                      part("rsvg_micro_version"));
+                 }},
+    KnownLibrary{"libheif", "libheif.so.1",
+                 [](const SharedLibrary& own) { return number_in(own.function<Text>("heif_get_version")()); }},
+    KnownLibrary{"libavif", "libavif.so." OFFSTAGE_AVIF_ABI,
+                 [](const SharedLibrary& own) { return number_in(own.function<Text>("avifVersion")()); }},
+    KnownLibrary{"ICU", "libicuuc.so." OFFSTAGE_ICU_ABI,
+                 [](const SharedLibrary& own) {
+                   std::array<std::uint8_t, 4> parts{};
+                   own.function<void(std::uint8_t*)>("u_getVersion_" OFFSTAGE_ICU_ABI)(parts.data());
+                   return fmt::format("{}.{}", parts[0], parts[1]);
                  }},
 };
 

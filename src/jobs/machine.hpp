@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/digest.hpp"
-#include "base/system_library.hpp"
+#include "base/system/system_library.hpp"
 #include "render/choice.hpp"
 
 /// What a machine adds to a picture: its libraries, and its GL driver if GL draws.

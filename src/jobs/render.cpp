@@ -1,55 +1,37 @@
 #include "jobs/render.hpp"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
-#include "assets/picture.hpp"
-#include "base/thread_start.hpp"
+#include "assets/pictures/picture.hpp"
+#include "jobs/plan/earlier_outputs.hpp"
 #include "jobs/plan/output_check.hpp"
+#include "jobs/run/early_decoder.hpp"
 #include "jobs/run/production.hpp"
-#include "text/font_file.hpp"
 
 namespace offstage::jobs {
 namespace {
 
 FoundInputs inputs_of(const RenderRequest& request, Loader& loader, Workers& workers) {
   if (request.inline_scene) return {{{.path = request.inline_scene->name, .document = request.inline_scene}}};
+  if (request.inline_picture)
+    return {{{.path = "request", .kind = InputKind::picture, .picture = request.inline_picture}}};
   FoundInputs found = find_inputs({.operands = request.inputs,
-                                   .takes_pictures = request.thumbnail.has_value(),
+                                   .takes_pictures = !request.thumbnails.empty(),
+                                   .framing = request.thumbnails.empty() ? Framing::none : framing_for(request.frames),
                                    .not_inputs = request.variables.files(),
                                    .skipped = request.skipped,
-                                   .is_strict = request.is_strict},
+                                   .is_strict = request.is_strict,
+                                   .decodes_sheets = !request.is_incremental},
                                   loader, workers);
   pass_over_earlier_outputs(found, request.output, request.is_strict);
   return found;
 }
 
-bool holds_text_node(const spec::Value& value) {
-  const spec::Value* const type = value.find("type");
-  return (type != nullptr && type->is_string() && type->string() == "text") ||
-         std::ranges::any_of(value.items(), holds_text_node) ||
-         std::ranges::any_of(value.members(), holds_text_node, &spec::Member::value);
-}
-
-/// A spare core opens the shaper while a lone scene's pictures are decoded. If it cannot, loading does, and tells why.
-std::jthread open_shaper_for(const std::vector<Input>& inputs, Loader& loader, const Workers& workers) {
-  if (workers.max() < 2 || inputs.size() != 1 || inputs.front().kind != InputKind::scene) return {};
-  const Input& input = inputs.front();
-  try {
-    if (!holds_text_node((input.document ? input.document : loader.document(input.path))->root)) return {};
-    std::jthread opener(text::try_opening_shaper);
-    move_to_another_core(opener.native_handle());
-    return opener;
-  } catch (const std::exception&) {
-    return {};
-  }
-}
-
-Plan plan_of(const Batch& batch, const OutputPattern& pattern, std::vector<std::optional<Summary>> summaries) {
+Plan plan_of(const Batch& batch, const OutputPattern& pattern, std::vector<std::vector<Summary>> summaries) {
   Plan plan(batch, pattern);
   for (std::int64_t subject = 0; subject < batch.size(); ++subject) {
-    if (auto& summary = summaries[static_cast<std::size_t>(subject)]) plan.add(subject, std::move(*summary));
+    for (Summary& summary : summaries[static_cast<std::size_t>(subject)]) plan.add(subject, std::move(summary));
   }
   return plan;
 }
@@ -64,7 +46,16 @@ std::vector<std::int64_t> files_to_make(const Plan& plan, const Shard& shard, co
   return files;
 }
 
-void report_outcomes(const Plan& plan, const Production& production, RenderReport& report) {
+std::string part_of(const Plan& plan, const Task& task) {
+  const Subject subject = plan.batch()[task.subject];
+  std::string part =
+      plan.batch().has_row(subject) ? fmt::format("row {}", subject.row + 1) : std::string(subject.sprite());
+  if (task.slot.count == 1 && task.summary->frames.count() > 1)
+    part += fmt::format("{}frame {}", part.empty() ? "" : ", ", task.frame);
+  return part;
+}
+
+void report_outcomes(const Plan& plan, const Production& production, bool lists_pictures, RenderReport& report) {
   using enum Production::Outcome;
   for (std::int64_t file = 0; file < plan.file_count(); ++file) {
     const Production::Outcome outcome = production.outcome_of(file);
@@ -72,6 +63,10 @@ void report_outcomes(const Plan& plan, const Production& production, RenderRepor
     const Task task = plan.task(file);
     if (outcome == written) report.written.push_back(task.output.string());
     if (outcome == skipped) report.skipped.push_back(task.output.string());
+    if (outcome != failed && lists_pictures) {
+      report.pictures.push_back({task.output.string(), production.size_of(file), plan.batch()[task.subject].input->path,
+                                 part_of(plan, task)});
+    }
     if (outcome != failed) continue;
     RenderFailure& failure = report.failed.emplace_back(failure_of(plan.batch(), task.subject));
     failure.frame = production.failed_frame(file);
@@ -79,10 +74,11 @@ void report_outcomes(const Plan& plan, const Production& production, RenderRepor
   }
 }
 
-Footprint footprint_of(const Plan& plan, const std::vector<std::int64_t>& files, const Survey& surveyed) {
-  Footprint footprint{.reads = {surveyed.files_read.begin(), surveyed.files_read.end()}};
-  for (const std::int64_t file : files) footprint.writes.push_back(plan.task(file).output);
-  return footprint;
+FileAccess access_of(const Plan& plan, const std::vector<std::int64_t>& files, const Survey& surveyed) {
+  FileAccess accessed{.reads = {surveyed.files_read.begin(), surveyed.files_read.end()}};
+  if (plan.pattern().is_stream()) return accessed;
+  for (const std::int64_t file : files) accessed.writes.push_back(plan.task(file).output);
+  return accessed;
 }
 
 void render_batch(const Batch& batch, const std::vector<std::filesystem::path>& bystanders,
@@ -96,11 +92,11 @@ void render_batch(const Batch& batch, const std::vector<std::filesystem::path>& 
   if (!request.keeps_going && !report.failed.empty()) return;
 
   std::vector<std::int64_t> files = files_to_make(plan, request.shard, findings);
-  if (request.may_draw && !request.may_draw(footprint_of(plan, files, surveyed))) return;
+  if (request.may_draw && !request.may_draw(access_of(plan, files, surveyed))) return;
 
   Production production(plan, request, std::move(surveyed), workers, findings);
   production.make(std::move(files), progress);
-  report_outcomes(plan, production, report);
+  report_outcomes(plan, production, request.lists_pictures, report);
 }
 
 }  // namespace
@@ -110,15 +106,14 @@ FrameChoice default_frames(const OutputPattern& output) {
   return moves || output.has_frame() ? FrameChoice(AllFrames{}) : UsualFrame{};
 }
 
-bool RenderRequest::copies(const Input& input) const { return is_copied(input, view); }
-
 Digest RenderRequest::digest_of_options() const {
   Hasher options;
   options.add(output.format()).add(encoding.quality).add(encoding.jpeg_chroma()).add(encoding.compression);
-  options.add(encoding.matte.has_value());
+  options.add(encoding.is_lossless).add(encoding.matte.has_value());
   if (const auto matte = encoding.matte) options.add(matte->red).add(matte->green).add(matte->blue).add(matte->alpha);
-  const ThumbnailBox box = thumbnail.value_or(ThumbnailBox{});
-  options.add(box.size.width).add(box.size.height).add(box.fit);
+  for (const image::ThumbnailBox& box : thumbnails) {
+    options.add(box.size.width).add(box.size.height).add(box.fit).add(box.gravity.x).add(box.gravity.y);
+  }
   view.add_to(options);
   return options.digest();
 }
@@ -168,11 +163,15 @@ RenderReport render_files(const RenderRequest& request, Loader& loader, Workers&
   if (likely_scene && !request.is_incremental) workers.warm_up();
   FoundInputs found = inputs_of(request, loader, workers);
   report.add(found);
-  const bool draws = std::ranges::any_of(found.inputs, [&](const Input& input) { return !request.copies(input); });
+  const bool draws =
+      std::ranges::any_of(found.inputs, [&](const Input& input) { return !is_copied(input, request.view); });
   if (draws && !request.is_incremental) workers.warm_up();
 
-  const std::jthread opener = open_shaper_for(found.inputs, loader, workers);
-  const Batch batch(std::move(found.inputs), request.variables, loader, request.output.variables());
+  const Batch batch(std::move(found.inputs), request.variables, loader, request.output.variables(),
+                    Batch::SizeNames::known);
+  std::optional<EarlyDecoder> decoder;
+  if (batch.size() == 1 && draws && !request.is_incremental && workers.max() > 1)
+    decoder.emplace(loader.library(), workers.max() - 1);
   report.add_run(batch, request.is_strict, [&](Findings& findings) {
     render_batch(batch, found.bystanders, request, workers, progress, findings, report);
   });

@@ -28,13 +28,8 @@ struct Shard {
   std::int64_t count = 1;
 };
 
-struct ThumbnailBox {
-  PixelSize size;
-  image::Fit fit = image::Fit::contain;
-};
-
 /// The files that a run has read, and those that it is about to write.
-struct Footprint {
+struct FileAccess {
   std::vector<std::filesystem::path> reads;
   std::vector<std::filesystem::path> writes;
 };
@@ -48,21 +43,25 @@ struct RenderRequest {
   OutputPattern output;
   FrameChoice frames;
   scene::View view;
-  std::optional<ThumbnailBox> thumbnail;  ///< It sets the view's scale, and makes pictures inputs too.
-  image::EncodeOptions encoding;          ///< Its format is taken from `output`.
+  std::vector<image::ThumbnailBox> thumbnails;  ///< Each sets the view's scale. With any, pictures are inputs too.
+  image::EncodeOptions encoding;                ///< Its format is taken from `output`.
   Shard shard;
   bool keeps_going = false;
   bool is_strict = false;
   bool is_incremental = false;
+  bool plays_pictures = true;   ///< If not, an animated picture is only its first frame.
+  bool lists_pictures = false;  ///< In the report.
   SkipList skipped;
   MachineDigest machine;  ///< Only if it is incremental.
   /// Drawn instead of `inputs`. Its paths start from the current folder.
   std::shared_ptr<const spec::Document> inline_scene;
+  /// The same, for a picture.
+  image::SharedPicture inline_picture;
+  /// Takes the pieces of an `output` that is a stream.
+  std::function<void(ByteView)> stream = write_standard_output;
   /// Asked once all is loaded and checked. False ends the run with nothing drawn.
-  std::function<bool(const Footprint&)> may_draw;
+  std::function<bool(const FileAccess&)> may_draw;
 
-  /// Whether the input's pictures reach the encoder with no GL, as they are stored or resized.
-  bool copies(const Input& input) const;
   /// Of all that decides a file's bytes, besides its inputs and frames.
   Digest digest_of_options() const;
 };
@@ -84,10 +83,19 @@ struct RenderFailure {
 
 RenderFailure failure_of(const Batch& batch, std::int64_t index);
 
+/// A file that was written, or was up to date.
+struct MadePicture {
+  std::string path;
+  PixelSize size;
+  std::filesystem::path input;
+  std::string part;  ///< What tells it from the input's others of its size: a row, an atlas frame, a frame, or nothing.
+};
+
 /// Each list is in the plan's order.
 struct RenderReport {
   std::vector<std::string> written;
   std::vector<std::string> skipped;
+  std::vector<MadePicture> pictures;
   std::vector<RenderFailure> failed;
   std::vector<Error> errors;
   std::vector<Diagnostic> warnings;

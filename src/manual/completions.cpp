@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "manual/pages.hpp"
 
@@ -68,7 +69,7 @@ std::string zsh_case(const Command& command) {
                           zsh_action(flag));
     }
     const auto add = [&](std::string_view name, std::string_view joint) {
-      const std::string_view repeats = flag.times == cli::Times::repeated ? "*" : "";
+      const std::string_view repeats = cli::may_repeat(flag.times) ? "*" : "";
       text += " \\\n      " + zsh_quoted(fmt::format("{}{}{}{}", repeats, name, joint, rest));
     };
     const std::string_view switch_joint = flag.choices.empty() ? "" : "=-";

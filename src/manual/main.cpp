@@ -3,7 +3,7 @@
 #include <exception>
 #include <filesystem>
 
-#include "base/files.hpp"
+#include "base/io/files.hpp"
 #include "jobs/inputs/loader.hpp"
 #include "manual/pages.hpp"
 #include "scene/load/describe.hpp"

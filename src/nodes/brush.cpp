@@ -120,7 +120,7 @@ struct BrushNode final : scene::Content {
                                    "Each `[x, y]`, or `[x, y, time]` to be reached at that time. The pace is even from "
                                    "one timed point to the next")
              .required()
-             .fewest_items(1),
+             .min_items(1),
          field<&BrushNode::spacing>("spacing", "Local pixels from one stamp to the next").above(0),
          field<&BrushNode::steps>("steps", "Stamps from one point to the next").at_least(1),
          field<&BrushNode::hold>("hold", "Seconds for which a stamp is drawn once it is reached; without it, for ever")

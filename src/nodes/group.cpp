@@ -2,6 +2,7 @@
 
 #include "nodes/kinds.hpp"
 #include "scene/layout/layout.hpp"
+#include "scene/rare.hpp"
 
 namespace offstage::nodes {
 
@@ -16,8 +17,8 @@ namespace offstage::nodes {
 namespace {
 
 struct GroupNode final : scene::Content {
-  std::optional<Animated<spec::Lengths>> size;
-  std::optional<scene::Layout> arrangement;
+  std::optional<scene::AutoSize> size;
+  scene::Rare<scene::Layout> arrangement;
   std::optional<Sort> sort;
 
   static const spec::FieldTable<GroupNode>& table() {
@@ -33,14 +34,17 @@ struct GroupNode final : scene::Content {
 
   scene::Box box(const scene::Room& room) const override {
     if (!has_box() && !room.width && !room.height) return {};
-    return scene::Box::of_size(room.size(size ? room.resolve(*size) : Vec2{}));
+    return scene::Box::of_size(room.size(size ? room.resolve(size->lengths) : Vec2{}));
   }
   void paint(scene::Painter& /*painter*/) const override {}
-  const scene::Layout* layout() const override { return arrangement ? &*arrangement : nullptr; }
-  bool can_narrow() const override { return arrangement && !size; }
+  const scene::Layout* layout() const override { return arrangement.get(); }
+  scene::Sizing sizing() const override { return scene::sizing_of(size, layout() != nullptr); }
+  std::optional<std::string> audit(const scene::Room& room) const override {
+    return size && layout() == nullptr ? size->audit_empty(room) : std::nullopt;
+  }
   bool is_group() const override { return true; }
   bool sorts_by_y() const override { return sort == Sort::y; }
-  bool has_box() const override { return size || arrangement; }
+  bool has_box() const override { return size || layout() != nullptr; }
 };
 
 }  // namespace

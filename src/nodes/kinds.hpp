@@ -14,9 +14,11 @@ scene::NodeKind particles_kind();
 scene::NodeKind path_kind();
 scene::NodeKind points_kind();
 scene::NodeKind polyline_kind();
+scene::NodeKind qr_kind();
 scene::NodeKind rect_kind();
 scene::NodeKind spline_kind();
 scene::NodeKind sprite_kind();
 scene::NodeKind text_kind();
+scene::NodeKind tilemap_kind();
 
 }  // namespace offstage::nodes

@@ -1,8 +1,8 @@
 #include <numeric>
 
 #include "nodes/kinds.hpp"
-#include "nodes/point_list.hpp"
-#include "nodes/source.hpp"
+#include "nodes/shapes/point_list.hpp"
+#include "nodes/source_keys.hpp"
 #include "scene/evaluate/painter.hpp"
 
 namespace offstage::nodes {
@@ -27,25 +27,25 @@ struct Vertex {
 struct MeshNode final : scene::FramedContent {
   std::vector<Vertex> vertices;
   std::vector<int> indices;
-  Source source;
+  SourceKeys source;
 
   static const spec::FieldTable<MeshNode>& table() {
     static const spec::FieldTable<MeshNode> table(
         "Mesh node", "Triangles, with or without a picture. They cover whole pixels by their centres.",
-        {spec::field<&MeshNode::vertices>("vertices", "The corners").required().fewest_items(3),
+        {spec::field<&MeshNode::vertices>("vertices", "The corners").required().min_items(3),
          spec::field<&MeshNode::indices>("indices",
                                          "Three vertices for each triangle. Without them, four vertices are a strip, "
                                          "and otherwise each three a triangle")
              .at_least(0)
-             .fewest_items(3),
+             .min_items(3),
          spec::fields_of<&MeshNode::source>()});
     return table;
   }
 
   void finish(spec::Reader& reader, const spec::Value& value) override {
     source.finish(reader, value);
-    for (const spec::Field& field : Source::table().fields()) {
-      if (const spec::Value* idle = value.find(field.name); idle != nullptr && !Source::is_named(value)) {
+    for (const spec::Field& field : SourceKeys::table().fields()) {
+      if (const spec::Value* idle = value.find(field.name); idle != nullptr && !SourceKeys::is_named(value)) {
         reader.fail(*idle, R"("{}" needs a source, such as an "image")", field.name);
       }
     }
@@ -91,7 +91,7 @@ struct MeshNode final : scene::FramedContent {
     draw::Mesh mesh{.indices = {indices.begin(), indices.end()}};
     Affine to_window;
     if (source.exists()) {
-      std::optional<Source::Shown> shown = source.at(painter, bounds.size());
+      std::optional<SourceKeys::Shown> shown = source.at(painter, bounds.size());
       if (!shown) return;
       mesh.source = std::move(shown->source);
       to_window = Affine::onto(shown->window);

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "passes/kinds.hpp"
 #include "passes/shader_file.hpp"
 #include "passes/uniform_value.hpp"
@@ -25,29 +25,49 @@ namespace {
 
 using spec::Value;
 
-struct Input {
+enum class InputFilter : std::uint8_t { linear, nearest, mipmap };
+
+}  // namespace
+}  // namespace offstage::passes
+
+template <>
+inline constexpr auto offstage::spec::names_of<offstage::passes::InputFilter> = names("linear", "nearest", "mipmap");
+
+namespace offstage::passes {
+namespace {
+
+struct ShaderInput {
   scene::PictureFile image;
   std::optional<scene::TextureName> texture;
-  draw::Filter filter = draw::Filter::linear;
+  bool previous = false;
+  std::optional<InputFilter> filter;
   std::optional<draw::Wrap> wrap;
 
-  static const spec::FieldTable<Input>& table() {
-    static const spec::FieldTable<Input> table(
-        "Shader input", "What a `sampler2D` shows, premultiplied and upright.",
-        {spec::field<&Input::image>("image", "A picture"),
-         spec::field<&Input::texture>("texture", "A render texture, in place of `image`"),
-         spec::field<&Input::filter>("filter", "Between its pixels"),
-         spec::field<&Input::wrap>("wrap",
-                                   "Beyond its edges. Without it, `repeat` for an `image` of a Shadertoy shader, and "
-                                   "else `clamp`")});
+  static const spec::FieldTable<ShaderInput>& table() {
+    static const spec::FieldTable<ShaderInput> table(
+        "Shader input", "What a `sampler2D` shows, upright. It is premultiplied, unless a shader stored it in floats.",
+        {spec::field<&ShaderInput::image>("image", "A picture"),
+         spec::field<&ShaderInput::texture>("texture", "A render texture, in place of `image`"),
+         spec::field<&ShaderInput::previous>(
+             "previous", "Shows the last frame of a `texture` that persists, so that textures may read each other"),
+         spec::field<&ShaderInput::filter>(
+             "filter",
+             "Between its pixels. Without it, `mipmap` if the shader asks for a level with "
+             "`textureLod` or `textureGrad`, and else `linear`"),
+         spec::field<&ShaderInput::wrap>(
+             "wrap",
+             "Beyond its edges. Without it, `repeat` for an `image` of a Shadertoy shader, and "
+             "else `clamp`")});
     return table;
   }
 
   void finish(spec::Reader& reader, const Value& value) const {
     if ((value.find("image") == nullptr) == (value.find("texture") == nullptr))
       reader.fail(value, R"(an input needs either an "image" or a "texture")");
-    if (const PixelSize size = image ? image->bitmap.size() : PixelSize{};
-        std::max(size.width, size.height) > limits::side) {
+    if (previous && texture) scene::SceneReader::of(reader).textures().look_back(value.place_of("texture"));
+    if (previous && value.find("texture") == nullptr)
+      reader.fail(value.place_of("previous"), R"(only a "texture" has a previous frame)");
+    if (const PixelSize size = image ? image->size : PixelSize{}; std::max(size.width, size.height) > limits::side) {
       reader.fail(value.place_of("image"), "a shader's input of {} x {} pixels is over the limit of {} a side",
                   size.width, size.height, limits::side);
     }
@@ -72,7 +92,8 @@ struct offstage::spec::Codec<offstage::passes::Named<Meaning>> {
     result.members = value.members();
   }
   static Form form(Schema& schema, const Range& range) {
-    if constexpr (std::same_as<Meaning, passes::Input>) return map_form(Codec<passes::Input>::form(schema, range));
+    if constexpr (std::same_as<Meaning, passes::ShaderInput>)
+      return map_form(Codec<passes::ShaderInput>::form(schema, range));
     if constexpr (std::same_as<Meaning, passes::DefineText>) {
       return map_form(
           {Value::object({{"type", Value::array({"number", "boolean", "string"})}}), "number, boolean or string"});
@@ -119,13 +140,13 @@ glsl::Defines read_defines(spec::Reader& reader, std::span<const spec::Member> m
 
 /// Empty for what only the scene or the renderer can give.
 std::vector<double> given_value(const ShaderUniform& uniform, const Instant& when) {
-  switch (uniform.giver) {
-    case Giver::time: return std::vector(std::max<std::size_t>(1, uniform.length), when.seconds);
-    case Giver::frame: return {static_cast<double>(when.frame)};
-    case Giver::frame_rate: return {when.fps};
-    case Giver::frame_time: return {1 / when.fps};
-    case Giver::date: return {2000, 0, 1, when.seconds};
-    case Giver::sample_rate: return {44'100};
+  switch (uniform.provider) {
+    case Provider::time: return std::vector(std::max<std::size_t>(1, uniform.length), when.seconds);
+    case Provider::frame: return {static_cast<double>(when.frame)};
+    case Provider::frame_rate: return {when.fps};
+    case Provider::frame_time: return {1 / when.fps};
+    case Provider::date: return {2000, 0, 1, when.seconds};
+    case Provider::sample_rate: return {44'100};
     default: return {};
   }
 }
@@ -133,13 +154,14 @@ std::vector<double> given_value(const ShaderUniform& uniform, const Instant& whe
 bool is_sampler(const ShaderUniform& uniform) { return uniform.type == "sampler2D" && !uniform.is_array; }
 
 bool is_open_to_scene(const ShaderUniform& uniform) {
-  return uniform.giver == Giver::scene || uniform.giver == Giver::usual || uniform.giver == Giver::date;
+  return uniform.provider == Provider::scene || uniform.provider == Provider::usual ||
+         uniform.provider == Provider::date;
 }
 
 struct ShaderPass final : scene::Pass {
   std::string file;
   Named<UniformValue> uniforms;
-  Named<Input> inputs;
+  Named<ShaderInput> inputs;
   Named<DefineText> defines;
   Animated<double> reach;
 
@@ -178,8 +200,13 @@ struct ShaderPass final : scene::Pass {
     defines = {};
   }
 
+  bool is_shader() const override { return true; }
+
   void describe(const scene::PassSite& site, std::vector<draw::Pass>& passes) const override {
-    draw::Shader call{.code = shader_->code, .reach = reach.at(site.when)};
+    const scene::Texture* canvas =
+        site.owner == scene::PassSite::Owner::canvas ? site.inherited->stage->texture : nullptr;
+    draw::Shader call{
+        .code = shader_->code, .reach = reach.at(site.when), .fills_buffer = canvas != nullptr && canvas->is_buffer};
     for (const ShaderUniform& uniform : shader_->uniforms) {
       // Leaving out a time that is not used lets a still picture be known for one.
       std::vector<double> numbers = uniform.is_used ? given_value(uniform, site.when) : std::vector<double>();
@@ -194,19 +221,19 @@ struct ShaderPass final : scene::Pass {
   }
 
  private:
-  void load(scene::SceneReader& loader, const Value& value, const glsl::Defines& macros) {
+  void load(scene::SceneReader& scene_reader, const Value& value, const glsl::Defines& macros) {
     const Value* name = value.find("file");
     if (name == nullptr) return;
     if (!name->is_string() || name->string().empty()) {
-      if (name->is_string() || !file.empty()) loader.fail_expecting(*name, "a file's name");
+      if (name->is_string() || !file.empty()) scene_reader.fail_expecting(*name, "a file's name");
       return;
     }
     try {
-      const assets::Loaded<ShaderFile> loaded = load_shader(loader.library(), loader.path_of(*name), macros);
+      const LoadedShader loaded = load_shader(scene_reader.library(), scene_reader.path_of(*name), macros);
       shader_ = loaded.content;
-      loader.note_shader(loaded.file, shader_->code);
+      for (const assets::File& each : loaded.files) scene_reader.note_shader(each, shader_->code);
     } catch (const Error& error) {
-      loader.fail(*name, error);
+      scene_reader.fail(*name, error);
     }
   }
 
@@ -242,7 +269,7 @@ struct ShaderPass final : scene::Pass {
 
   void read_input(spec::Reader& reader, const spec::Member& member) {
     if (shader_) find(reader, member, true);
-    spec::read(reader, member.value, inputs_.emplace_back(member.key, Input{}).second);
+    spec::read(reader, member.value, inputs_.emplace_back(member.key, ShaderInput{}).second);
   }
 
   void read_uniform(spec::Reader& reader, const spec::Member& member) {
@@ -255,12 +282,15 @@ struct ShaderPass final : scene::Pass {
   void warn_of_unset(spec::Reader& reader, const Value& value) const {
     for (const ShaderUniform& uniform : shader_->uniforms) {
       // A channel of Shadertoy's has no line, as the file does not declare it.
-      if (uniform.giver != Giver::scene || uniform.has_initialiser || (uniform.line == 0 && !uniform.is_used)) continue;
+      if (uniform.provider != Provider::scene || uniform.has_initialiser || (uniform.line == 0 && !uniform.is_used))
+        continue;
       const std::string_view key = is_sampler(uniform) ? "inputs" : "uniforms";
       if (std::ranges::count((is_sampler(uniform) ? inputs.members : uniforms.members), uniform.name,
                              &spec::Member::key) > 0)
         continue;
-      const Diagnostic unset{{.file = file, .line = uniform.line},
+      Place place = shader_->code->place_of(uniform.line);
+      if (place.file == shader_->code->file) place.file = file;
+      const Diagnostic unset{std::move(place),
                              fmt::format(R"({} has nothing in "{}", so it is {})", in_quotes(uniform.name), key,
                                          is_sampler(uniform) ? "transparent" : "0")};
       reader.warn(value.place_of(key), unset.text());
@@ -278,19 +308,22 @@ struct ShaderPass final : scene::Pass {
     }
   }
 
-  draw::Shader::Input show(const std::string& name, const Input& input, const scene::PassSite& site) const {
-    draw::Source source = input.texture
-                              ? scene::show_texture(site.inherited->stage->scene.textures[input.texture->index],
-                                                    site.when, *site.inherited)
-                              : draw::Source{input.image, PixelRect::of(input.image->bitmap.size())};
-    source.filter = input.filter;
+  draw::Shader::Input show(const std::string& name, const ShaderInput& input, const scene::PassSite& site) const {
+    const auto show_frame = input.previous ? scene::show_previous_frame : scene::show_texture;
+    draw::Source source = input.texture ? show_frame(site.inherited->stage->scene.textures[input.texture->index],
+                                                     site.when, *site.inherited)
+                                        : draw::Source{input.image, PixelRect::of(input.image->size)};
+    const InputFilter filter =
+        input.filter.value_or(shader_->code->reads_mipmaps ? InputFilter::mipmap : InputFilter::linear);
+    source.filter = filter == InputFilter::nearest ? draw::Filter::nearest : draw::Filter::linear;
     const bool tiles = input.image && shader_->code->dialect == draw::ShaderCode::Dialect::shadertoy;
-    return {name, std::move(source), input.wrap.value_or(tiles ? draw::Wrap::repeat : draw::Wrap::clamp)};
+    return {name, std::move(source), input.wrap.value_or(tiles ? draw::Wrap::repeat : draw::Wrap::clamp),
+            filter == InputFilter::mipmap};
   }
 
   std::shared_ptr<const ShaderFile> shader_;
   std::vector<std::pair<std::string, UniformValue>> values_;
-  std::vector<std::pair<std::string, Input>> inputs_;
+  std::vector<std::pair<std::string, ShaderInput>> inputs_;
 };
 
 }  // namespace

@@ -6,11 +6,12 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/limits.hpp"
-#include "base/unicode.hpp"
 #include "passes/glsl/arrays.hpp"
+#include "passes/glsl/loops.hpp"
 #include "passes/glsl/returns.hpp"
+#include "passes/glsl/webgl.hpp"
 #include "passes/glsl/zeroing.hpp"
+#include "passes/shader_text.hpp"
 
 namespace offstage::passes {
 namespace {
@@ -20,48 +21,34 @@ using Dialect = draw::ShaderCode::Dialect;
 struct Given {
   std::string_view name;
   std::string_view type;
-  Giver giver;
+  Provider provider;
   std::size_t length = 0;
 
   Dialect dialect() const { return name.starts_with("u_") ? Dialect::effect : Dialect::shadertoy; }
 };
 
 constexpr std::array<Given, 17> givens{{
-    {"u_time", "float", Giver::time},
-    {"u_frame", "int", Giver::frame},
-    {"u_size", "vec2", Giver::renderer},
-    {"iResolution", "vec3", Giver::renderer},
-    {"iTime", "float", Giver::time},
-    {"iTimeDelta", "float", Giver::frame_time},
-    {"iFrame", "int", Giver::frame},
-    {"iFrameRate", "float", Giver::frame_rate},
-    {"iChannelTime", "float", Giver::time, 4},
-    {"iChannelResolution", "vec3", Giver::renderer, 4},
-    {"iMouse", "vec4", Giver::usual},
-    {"iDate", "vec4", Giver::date},
-    {"iSampleRate", "float", Giver::sample_rate},
-    {"iChannel0", "sampler2D", Giver::usual},
-    {"iChannel1", "sampler2D", Giver::scene},
-    {"iChannel2", "sampler2D", Giver::scene},
-    {"iChannel3", "sampler2D", Giver::scene},
+    {"u_time", "float", Provider::time},
+    {"u_frame", "int", Provider::frame},
+    {"u_size", "vec2", Provider::renderer},
+    {"iResolution", "vec3", Provider::renderer},
+    {"iTime", "float", Provider::time},
+    {"iTimeDelta", "float", Provider::frame_time},
+    {"iFrame", "int", Provider::frame},
+    {"iFrameRate", "float", Provider::frame_rate},
+    {"iChannelTime", "float", Provider::time, 4},
+    {"iChannelResolution", "vec3", Provider::renderer, 4},
+    {"iMouse", "vec4", Provider::usual},
+    {"iDate", "vec4", Provider::date},
+    {"iSampleRate", "float", Provider::sample_rate},
+    {"iChannel0", "sampler2D", Provider::usual},
+    {"iChannel1", "sampler2D", Provider::scene},
+    {"iChannel2", "sampler2D", Provider::scene},
+    {"iChannel3", "sampler2D", Provider::scene},
 }};
 
 Error mistake_at(const std::string& file, int line, std::string message) {
   return {Fault::input, std::vector<Diagnostic>{{{.file = file, .line = line}, std::move(message)}}};
-}
-
-/// UTF-8, with lines that end in LF.
-std::string plain_text(ByteView bytes) {
-  if (bytes.size() > limits::text_bytes)
-    throw bad_input("a shader of {} bytes is over the limit of {}", bytes.size(), limits::text_bytes);
-  std::string text;
-  char last = 0;
-  for (const char letter : decode_text(bytes)) {
-    if (letter == '\0') throw bad_input("it holds a zero byte, so it is not GLSL text");
-    if (letter != '\n' || last != '\r') text += letter == '\r' ? '\n' : letter;
-    last = letter;
-  }
-  return text;
 }
 
 void find_entry(const glsl::Preprocessed& text, const glsl::Declarations& declared, draw::ShaderCode& code) {
@@ -97,11 +84,12 @@ void add_givens(const glsl::Preprocessed& text, draw::ShaderCode& code, std::vec
     if (own != uniforms.end()) {
       if (given.dialect() != code.dialect && given.type == "sampler2D") continue;
       check_redeclared(*own, given, code.file);
-      own->giver = given.giver;
+      own->provider = given.provider;
     } else if (given.dialect() == code.dialect) {
       const bool is_used = text.words.contains(given.name);
-      uniforms.push_back(
-          {{std::string(given.name), std::string(given.type), given.length > 0, given.length}, given.giver, is_used});
+      uniforms.push_back({{std::string(given.name), std::string(given.type), given.length > 0, given.length},
+                          given.provider,
+                          is_used});
       if (!is_used) continue;
       code.preamble += fmt::format("uniform {} {}{};\n", given.type, given.name,
                                    given.length > 0 ? fmt::format("[{}]", given.length) : "");
@@ -109,15 +97,41 @@ void add_givens(const glsl::Preprocessed& text, draw::ShaderCode& code, std::vec
   }
 }
 
-ShaderFile read_shader(const std::string& text, std::string name, const glsl::Defines& defines) {
+/// Shadertoy sets this macro to 1 on a computer and to 0 on a phone.
+constexpr std::string_view performance = "HW_PERFORMANCE";
+
+bool asks_for_mipmaps(const glsl::Preprocessed& text) {
+  if (text.words.contains("textureGrad")) return true;
+  for (glsl::Tokens rest = text.code; !rest.empty(); rest = rest.subspan(1)) {
+    if (rest.front().text != "textureLod") continue;
+    int depth = 0;
+    bool is_zero = true;  // The argument so far.
+    for (rest = rest.subspan(1); !rest.empty(); rest = rest.subspan(1)) {
+      const std::string_view token = rest.front().text;
+      if (token == "(") ++depth;
+      if (token == ")" && --depth == 0) break;
+      is_zero = (token == "," && depth == 1) ||
+                (is_zero && token.find_first_not_of("0.f") == std::string_view::npos && token != "f");
+    }
+    if (rest.empty() || !is_zero) return !rest.empty();
+  }
+  return false;
+}
+
+ShaderFile read_shader(const ShaderText& whole, const std::string& name, const glsl::Defines& defines) {
+  const std::string& text = whole.text;
   const glsl::Preprocessed plain = glsl::preprocess(text, defines);
   glsl::check_array_lengths(plain.code, name);
   const glsl::Declarations declared = glsl::declarations_in(plain.code);
   glsl::Insertions insertions = glsl::return_checks_of(plain, text);
   const bool may_fail = !insertions.empty() || plain.words.contains("for") || plain.words.contains("while");
+  insertions.merge(glsl::loop_guards_of(plain.rest));
   insertions.merge(glsl::zeroing_of(plain.code, text));
-  draw::ShaderCode code{
-      .file = std::move(name), .extensions = plain.extensions, .text = glsl::with_insertions(plain.rest, insertions)};
+  draw::ShaderCode code{.file = name,
+                        .stretches = whole.stretches,
+                        .reads_mipmaps = asks_for_mipmaps(plain),
+                        .extensions = plain.extensions + glsl::extensions_for_webgl(plain),
+                        .text = glsl::with_insertions(plain.rest, insertions)};
   if (may_fail) code.preamble = "#define OFFSTAGE_MAY_FAIL\n";
   find_entry(plain, declared, code);
   if (declared.varying_line > 0) {
@@ -129,9 +143,10 @@ ShaderFile read_shader(const std::string& text, std::string name, const glsl::De
   for (const glsl::Uniform& uniform : declared.uniforms) {
     const std::string_view root = std::string_view(uniform.name).substr(0, uniform.name.find_first_of(".["));
     file.uniforms.push_back(
-        {uniform, Giver::scene, declared.mentioned.contains(root) || plain.in_macros.contains(root)});
+        {uniform, Provider::scene, declared.mentioned.contains(root) || plain.in_macros.contains(root)});
   }
   add_givens(plain, code, file.uniforms);
+  code.preamble += glsl::macros_for_webgl(plain, defines);
   for (const auto& [macro, value] : defines) code.preamble += fmt::format("#define {} {}\n", macro, value);
   for (const ShaderUniform& uniform : file.uniforms) code.uniforms.push_back(uniform.name);
   code.digest = Hasher().add(code.extensions).add(code.preamble).add(code.text).digest();
@@ -139,17 +154,37 @@ ShaderFile read_shader(const std::string& text, std::string name, const glsl::De
   return file;
 }
 
+/// The same, with each mistake placed in the file that holds it. A file may define Shadertoy's macro for itself.
+ShaderFile read_whole(const ShaderText& whole, const std::string& name, const glsl::Defines& own,
+                      const glsl::Defines& all) {
+  try {
+    const bool takes_macro = whole.text.find(performance) != std::string::npos &&
+                             !glsl::preprocess(whole.text, all).defined.contains(performance);
+    return read_shader(whole, name, takes_macro ? all : own);
+  } catch (const Error& error) {
+    const draw::ShaderCode lines{.file = name, .stretches = whole.stretches};
+    std::vector<Diagnostic> placed = error.diagnostics();
+    for (Diagnostic& each : placed) each.place = lines.place_of(each.place.line);
+    throw Error(error.fault(), std::move(placed));
+  }
+}
+
 }  // namespace
 
-assets::Loaded<ShaderFile> load_shader(assets::Library& library, const std::filesystem::path& path,
-                                       const glsl::Defines& defines) {
-  // The code holds its name, so each spelling of a path has its own.
-  std::string recipe = "shader " + path.string();
-  for (const auto& [name, value] : defines) recipe += fmt::format("\n{} {}", name, value);
-  return library.load<ShaderFile>(path, recipe, [&](ByteView bytes, const Digest& /*digest*/) {
-    auto file = std::make_shared<const ShaderFile>(read_shader(plain_text(bytes), path.string(), defines));
-    return assets::Library::Decoded{std::move(file), 2 * bytes.size()};
-  });
+LoadedShader load_shader(assets::Library& library, const std::filesystem::path& path, const glsl::Defines& defines) {
+  glsl::Defines all = defines;
+  all.emplace(performance, "1");
+  ShaderText whole = read_with_includes(library, path, all);
+  // The code holds its files' names, so each spelling of a path has its own.
+  Hasher recipe;
+  for (const assets::File& file : whole.files) recipe.add(file.path.string()).add(file.digest);
+  for (const auto& [name, value] : defines) recipe.add(name).add(value);
+  const auto decode = [&](ByteView /*bytes*/, const Digest& /*digest*/) {
+    auto file = std::make_shared<const ShaderFile>(read_whole(whole, path.string(), defines, all));
+    return assets::Library::Decoded{std::move(file), 2 * whole.text.size()};
+  };
+  auto content = library.load<ShaderFile>(path, "shader " + recipe.digest().hex(), decode).content;
+  return {std::move(content), std::move(whole.files)};
 }
 
 }  // namespace offstage::passes

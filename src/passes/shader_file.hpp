@@ -9,11 +9,12 @@
 #include "assets/library.hpp"
 #include "draw/shader_code.hpp"
 #include "passes/glsl/declarations.hpp"
+#include "passes/glsl/preprocessor.hpp"
 
 namespace offstage::passes {
 
 /// Where a uniform's value comes from.
-enum class Giver : std::uint8_t {
+enum class Provider : std::uint8_t {
   scene,     ///< The pass's `uniforms` or `inputs`.
   usual,     ///< The same, but it is no mistake to leave it at 0.
   renderer,  ///< Sizes.
@@ -26,7 +27,7 @@ enum class Giver : std::uint8_t {
 };
 
 struct ShaderUniform : glsl::Uniform {
-  Giver giver = Giver::scene;
+  Provider provider = Provider::scene;
   bool is_used = false;  ///< Whether the code names it anywhere but in its declaration.
 };
 
@@ -37,8 +38,12 @@ struct ShaderFile {
   std::vector<std::string> words;       ///< Sorted: every identifier in it.
 };
 
+struct LoadedShader {
+  std::shared_ptr<const ShaderFile> content;
+  std::vector<assets::File> files;  ///< Its own, and then those that it includes.
+};
+
 /// The defines are sound. Errors name the file.
-assets::Loaded<ShaderFile> load_shader(assets::Library& library, const std::filesystem::path& path,
-                                       const glsl::Defines& defines);
+LoadedShader load_shader(assets::Library& library, const std::filesystem::path& path, const glsl::Defines& defines);
 
 }  // namespace offstage::passes

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "animation/written_track.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::passes {
 namespace {
@@ -19,21 +19,21 @@ using animation::with_values;
 using spec::Value;
 
 /// A GLSL type whose values are numbers.
-struct Type {
+struct UniformType {
   char scalar = 'f';  ///< f, i, u or b.
   std::size_t rows = 1;
   std::size_t columns = 1;
 
-  static std::optional<Type> named(std::string_view name) {
-    if (name == "float" || name == "int" || name == "uint" || name == "bool") return Type{name.front()};
+  static std::optional<UniformType> named(std::string_view name) {
+    if (name == "float" || name == "int" || name == "uint" || name == "bool") return UniformType{name.front()};
     for (std::size_t rows = 2; rows <= 4; ++rows) {
-      if (name == fmt::format("vec{}", rows)) return Type{'f', rows};
-      if (name == fmt::format("mat{}", rows)) return Type{'f', rows, rows};
+      if (name == fmt::format("vec{}", rows)) return UniformType{'f', rows};
+      if (name == fmt::format("mat{}", rows)) return UniformType{'f', rows, rows};
       for (const char scalar : {'i', 'u', 'b'}) {
-        if (name == fmt::format("{}vec{}", scalar, rows)) return Type{scalar, rows};
+        if (name == fmt::format("{}vec{}", scalar, rows)) return UniformType{scalar, rows};
       }
       for (std::size_t columns = 2; columns <= 4; ++columns) {
-        if (name == fmt::format("mat{}x{}", columns, rows)) return Type{'f', rows, columns};
+        if (name == fmt::format("mat{}x{}", columns, rows)) return UniformType{'f', rows, columns};
       }
     }
     return std::nullopt;
@@ -59,7 +59,8 @@ Value placed_as(const Value& written, Value value) {
 /// Takes a value apart into numbers. Keys may stand at any level, so those of a list become keys for each item.
 class Splitter {
  public:
-  Splitter(spec::Reader& reader, const glsl::Uniform& declared, Type type, std::vector<UniformValue::Number>& numbers)
+  Splitter(spec::Reader& reader, const glsl::Uniform& declared, UniformType type,
+           std::vector<UniformValue::Number>& numbers)
       : reader_(reader), declared_(declared), type_(type), numbers_(numbers) {}
 
   void read(const Value& value) {
@@ -141,14 +142,14 @@ class Splitter {
 
   spec::Reader& reader_;
   const glsl::Uniform& declared_;
-  Type type_;
+  UniformType type_;
   std::vector<UniformValue::Number>& numbers_;
 };
 
 }  // namespace
 
 UniformValue::UniformValue(spec::Reader& reader, const spec::Value& value, const glsl::Uniform& declared) {
-  if (const auto type = Type::named(declared.type)) {
+  if (const auto type = UniformType::named(declared.type)) {
     Splitter(reader, declared, *type, numbers_).read(value);
   } else {
     reader.fail(value, "{} is declared as {}, which a scene cannot give", in_quotes(declared.name), declared.type);

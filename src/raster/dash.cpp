@@ -12,7 +12,7 @@
 namespace offstage::raster {
 namespace {
 
-/// Cuts pieces from a track, each further along than the last.
+/// Cuts pieces from a contour, each further along than the last.
 class Cutter {
  public:
   explicit Cutter(const Contour& contour) : stations_(contour.stations) {}

@@ -18,7 +18,7 @@ EdgeList::EdgeList(const Polygons& polygons, FillRule rule, bool may_tangle) : r
     };
     return Point{rounded(point.x, mask.right), rounded(point.y, mask.bottom)};
   };
-  points_.reserve(polygons.point_count() + polygons.size());
+  points_.reserve(polygons.point_count() + polygons.size() + spare_points);
   chains_.reserve(polygons.point_count() / chain_edges + polygons.size());
   std::int64_t height = 0;
   for (std::size_t i = 0; i < polygons.size(); ++i) {
@@ -35,9 +35,17 @@ EdgeList::EdgeList(const Polygons& polygons, FillRule rule, bool may_tangle) : r
       chains_.push_back(chain);
     }
   }
+  if (!points_.empty()) points_.insert(points_.end(), spare_points, points_.back());
   if (const std::int64_t rows = height / one; static_cast<double>(rows) > limits::edge_rows) {
     throw bad_input("the shape's edges cross {} rows of pixels in all, over the limit of {}", rows, limits::edge_rows);
   }
+}
+
+Rect EdgeList::bounds() const {
+  if (points_.empty()) return {};
+  const auto [left, right] = std::ranges::minmax(points_, {}, &Point::x);
+  const auto [top, bottom] = std::ranges::minmax(points_, {}, &Point::y);
+  return {1.0 * left.x / one, 1.0 * top.y / one, 1.0 * right.x / one, 1.0 * bottom.y / one};
 }
 
 }  // namespace offstage::raster

@@ -40,8 +40,13 @@ class EdgeList {
   /// Edges that cross too many rows are bad input.
   EdgeList(const Polygons& polygons, FillRule rule, bool may_tangle);
 
+  /// Vector code may read this many points past the last of a chain.
+  static constexpr std::size_t spare_points = 8;
+
   std::span<const Point> points() const { return points_; }
   std::span<const Chain> chains() const { return chains_; }
+  /// In pixels.
+  Rect bounds() const;
   FillRule rule() const { return rule_; }
   /// Whether edges may run along each other, so that they must be untangled before they are added up.
   bool may_tangle() const { return may_tangle_; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -18,19 +19,24 @@ struct PlacedMask {
   int stride = 0;
 };
 
-/// Keeps the masks of small glyphs, at 4 × 4 positions within a pixel. Which position a glyph takes follows from its
-/// place alone, so the cache changes no pixel. For one thread at a time.
+/// A rectangle outside which the filled or stroked run covers nothing.
+Rect bounds(const GlyphRun& run, const std::optional<GlyphStroke>& stroke, const Affine& transform);
+
+/// Keeps the masks of small glyphs, filled or stroked, at 4 × 4 positions within a pixel. Which position a glyph takes
+/// follows from its place alone, so the cache changes no pixel. For one thread at a time.
 class GlyphCache {
  public:
   explicit GlyphCache(Simd simd = best_simd()) : scanner_(simd) {}
 
-  /// Whether the run's glyphs are small enough. Others are filled as one path.
-  static bool takes(const GlyphRun& run, const Affine& to_pixels);
+  /// Whether the run's glyphs are small enough, and its stroke is solid. Others are drawn as one path.
+  static bool takes(const GlyphRun& run, const std::optional<GlyphStroke>& stroke, const Affine& to_pixels);
   /// The pixels of `within` that its masks may reach.
-  static PixelRect area_of(const GlyphRun& run, const Affine& to_pixels, const PixelRect& within);
+  static PixelRect area_of(const GlyphRun& run, const std::optional<GlyphStroke>& stroke, const Affine& to_pixels,
+                           const PixelRect& within);
 
   /// The masks that meet `area`. They last until `trim`.
-  std::vector<PlacedMask> place(const GlyphRun& run, const Affine& to_pixels, const PixelRect& area);
+  std::vector<PlacedMask> place(const GlyphRun& run, const std::optional<GlyphStroke>& stroke, const Affine& to_pixels,
+                                const PixelRect& area);
 
   bool is_full() const;
   /// Forgets all, if it is full.
@@ -43,16 +49,21 @@ class GlyphCache {
     std::vector<std::uint8_t> levels;
   };
 
-  Mask rasterize(const GlyphRun::Glyph& glyph, const Affine& to_pixels);
+  Mask filled(const GlyphRun::Glyph& glyph, const Affine& to_pixels);
+  /// `key` stands for the glyphs, and the pen is in ems.
+  Mask stroked(std::span<const GlyphRun::Placed> glyphs, const Digest& key, const Pen& pen, const Affine& to_pixels);
+  /// The edges lie in `area`.
+  Mask scanned(const EdgeList& edges, const PixelRect& area);
 
   std::unordered_map<Digest, Mask> masks_;
+  std::unordered_map<Digest, Path> silhouettes_;
   std::size_t bytes_ = 0;
   Outliner outliner_;
   Scanner scanner_;
   Spans spans_;
 };
 
-/// Adds the masks up, so that glyphs that touch have no seam, and those that overlap are not painted twice.
-void compose_glyphs(std::span<const PlacedMask> masks, int width, Rows rows, Spans& spans);
+/// Joins the masks, so that glyphs that touch have no seam, and those that overlap are not painted twice.
+void compose_glyphs(std::span<const PlacedMask> masks, bool are_strokes, int width, Rows rows, Spans& spans);
 
 }  // namespace offstage::raster

@@ -24,7 +24,7 @@ class Scanner {
   Simd simd_;
   Untangler untangler_;
   std::vector<std::uint32_t> cells_;  ///< Zero between scans, as the marks are.
-  std::vector<std::uint64_t> marks_;  ///< A bit for each group of cells that an edge has touched.
+  std::vector<std::uint8_t> marks_;   ///< For each group of cells, whether an edge has touched it.
 };
 
 }  // namespace offstage::raster

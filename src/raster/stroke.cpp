@@ -14,7 +14,7 @@ Station reversed(Station station) {
   return station;
 }
 
-/// Walks up one side of a track and back down the other. Every stretch, join and cap winds the same way.
+/// Walks up one side of a contour and back down the other. Every stretch, join and cap winds the same way.
 class Stroker {
  public:
   Stroker(const Pen& pen, const View& view, Polygons& outline)

@@ -8,7 +8,7 @@ namespace offstage::raster {
 /// The furthest from its path that a pen can mark.
 double furthest_mark(const Pen& pen);
 
-/// Adds the outline of what `pen` covers along `track`, to be filled by the nonzero rule. Dashes are already cut.
+/// Adds the outline of what `pen` covers along `contour`, to be filled by the nonzero rule. Dashes are already cut.
 void outline_stroke(const Contour& contour, const Pen& pen, const View& view, Polygons& outline);
 
 }  // namespace offstage::raster

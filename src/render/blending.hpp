@@ -48,6 +48,13 @@ constexpr bool fades_with_source(const draw::Blend& blend) {
          (!weights_of(blend.src).reads_source() && keeps_what_is_left(blend.dst));
 }
 
+/// Whether colours may add up to more than 1, where floats must be held to it.
+constexpr bool can_overflow(const draw::Blend& blend) {
+  using enum draw::Factor;
+  if (blend.mode != draw::BlendMode::factors || blend.src == zero || blend.dst == zero) return false;
+  return blend.dst != one_minus_src_alpha && blend.dst != one_minus_src_color;
+}
+
 constexpr bool keeps_opaque(const draw::Blend& blend) {
   return blend.mode != draw::BlendMode::factors || blend.dst == draw::Factor::one ||
          (blend.src == draw::Factor::one && keeps_what_is_left(blend.dst));

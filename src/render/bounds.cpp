@@ -4,6 +4,7 @@
 
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
+#include "raster/glyph_cache.hpp"
 #include "raster/outliner.hpp"
 #include "render/pixels.hpp"
 
@@ -50,6 +51,8 @@ Rect tight_bounds_of(const draw::Items& items, const Affine& view) {
     Rect bounds = bounds_of(item, view);
     if (const auto* outline = std::get_if<draw::Outline>(&item.what)) {
       bounds = raster::tight_bounds(*outline->path, outline->style, compose(view, item.transform));
+    } else if (const auto* glyphs = std::get_if<draw::Glyphs>(&item.what); glyphs != nullptr && glyphs->stroke) {
+      bounds = raster::tight_bounds(*glyphs->run->border(), glyphs->stroke->pen, compose(view, item.transform));
     } else if (const auto* clip = std::get_if<draw::Clip>(&item.what)) {
       bounds = intersection(bounds, tight_bounds_of(clip->items, view));
     } else if (const auto* layer = std::get_if<draw::Layer>(&item.what); layer != nullptr && layer->passes.empty()) {
@@ -72,7 +75,7 @@ Rect bounds_of(const draw::Item& item, const Affine& view) {
   const Affine map = compose(view, item.transform);
   return std::visit(Overloaded{
                         [&](const draw::Outline& outline) { return raster::bounds(*outline.path, outline.style, map); },
-                        [&](const draw::Glyphs& glyphs) { return glyphs.run->bounds(map); },
+                        [&](const draw::Glyphs& glyphs) { return raster::bounds(*glyphs.run, glyphs.stroke, map); },
                         [&](const draw::Mesh& mesh) { return mesh_bounds(mesh, map); },
                         [&](const draw::Layer& layer) { return layer_bounds(layer, item.transform, view); },
                         [&](const draw::Mean& mean) { return mean_bounds(mean, view); },

@@ -17,6 +17,8 @@ class Budget {
       : held_bytes_(held_bytes), on_heavy_(std::move(on_heavy)) {}
 
   void charge(const DrawCommand& command);
+  /// For other work, which takes as long as painting that many.
+  void add_pixels(double pixels);
   /// For a blur or a shader.
   void charge_pass(PixelSize size);
   /// Before a surface is made, which with all the others that are in use takes `lent_bytes`.
@@ -26,7 +28,6 @@ class Budget {
   double pixels() const { return pixels_; }
 
  private:
-  void add_pixels(double pixels);
   void report_heavy();
 
   std::int64_t held_bytes_;

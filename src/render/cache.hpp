@@ -30,6 +30,8 @@ class Cache {
     return entries_.front().value;
   }
 
+  bool holds(const Digest& key) const { return places_.contains(key); }
+
   /// Whether a new value of that size would make it forget another.
   bool is_too_full_for(std::size_t bytes) const { return held_ + bytes + overhead > budget_; }
 
@@ -37,6 +39,8 @@ class Cache {
   void begin_frame() {
     constexpr std::size_t idle_bytes = std::size_t{8} << 20;
     constexpr std::size_t recent_frames = 16;
+    constexpr std::size_t recent_bytes = std::size_t{16} << 20;
+    while (held_ > recent_bytes && entries_.back().frame < frame_) forget(entries_.back().key);
     ++frame_;
     while (held_ > idle_bytes && entries_.back().frame + recent_frames < frame_) forget(entries_.back().key);
   }

@@ -44,7 +44,7 @@ class Content final : public PassInput {
     if (box_ && !box_->empty()) whole = hull(whole, compose(view, transform_).bounds(*box_));
     Surface surface = compositor_.flatten(
         items_, view, pixels_reached(intersection(area.rect().grown({reach, reach}), whole), all_pixels));
-    surface.area = overlap(surface.area, area);
+    surface.area = intersection(surface.area, area);
     return surface;
   }
 
@@ -56,7 +56,7 @@ class Content final : public PassInput {
     const auto* const box = std::get_if<draw::Box>(&own.what);
     const auto* const sprite = std::get_if<draw::Sprite>(&own.what);
     const bool is_opaque_sprite =
-        sprite != nullptr && sprite->source.picture && sprite->source.picture->opaque && !sprite->source.uv;
+        sprite != nullptr && sprite->source.picture && !sprite->source.uv && sprite->source.picture->is_opaque();
     if (box == nullptr && !is_opaque_sprite) return {};
     draw::Box grown = box != nullptr ? *box : draw::Box{sprite->shape, Color::white()};
     grown.shape.rect = grown.shape.rect.grown({growth, growth});
@@ -80,7 +80,7 @@ class Behind final : public PassInput {
   Behind(Graphics& graphics, const Canvas& canvas) : graphics_(graphics), canvas_(canvas) {}
 
   Surface draw(const Affine& view, const PixelRect& area) const override {
-    if (view == canvas_.view) return graphics_.copy(canvas_.surface, overlap(area, canvas_.surface.area));
+    if (view == canvas_.view) return graphics_.copy(canvas_.surface, intersection(area, canvas_.surface.area));
     const auto to_frame = view.inverse();
     return to_frame ? graphics_.filled(sampled(canvas_.surface, compose(canvas_.view, *to_frame)), area) : Surface{};
   }

@@ -30,11 +30,13 @@ struct ShaderCall {
     std::shared_ptr<const Texture> texture;
     draw::Filter filter = draw::Filter::linear;
     draw::Wrap wrap = draw::Wrap::clamp;
+    bool has_mipmaps = false;
   };
 
   const draw::ShaderCode* code = nullptr;
   std::vector<draw::Shader::Uniform> uniforms;
   std::vector<Input> inputs;
+  bool fills_buffer = false;  ///< The target holds floats, and takes the result as it is.
 };
 
 /// What makes pixels: the CPU, which defines the right answer, or GL, which is held to it. Work takes effect in the

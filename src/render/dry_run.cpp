@@ -33,16 +33,26 @@ class NullDevice final : public Device {
   void run_shader(const Surface& /*target*/, const ShaderCall& /*call*/) override {}
 };
 
-}  // namespace
+struct DryRun {
+  DryRun(const draw::DisplayList& list, draw::PixelFormat format, std::int64_t texture_bytes) {
+    tools.begin_frame(working_format(format), Budget(texture_bytes));
+    Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background);
+  }
 
-double dry_run(const draw::DisplayList& list, draw::PixelFormat format, std::int64_t texture_bytes) {
   NullDevice device;
   Counts counts;
   ThreadPool alone;
-  Tools tools(device, counts, alone, true);
-  tools.begin_frame(working_format(format), Budget(texture_bytes));
-  Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background);
-  return tools.graphics.budget().pixels();
+  Tools tools{device, counts, alone, true};
+};
+
+}  // namespace
+
+double dry_run(const draw::DisplayList& list, draw::PixelFormat format, std::int64_t texture_bytes) {
+  return DryRun(list, format, texture_bytes).tools.graphics.budget().pixels();
+}
+
+std::vector<Pictures::Want> forecast(const draw::DisplayList& list, draw::PixelFormat format) {
+  return DryRun(list, format, 0).tools.pictures.take_wants();
 }
 
 }  // namespace offstage::render

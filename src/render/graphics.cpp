@@ -39,7 +39,7 @@ Surface Graphics::filled(Shade shade, const PixelRect& area, Format format) {
 }
 
 Surface Graphics::copy(const Surface& source, const PixelRect& area) {
-  const PixelRect shared = overlap(source.area, area);
+  const PixelRect shared = intersection(source.area, area);
   Surface result = shared == area ? uncleared(area, working_) : cleared(area);
   if (!shared.empty()) fill(result, {sampled(source), {shared}, Blend::replace()});
   return result;
@@ -90,7 +90,8 @@ Surface Graphics::shaded(const ShaderCall& call, const PixelRect& area) {
 }
 
 Surface Graphics::stored(const Surface& drawn, draw::Storage storage) {
-  if (storage.format == draw::PixelFormat::rgba8888) return cropped(drawn);
+  const bool is_exact = storage.format == draw::PixelFormat::rgba32f && storage.is_buffer;
+  if (storage.format == draw::PixelFormat::rgba8888 || is_exact) return cropped(drawn);
   Surface result = uncleared(drawn.area, drawn.texture->format());
   device_.quantize(cropped(drawn), storage, result);
   result.opaque = drawn.opaque || storage.format == draw::PixelFormat::rgb565;

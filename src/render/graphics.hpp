@@ -17,6 +17,7 @@ class Graphics {
   Format working_format() const { return working_; }
   Device& device() { return device_; }
   const Budget& budget() const { return budget_; }
+  void charge(double pixels) { budget_.add_pixels(pixels); }
   Counts& counts() { return counts_; }
 
   /// Its pixels have no value yet.

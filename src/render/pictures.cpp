@@ -1,9 +1,13 @@
 #include "render/pictures.hpp"
 
-#include <array>
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
+#include <utility>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
+#include "image/drawing.hpp"
 #include "image/resize.hpp"
 #include "render/pixels.hpp"
 
@@ -12,15 +16,13 @@ namespace {
 
 constexpr std::size_t texture_budget = std::size_t{384} << 20;
 constexpr std::size_t long_level_budget = std::size_t{32} << 20;
+/// Decoding these takes far longer than a dry run or the start of a thread.
+constexpr std::int64_t large_picture_pixels = 1 << 18;
 
 std::size_t bytes_of(PixelSize size) { return static_cast<std::size_t>(size.area()) * sizeof(image::Rgba8); }
 
-Digest level_key(const draw::Source& source, const PixelRect& region, PixelSize size) {
-  const Digest& whole = source.texture ? source.texture->digest : source.picture->digest;
-  const auto pair = [](int a, int b) { return static_cast<std::uint64_t>(a) << 32 | static_cast<std::uint64_t>(b); };
-  const std::array words{whole.low, whole.high, pair(region.x, region.y), pair(region.width, region.height),
-                         pair(size.width, size.height)};
-  return Digest::of({reinterpret_cast<const std::uint8_t*>(words.data()), sizeof words});
+Digest level_key(const draw::Source& source, const image::Level& level) {
+  return level.key(source.texture ? source.texture->digest : source.picture->digest);
 }
 
 /// Halves `side` until a pixel, which is `rate` of the whole across, spans less than two texels.
@@ -29,21 +31,54 @@ int level_side(int side, double rate) {
   return side;
 }
 
-/// The size at which to sample a source. Each axis is reduced by itself.
-PixelSize level_size(const draw::Source& source, const Affine& to_uv) {
+/// A drawing is sampled only under a map or on a mesh. It doubles from its own size until it is sharp.
+int drawing_side(int side, double rate) {
+  constexpr int max_side = 4096;
+  while (side * rate < 1 - negligible && side < max_side) side *= 2;
+  return std::min(level_side(side, rate), max_side);
+}
+
+/// The level at which to sample a source. Each axis is reduced by itself.
+image::Level level_for(const draw::Source& source, const Affine& to_uv, Rect shown) {
   const PixelSize full = source.region.size();
-  if (source.filter == draw::Filter::nearest) return full;
+  image::Level level = image::Level::of(source.region, full);
+  if (source.filter == draw::Filter::nearest) return level;
   const Vec2 rate = rates(to_uv);
-  if (rate.x * full.width <= 1 + negligible && rate.y * full.height <= 1 + negligible) return full;
-  // Where the source lies on whole pixels, a level of just that size is shown as it is.
-  if (const auto to_pixels = to_uv.inverse(); to_pixels && to_uv.keeps_axes()) {
-    const Vec2 shown = Vec2{1, 1} / rate;
-    if (is_whole(to_pixels->bounds({0, 0, 1, 1})) && std::min(shown.x, shown.y) > 0.5) {
-      return {static_cast<int>(std::min<double>(full.width, std::round(shown.x))),
-              static_cast<int>(std::min<double>(full.height, std::round(shown.y)))};
-    }
+  if (source.picture && source.picture->drawing() != nullptr)
+    return image::Level::of(source.region, {drawing_side(full.width, rate.x), drawing_side(full.height, rate.y)});
+  const bool keeps_width = rate.x * full.width <= 1 + negligible;
+  const bool keeps_height = rate.y * full.height <= 1 + negligible;
+  if (keeps_width && keeps_height) return level;
+  // Where what is shown lies on whole pixels, a level of just that is shown as it is.
+  if (source.uv) shown = {0, 0, 1, 1};
+  const auto to_pixels = to_uv.inverse();
+  const Vec2 sides = shown.size() / rate;
+  if (!to_pixels || !to_uv.keeps_axes() || !is_whole(to_pixels->bounds(shown)) || std::min(sides.x, sides.y) <= 0.5) {
+    level.size = {level_side(full.width, rate.x), level_side(full.height, rate.y)};
+    return level;
   }
-  return {level_side(full.width, rate.x), level_side(full.height, rate.y)};
+  const Rect window = Affine::onto(level.window).bounds(shown);
+  if (!keeps_width) {
+    level.window.left = window.left;
+    level.window.right = window.right;
+    level.size.width = static_cast<int>(std::round(sides.x));
+  }
+  if (!keeps_height) {
+    level.window.top = window.top;
+    level.window.bottom = window.bottom;
+    level.size.height = static_cast<int>(std::round(sides.y));
+  }
+  return level;
+}
+
+/// A picture's whole, where that will do: the frames of one sheet share its texture. A detail of a photo does not.
+image::Level shared_level(const draw::Source& source, const image::Level& level, PixelSize whole) {
+  const bool is_unchanged = level.size == source.region.size() && level.window == source.region.rect();
+  constexpr std::int64_t photo_pixels = 1 << 22;
+  const bool is_detail = source.picture && !source.picture->has_alpha && whole.area() > photo_pixels &&
+                         source.region.size().area() < whole.area() / 4;
+  const bool shares = !source.uv && !is_detail && is_unchanged && std::max(whole.width, whole.height) <= limits::side;
+  return shares ? image::Level::of(PixelRect::of(whole), whole) : level;
 }
 
 /// Which of `count` texels lies at `place` of an endless row of them, or -1 for none.
@@ -55,15 +90,13 @@ int wrapped_texel(int place, int count, draw::Wrap wrap) {
   return phase < count ? phase : period - 1 - phase;
 }
 
-/// `window` counts from the corner of `region`.
-std::shared_ptr<const image::Bitmap> copy_wrapped(const image::Bitmap& source, const PixelRect& region,
-                                                  const PixelRect& window, draw::Wrap wrap) {
-  const auto copy = std::make_shared<image::Bitmap>(window.size());
+image::Bitmap copy_wrapped(const image::Bitmap& source, const PixelRect& window, draw::Wrap wrap) {
+  image::Bitmap copy(window.size());
   for (int y = 0; y < window.height; ++y) {
-    const int row = wrapped_texel(window.y + y, region.height, wrap);
-    for (int x = window.x; image::Rgba8 & texel : copy->row(y)) {
-      const int column = wrapped_texel(x++, region.width, wrap);
-      texel = row < 0 || column < 0 ? image::Rgba8{} : source.row(region.y + row)[region.x + column];
+    const int row = wrapped_texel(window.y + y, source.height(), wrap);
+    for (int x = window.x; image::Rgba8 & texel : copy.row(y)) {
+      const int column = wrapped_texel(x++, source.width(), wrap);
+      texel = row < 0 || column < 0 ? image::Rgba8{} : source.row(row)[column];
     }
   }
   return copy;
@@ -78,7 +111,10 @@ Pictures::Pictures(Graphics& graphics, ThreadPool& threads, bool is_dry_run)
       textures_(texture_budget),
       long_levels_(long_level_budget) {}
 
-void Pictures::begin_frame() {
+void Pictures::begin_frame(Forecast forecast, bool is_buffer) {
+  is_for_buffer_ = is_buffer;
+  forecast_ = std::move(forecast);
+  decoded_ahead_.clear();
   textures_.begin_frame();
   long_levels_.begin_frame();
   float_levels_.clear();
@@ -86,7 +122,7 @@ void Pictures::begin_frame() {
 
 void Pictures::keep(const draw::TextureId& id, Surface surface) {
   if (kept_.contains(id.digest)) release(id);
-  kept_[id.digest].surface = std::move(surface);
+  kept_[id.digest] = {std::move(surface), is_for_buffer_};
 }
 
 void Pictures::release(const draw::TextureId& id) {
@@ -100,96 +136,170 @@ Pictures::Kept& Pictures::kept(const draw::TextureId& id) {
   return found->second;
 }
 
-const image::Bitmap& Pictures::pixels_for(const draw::Source& source, const Digest& key) {
-  if (!source.texture) return source.picture->bitmap;
+/// As this frame sees it.
+const Surface& Pictures::surface_of(const draw::TextureId& id) {
+  const Kept& shown = kept(id);
+  if (!shown.is_buffer || is_for_buffer_) return shown.surface;
+  Surface& colors = float_levels_[id.digest];
+  if (!colors.texture) colors = graphics_.stored(shown.surface, {draw::PixelFormat::rgba32f});
+  return colors;
+}
+
+std::shared_ptr<const Texture> Pictures::texels_of(draw::Source source) {
+  if (source.texture && !is_dry_run_) return kept(*source.texture).surface.texture;
+  source.filter = draw::Filter::nearest;
+  return sampled(source, between(source.region.rect(), {0, 0, 1, 1}), Color::white(), {}).texture;
+}
+
+void Pictures::decode_ahead() {
+  constexpr std::size_t max_bytes_ahead = std::size_t{128} << 20U;
+  constexpr std::size_t max_bytes_at_once = std::size_t{192} << 20U;
+  std::vector<Want> wants = std::exchange(forecast_, {})();
+  std::unordered_set<Digest> listed;
+  std::size_t bytes = 0;
+  std::size_t largest = 1;
+  std::erase_if(wants, [&](const Want& want) {
+    const Digest key = want.level.key(want.picture->digest);
+    if (textures_.holds(key) || !listed.insert(key).second) return true;
+    largest = std::max(largest, bytes_of(want.picture->size));
+    return (bytes += bytes_of(want.level.size)) > max_bytes_ahead;
+  });
+  if (wants.size() < 2) return;
+  // One picture's levels are made in a row, while it is decoded.
+  std::ranges::stable_sort(wants, {}, [](const Want& want) { return want.picture->digest; });
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i <= wants.size(); ++i) {
+    if (i == 0 || i == wants.size() || wants[i].picture->digest != wants[i - 1].picture->digest) starts.push_back(i);
+  }
+  decoded_ahead_.resize(wants.size());
+  const auto threads = static_cast<int>(std::max<std::size_t>(max_bytes_at_once / largest, 1));
+  threads_.for_each(static_cast<int>(starts.size() - 1), threads, [&](int picture, int /*thread*/) {
+    try {
+      for (std::size_t i = starts[picture]; i < starts[picture + 1]; ++i)
+        decoded_ahead_[i] = wants[i].picture->level(wants[i].level, nullptr);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it comes again, and is told, when its node is drawn.
+    }
+  });
+}
+
+std::shared_ptr<const image::Pixels> Pictures::pixels_of(const draw::Source& source, const image::Level& level,
+                                                         const Digest& key) {
+  if (!source.texture) {
+    if (forecast_ && source.picture->size.area() >= large_picture_pixels) decode_ahead();
+    return source.picture->level(level, &threads_);
+  }
   Kept& shown = kept(*source.texture);
   shown.levels.insert(key);
-  if (shown.pixels.size().empty()) graphics_.device().read(*shown.surface.texture, shown.pixels);
-  return shown.pixels;
+  if (shown.pixels.size().empty()) graphics_.device().read(*surface_of(*source.texture).texture, shown.pixels);
+  return std::make_shared<const image::Pixels>(image::resize(shown.pixels, level, &threads_), shown.surface.opaque);
 }
 
 Sampled Pictures::sampled(const draw::Source& source, const Affine& to_own_uv, const Color& tint,
-                          const PixelRect& drawn) {
-  if (is_dry_run_) return {.texture = graphics_.device().create({1, 1}, Format::rgba8)};
+                          const PixelRect& drawn, const Rect& shown) {
   const draw::Wrap wrap = source.uv ? source.uv->wrap : draw::Wrap::clamp;
   const Affine to_uv =
       source.uv ? near_first_tile(source.uv->transform * to_own_uv, wrap, drawn.rect().center()) : to_own_uv;
-  const bool opaque = source.texture ? kept(*source.texture).surface.opaque : source.picture->opaque;
-  Sampled shade{.filter = source.filter,
-                .wrap = wrap,
-                .tint = premultiplied(tint),
-                .opaque = opaque && wrap != draw::Wrap::transparent};
+  image::Level level = level_for(source, to_uv, shown);
+  if (is_dry_run_) {
+    if (source.picture && source.picture->drawing() == nullptr && source.picture->size.area() >= large_picture_pixels)
+      wants_.push_back({source.picture, shared_level(source, level, source.picture->size)});
+    return {.texture = graphics_.device().create({1, 1}, Format::rgba8)};
+  }
+  const auto to_texels = [&] {
+    if (level.window == source.region.rect()) return Affine::scaling(level.size.vec()) * to_uv;
+    return between(level.window, PixelRect::of(level.size).rect()) * Affine::onto(source.region.rect()) * to_uv;
+  };
+  const auto shade = [&](Upload upload, const PixelRect& region, draw::Wrap own_wrap) -> Sampled {
+    return {.texture = std::move(upload.texture),
+            .region = region,
+            .filter = source.filter,
+            .wrap = own_wrap,
+            .tint = premultiplied(tint),
+            .opaque = upload.opaque && wrap != draw::Wrap::transparent};
+  };
 
-  PixelSize size = level_size(source, to_uv);
-  if (std::max(size.width, size.height) > limits::side) {
+  if (std::max(level.size.width, level.size.height) > limits::side) {
     // No texture holds it all, so one holds what is seen. If even that is too much, a smaller level must do.
     constexpr double lookup_reach = 2;
-    const Affine to_texels = Affine::scaling(size.vec()) * to_uv;
     const PixelRect seen =
-        pixels_touched(to_texels.bounds(drawn.rect()).grown({lookup_reach, lookup_reach}), all_pixels);
+        pixels_touched(to_texels().bounds(drawn.rect()).grown({lookup_reach, lookup_reach}), all_pixels);
     if (!drawn.empty() && !seen.empty() && std::max(seen.width, seen.height) <= limits::side) {
-      shade.texture = excerpt(source, size, seen, wrap);
-      shade.region = PixelRect::of(seen.size());
-      shade.wrap = draw::Wrap::clamp;
-      return mapped(std::move(shade), Affine::translation(-origin_of(seen)) * to_texels);
+      return mapped(shade(excerpt(source, level, seen, wrap), PixelRect::of(seen.size()), draw::Wrap::clamp),
+                    Affine::translation(-origin_of(seen)) * to_texels());
     }
-    size = {std::min<int>(size.width, limits::side), std::min<int>(size.height, limits::side)};
+    level.size = {std::min<int>(level.size.width, limits::side), std::min<int>(level.size.height, limits::side)};
   }
-  // The frames of one sheet share its texture.
-  const PixelSize whole = source.texture ? kept(*source.texture).surface.area.size() : source.picture->bitmap.size();
-  const bool shares = !source.uv && size == source.region.size() && std::max(whole.width, whole.height) <= limits::side;
-  shade.texture = shares ? level(source, PixelRect::of(whole), whole) : level(source, source.region, size);
-  shade.region = shares ? source.region : PixelRect::of(size);
-  return mapped(std::move(shade), Affine::scaling(size.vec()) * to_uv);
+  const PixelSize whole = source.texture ? kept(*source.texture).surface.area.size() : source.picture->size;
+  const image::Level held = shared_level(source, level, whole);
+  const PixelRect region = held.is_all_of(whole) ? source.region : PixelRect::of(level.size);
+  return mapped(shade(uploaded(source, held), region, wrap), to_texels());
 }
 
-template <class MakeBitmap>
-std::shared_ptr<const Texture> Pictures::uploaded(const Digest& key, PixelSize size, const MakeBitmap& make) {
+template <class MakePixels>
+Pictures::Upload Pictures::cached(const Digest& key, PixelSize size, const MakePixels& make) {
   return textures_.get(key, bytes_of(size), [&] {
     // What waits would keep the textures that make way.
     if (textures_.is_too_full_for(bytes_of(size))) graphics_.device().flush();
     ++graphics_.counts().uploads;
-    return graphics_.device().upload(make());
+    const std::shared_ptr<const image::Pixels> pixels = make();
+    return Upload{graphics_.device().upload({pixels, &pixels->bitmap}), pixels->opaque};
   });
 }
 
-std::shared_ptr<const Texture> Pictures::level(const draw::Source& source, const PixelRect& region, PixelSize size) {
+Sampled Pictures::drawn_exactly(const draw::Source& source, const Affine& to_own_uv, const Color& tint,
+                                const PixelRect& drawn) {
+  const std::optional<Affine> from_own_uv = to_own_uv.inverse();
+  if (is_dry_run_ || !from_own_uv) return sampled(source, to_own_uv, tint, drawn);
+  const Affine to_texels = Affine::translation(-origin_of(drawn));
+  Affine map = to_texels * *from_own_uv * between(source.region.rect(), {0, 0, 1, 1}) *
+               Affine::scaling(source.picture->size.vec());
+  // Without the noise of arithmetic, copies that lie whole pixels apart are drawn once.
+  for (Vec2* const part : {&map.x_axis, &map.y_axis, &map.origin}) {
+    constexpr double steps = 4096;
+    *part = Vec2{std::round(part->x * steps) + 0.0, std::round(part->y * steps) + 0.0} / steps;
+  }
+  const image::Drawing& drawing = *source.picture->drawing();
+  Upload upload =
+      cached(drawing.key_of(map, drawn.size()), drawn.size(), [&] { return drawing.drawn(map, drawn.size()); });
+  return mapped({.texture = std::move(upload.texture),
+                 .region = PixelRect::of(drawn.size()),
+                 .tint = premultiplied(tint),
+                 .opaque = upload.opaque},
+                to_texels);
+}
+
+Pictures::Upload Pictures::uploaded(const draw::Source& source, const image::Level& level) {
   if (source.texture) {
-    const std::shared_ptr<Texture>& whole = kept(*source.texture).surface.texture;
-    if (size == whole->size()) return whole;
-    if (whole->format() == Format::rgba32f && graphics_.working_format() == Format::rgba32f)
-      return float_level(source, size);
+    const Surface& whole = surface_of(*source.texture);
+    if (level.is_all_of(whole.texture->size())) return {whole.texture, whole.opaque};
+    if (whole.texture->format() == Format::rgba32f && graphics_.working_format() == Format::rgba32f)
+      return {float_level(source, level), whole.opaque};
   }
-  const Digest key = level_key(source, region, size);
-  return uploaded(key, size, [&]() -> std::shared_ptr<const image::Bitmap> {
-    const image::Bitmap& whole = pixels_for(source, key);
-    if (source.picture && size == whole.size()) return {source.picture, &whole};
-    return std::make_shared<const image::Bitmap>(image::resize(whole, region, size, image::Kernel::area, &threads_));
-  });
+  const Digest key = level_key(source, level);
+  return cached(key, level.size, [&] { return pixels_of(source, level, key); });
 }
 
-std::shared_ptr<const Texture> Pictures::float_level(const draw::Source& source, PixelSize size) {
-  Surface& level = float_levels_[level_key(source, source.region, size)];
-  Surface larger = kept(*source.texture).surface;
-  larger.area = source.region;
-  while (level.area != PixelRect::of(size)) {
-    const PixelRect half{0, 0, std::max(size.width, (larger.area.width + 1) / 2),
-                         std::max(size.height, (larger.area.height + 1) / 2)};
-    level = graphics_.filled(render::sampled(larger, between(half.rect(), larger.area.rect())), half);
-    larger = level;
+std::shared_ptr<const Texture> Pictures::float_level(const draw::Source& source, const image::Level& level) {
+  Surface& made = float_levels_[level_key(source, level)];
+  Surface larger = surface_of(*source.texture);
+  larger.area = level.region;
+  for (Rect window = level.window; made.area != PixelRect::of(level.size); window = made.area.rect()) {
+    const auto halved = [](double side, int min) { return std::max(min, static_cast<int>(std::ceil(side / 2))); };
+    const PixelRect half{0, 0, halved(window.width(), level.size.width), halved(window.height(), level.size.height)};
+    made = graphics_.filled(render::sampled(larger, between(half.rect(), window)), half);
+    larger = made;
   }
-  return level.texture;
+  return made.texture;
 }
 
-std::shared_ptr<const Texture> Pictures::excerpt(const draw::Source& source, PixelSize size, const PixelRect& window,
-                                                 draw::Wrap wrap) {
-  const Digest level = level_key(source, source.region, size);
-  const Digest key = Hasher().add(level).add(level_key(source, window, size)).add(wrap).digest();
-  return uploaded(key, window.size(), [&] {
-    const image::Bitmap& whole = pixels_for(source, key);
-    if (size == source.region.size()) return copy_wrapped(whole, source.region, window, wrap);
-    const auto reduce = [&] { return image::resize(whole, source.region, size, image::Kernel::area, &threads_); };
-    return copy_wrapped(long_levels_.get(level, bytes_of(size), reduce), PixelRect::of(size), window, wrap);
+Pictures::Upload Pictures::excerpt(const draw::Source& source, const image::Level& level, const PixelRect& part,
+                                   draw::Wrap wrap) {
+  const Digest whole_key = level_key(source, level);
+  const Digest key = Hasher().add(image::Level::of(part, level.size).key(whole_key)).add(wrap).digest();
+  return cached(key, part.size(), [&] {
+    const auto& whole =
+        long_levels_.get(whole_key, bytes_of(level.size), [&] { return pixels_of(source, level, key); });
+    return std::make_shared<const image::Pixels>(copy_wrapped(whole->bitmap, part, wrap), whole->opaque);
   });
 }
 

@@ -15,23 +15,12 @@ inline constexpr PixelRect all_pixels{-(1 << 28), -(1 << 28), 1 << 29, 1 << 29};
 
 constexpr Vec2 origin_of(const PixelRect& area) { return area.rect().origin(); }
 
-constexpr PixelRect overlap(const PixelRect& a, const PixelRect& b) {
-  const int x = std::max(a.x, b.x);
-  const int y = std::max(a.y, b.y);
-  const PixelRect part{x, y, std::min(a.right(), b.right()) - x, std::min(a.bottom(), b.bottom()) - y};
-  return part.empty() ? PixelRect{} : part;
-}
-
-constexpr bool holds(const PixelRect& outer, const PixelRect& inner) { return overlap(outer, inner) == inner; }
+constexpr bool holds(const PixelRect& outer, const PixelRect& inner) { return intersection(outer, inner) == inner; }
 
 /// `shift` is of whole pixels, but for noise.
 inline PixelRect moved(const PixelRect& area, Vec2 shift) {
   const auto whole = [](double value) { return static_cast<int>(std::lround(std::clamp(value, -0x1p29, 0x1p29))); };
   return {area.x + whole(shift.x), area.y + whole(shift.y), area.width, area.height};
-}
-
-inline PixelRect around(const PixelRect& a, const PixelRect& b) {
-  return pixels_touched(hull(a.rect(), b.rect()), all_pixels);
 }
 
 /// As `pixels_touched`, but not those that noise alone reaches.

@@ -16,6 +16,21 @@ Rect cell_of(const Rect& whole, const Rect& middle, std::size_t column, std::siz
 /// Takes (0, 0), (1, 0) and (0, 1) to the three points.
 Affine spanning(Vec2 a, Vec2 b, Vec2 c) { return {b - a, c - a, a}; }
 
+bool is_drawn_exactly(const draw::Source& source) {
+  return source.picture && source.picture->drawing() != nullptr && !source.uv && source.filter == draw::Filter::linear;
+}
+
+/// A drawing antialiases its own edges. Where all of it shows, the box is a little larger, so as not to fade them
+/// twice.
+Coverage coverage_of_drawing(const draw::Sprite& sprite, const PixelMap& map, const PixelRect& within) {
+  const bool is_cut =
+      sprite.window != Rect{0, 0, 1, 1} || sprite.source.region != PixelRect::of(sprite.source.picture->size);
+  if (is_cut || sprite.shape.is_round()) return coverage_of(sprite.shape, map, within);
+  const PixelRect area = pixels_reached(map.to_pixels.bounds(sprite.shape.rect), within);
+  if (map.to_pixels.keeps_axes()) return {area};
+  return {area, Coverage::BoxEdges{map.edges(sprite.shape.rect.grown(rates(map.to_item)))}};
+}
+
 }  // namespace
 
 void Primitive::submit(Shade shade, Coverage coverage) const {
@@ -31,9 +46,10 @@ void Primitive::fill(const draw::Paint& paint, Coverage coverage) const {
   if (!coverage.area.empty()) submit(shade_of(paint, map_.to_item, item_.tint), std::move(coverage));
 }
 
-void Primitive::fill(const draw::Source& source, const Affine& to_uv, Coverage coverage) const {
+void Primitive::fill(const draw::Source& source, const Affine& to_uv, Coverage coverage, const Rect& shown) const {
   if (coverage.area.empty()) return;
-  Sampled shade = tools_.pictures.sampled(source, to_uv, item_.tint, coverage.area);
+  Sampled shade = is_drawn_exactly(source) ? tools_.pictures.drawn_exactly(source, to_uv, item_.tint, coverage.area)
+                                           : tools_.pictures.sampled(source, to_uv, item_.tint, coverage.area, shown);
   submit(std::move(shade), std::move(coverage));
 }
 
@@ -44,14 +60,18 @@ void Primitive::draw(const draw::Outline& outline) const {
 }
 
 void Primitive::draw(const draw::Glyphs& glyphs) const {
-  fill(glyphs.paint, coverage_of(glyphs.run, map_.to_pixels, canvas_.clip));
+  std::optional<GlyphStroke> stroke = glyphs.stroke;
+  if (stroke && (item_.tint.alpha < 1 || item_.blend != draw::Blend::normal())) stroke->is_under_fill = false;
+  fill(glyphs.paint, coverage_of(glyphs.run, std::move(stroke), map_.to_pixels, canvas_.clip));
 }
 
 void Primitive::draw(const draw::Sprite& sprite) const {
-  Coverage coverage = coverage_of_sprite(sprite.shape, map_, canvas_.clip);
+  Coverage coverage = is_drawn_exactly(sprite.source) && !sprite.slice
+                          ? coverage_of_drawing(sprite, map_, canvas_.clip)
+                          : coverage_of_sprite(sprite.shape, map_, canvas_.clip);
   if (sprite.slice && !coverage.area.empty()) return draw_slices(sprite, *sprite.slice, coverage);
   if (!coverage.area.empty())
-    fill(sprite.source, between(sprite.shape.rect, sprite.window) * map_.to_item, std::move(coverage));
+    fill(sprite.source, between(sprite.shape.rect, sprite.window) * map_.to_item, std::move(coverage), sprite.window);
 }
 
 void Primitive::draw_slices(const draw::Sprite& sprite, const draw::Sprite::Slice& slice, const Coverage& whole) const {

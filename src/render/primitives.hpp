@@ -16,12 +16,14 @@ class Primitive {
   void draw(const draw::Glyphs& glyphs) const;
   void draw(const draw::Sprite& sprite) const;
   void draw(const draw::Mesh& mesh) const;
+  void draw(const draw::Tiles& tiles) const;
 
  private:
   void fill(const draw::Paint& paint, Coverage coverage) const;
-  void fill(const draw::Source& source, const Affine& to_uv, Coverage coverage) const;
+  void fill(const draw::Source& source, const Affine& to_uv, Coverage coverage, const Rect& shown = {0, 0, 1, 1}) const;
   void submit(Shade shade, Coverage coverage) const;
   void draw_slices(const draw::Sprite& sprite, const draw::Sprite::Slice& slice, const Coverage& whole) const;
+  void draw_tiles_in(const draw::Tiles& tiles, const PixelRect& area) const;
   void draw_triangle(const draw::Mesh& mesh, const std::array<draw::Mesh::Vertex, 3>& corners) const;
 
   Tools& tools_;

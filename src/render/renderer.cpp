@@ -26,9 +26,12 @@ struct Renderer::State {
   }
 
   /// A frame that turns out to be heavy is tried dry, so that one past a limit is refused at once.
-  void begin(const draw::DisplayList& list, draw::PixelFormat format) {
+  void begin(const draw::DisplayList& list, draw::Storage storage) {
+    const draw::PixelFormat format = storage.format;
     if (list.size.empty()) throw bad_input("a picture of {} x {} has no pixels", list.size.width, list.size.height);
-    tools.begin_frame(working_format(format), Budget(0, [&list, format] { dry_run(list, format); }));
+    tools.begin_frame(
+        working_format(format), Budget(0, [&list, format] { dry_run(list, format); }),
+        [&list, format] { return forecast(list, format); }, storage.is_buffer);
   }
 
   Choice choice;
@@ -44,17 +47,19 @@ Renderer::Renderer(const Choice& choice, ThreadPool& threads) : state_(std::make
 
 Renderer::~Renderer() = default;
 
-void Renderer::draw(const draw::DisplayList& list, image::Bitmap& result) {
+bool Renderer::draw(const draw::DisplayList& list, image::Bitmap& result) {
   const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
   state_->begin(list, {});
   Graphics& graphics = state_->tools.graphics;
-  graphics.device().take(*graphics.cropped(state_->prefix.flatten(list)).texture, result);
+  const Surface frame = graphics.cropped(state_->prefix.flatten(list));
+  graphics.device().take(*frame.texture, result);
+  return frame.opaque;
 }
 
 void Renderer::draw_texture(const draw::TextureId& id, const draw::DisplayList& list, draw::Storage storage) {
   const draw::Meter::Span drawing(state_->counts.meter, draw::Meter::Work::drawing);
   Tools& tools = state_->tools;
-  state_->begin(list, storage.format);
+  state_->begin(list, storage);
   const Surface drawn = Compositor(tools).flatten(list.items, {}, PixelRect::of(list.size), list.background);
   Surface surface = tools.graphics.stored(drawn, storage);
   tools.graphics.device().flush();

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "base/thread_pool.hpp"
+#include "base/system/thread_pool.hpp"
 #include "draw/display_list.hpp"
 #include "draw/meter.hpp"
 #include "image/bitmap.hpp"
@@ -24,7 +24,8 @@ class Renderer {
   ~Renderer();
 
   /// `result` takes the list's size. A list that is past a limit is bad input.
-  void draw(const draw::DisplayList& list, image::Bitmap& result);
+  /// True if the result is known to be opaque.
+  bool draw(const draw::DisplayList& list, image::Bitmap& result);
 
   /// Draws the list, rounds the result to its format, and keeps it for sources to show until it is released. The
   /// list may show other textures. To show or release one that is not kept throws `std::logic_error`.

@@ -8,12 +8,9 @@
 namespace offstage::render {
 
 bool is_opaque(const Shade& shade) {
-  const auto is_opaque_stop = [](const draw::Gradient::Stop& stop) { return stop.color.alpha >= 1; };
   return std::visit(Overloaded{
                         [](const Solid& solid) { return solid.color[3] >= 1; },
-                        [&](const Ramp& ramp) {
-                          return ramp.tint[3] >= 1 && std::ranges::all_of(ramp.gradient->stops, is_opaque_stop);
-                        },
+                        [&](const Ramp& ramp) { return ramp.tint[3] >= 1 && draw::is_opaque(ramp.gradient); },
                         [](const Sampled& source) { return source.opaque && source.tint[3] >= 1; },
                         [](const auto&) { return false; },
                     },

@@ -10,9 +10,9 @@ struct Tools {
   Tools(Device& device, Counts& counts, ThreadPool& threads, bool is_dry_run = false)
       : graphics(device, counts), pictures(graphics, threads, is_dry_run) {}
 
-  void begin_frame(Format working, Budget budget) {
+  void begin_frame(Format working, Budget budget, Pictures::Forecast forecast = {}, bool is_buffer = false) {
     graphics.begin_frame(working, std::move(budget));
-    pictures.begin_frame();
+    pictures.begin_frame(std::move(forecast), is_buffer);
     open_passes = 0;
   }
 

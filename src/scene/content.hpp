@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "animation/animated.hpp"
 #include "geometry/rect.hpp"
@@ -32,10 +33,32 @@ struct Room {
   std::optional<double> width;  ///< Imposed by a layout, like `height`.
   std::optional<double> height;
   double widest = HUGE_VAL;  ///< With no `width`, what can wrap does so here.
+  bool is_capped = false;    ///< Its `max_size` has made it smaller.
 
   /// The node's own size, unless a layout imposes another.
   Vec2 size(Vec2 own) const { return {width.value_or(own.x), height.value_or(own.y)}; }
   Vec2 resolve(const Animated<spec::Lengths>& lengths) const { return spec::resolve(lengths.at(when), parent); }
+};
+
+/// How a node's sides come about, as a layout must know.
+struct Sizing {
+  bool hugs_width = false;  ///< It follows its content, which can wrap, so a crowded row may narrow it.
+  bool hugs_height = false;
+  bool keeps_width = false;  ///< It is given while the height is not, so it is not stretched.
+  bool keeps_height = false;
+};
+
+/// What a text shows. Places are in frame space.
+struct TextReport {
+  struct Line {
+    std::string text;
+    Rect bounds;
+    double baseline = 0;  ///< The y of its middle.
+  };
+
+  std::string text;
+  double font_size = 0;  ///< After shrinking, in local pixels.
+  std::vector<Line> lines;
 };
 
 /// What makes a node a rect, a sprite or a path. Each type is a struct with a table, in src/nodes.
@@ -60,10 +83,10 @@ class Content {
 
   /// How it places its children, or null.
   virtual const Layout* layout() const { return nullptr; }
-  /// Whether its size follows its content, which can wrap, so that a crowded row may narrow it.
-  virtual bool can_narrow() const { return false; }
-  /// Whether it has a width but no height of its own, so that a column does not stretch it.
-  virtual bool keeps_width() const { return false; }
+  virtual Sizing sizing() const { return {}; }
+  /// From the top of its box to the baseline of its first line.
+  virtual std::optional<double> baseline(const Room& /*room*/) const { return std::nullopt; }
+  virtual std::optional<TextReport> report_text(const Placement& /*placement*/) const { return std::nullopt; }
 
   /// Whether it is a picture, which the engine anchors at its centre.
   virtual bool is_picture() const { return false; }

@@ -20,7 +20,7 @@ const spec::FieldTable<scene::Node>& scene::Node::table() {
        field<&Node::rotation>("rotation", "Degrees, clockwise on screen"),
        field<&Node::scale>("scale", "A negative one mirrors"),
        field<&Node::skew>("skew", "Degrees along x and y"),
-       field<&Node::grow>("grow", "Its share of what the parent's `layout` leaves over").at_least(0),
+       rare_fields_of<&Node::item>(),
        field<&Node::absolute>("absolute", "Leaves it out of the parent's `layout`"),
        field<&Node::children>("children", "Placed in this node's local space"),
        field<&Node::z>("z", "Siblings are drawn by rising `z`, then in file order. Below 0 goes behind the parent"),

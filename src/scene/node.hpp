@@ -8,7 +8,9 @@
 #include "draw/display_list.hpp"
 #include "scene/blend.hpp"
 #include "scene/content.hpp"
+#include "scene/layout/layout.hpp"
 #include "scene/pass.hpp"
+#include "scene/rare.hpp"
 
 namespace offstage::scene {
 
@@ -27,7 +29,7 @@ struct Node {
   Animated<double> rotation;
   Animated<spec::Pair> scale = spec::Pair{{1, 1}};
   Animated<Vec2> skew;
-  Animated<double> grow;
+  Rare<LayoutItem> item;
   Animated<bool> absolute = false;
 
   std::vector<Node> children;

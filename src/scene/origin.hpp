@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "assets/atlas.hpp"
-#include "base/system_library.hpp"
+#include "base/system/system_library.hpp"
 #include "draw/display_list.hpp"
 #include "spec/value.hpp"
 
@@ -20,6 +20,12 @@ struct Origin {
   std::string id;     ///< Or a texture's name.
   draw::NodeIndex index = draw::NodeIndex::none;
   std::shared_ptr<const Content> content;
+
+  spec::Offset offset = 0;
+  int line = 0;
+  std::string included_file;           ///< The one that the line is in, unless that is the scene's own.
+  std::string item;                    ///< What tells it from the other copies that `each` made, if that made it.
+  std::vector<std::string> variables;  ///< The names that its keys read.
 
   /// An object, after variables and `use`, without the keys that hold what is in `inner`.
   spec::Value keys = spec::Value::object();

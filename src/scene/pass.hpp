@@ -51,6 +51,8 @@ class Pass {
   /// Adds what the renderer is to do: nothing, if the pass would change nothing.
   virtual void describe(const PassSite& /*site*/, std::vector<draw::Pass>& /*passes*/) const {}
 
+  virtual bool is_shader() const { return false; }
+
   /// If so, over_time() takes the place of describe().
   virtual bool is_over_time() const { return false; }
   virtual OverTime over_time(const Instant& /*when*/) const { return {}; }

@@ -20,24 +20,27 @@ Placement Placement::of_canvas(PixelSize size, Coordinates coordinates, const Af
       .coordinates = coordinates, .when = when, .box = box, .world = to_frame * upright(coordinates, box.shape.rect)};
 }
 
-const Slot* Placement::slot_of(const Node& child) const {
+const LayoutSlot* Placement::slot_of(const Node& child) const {
   if (!slots || &child == node->mask.get() || child.absolute.at(when)) return nullptr;
   return &(*slots)[static_cast<std::size_t>(&child - node->children.data())];
 }
 
 Placement Placement::place(const Node& child) const {
-  const Slot* slot = slot_of(child);
+  const LayoutSlot* slot = slot_of(child);
   Placement placed{.node = &child,
                    .parent = this,
                    .coordinates = coordinates,
                    .when = when,
                    .room = slot != nullptr ? slot->room : Room{box.size(), when}};
   if (child.content->layout() == nullptr) {
+    if (child.item.get() != nullptr) placed.room = Flex().limit(child, placed.room);
     placed.box = child.content->box(placed.room);
   } else {
     placed.flex = flex ? flex : std::make_shared<Flex>();
-    placed.box = placed.flex->measure(child, placed.room);
-    placed.slots = std::make_shared<const std::vector<Slot>>(placed.flex->arrange(child, placed.box.size(), when));
+    placed.room = placed.flex->limit(child, placed.room);
+    placed.box = placed.flex->measure_freely(child, placed.room);
+    placed.slots =
+        std::make_shared<const std::vector<LayoutSlot>>(placed.flex->arrange(child, placed.box.size(), when));
   }
   if (coordinates != Coordinates::image) placed.box.shape = upright_shape(coordinates, placed.box.shape);
 

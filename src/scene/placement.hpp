@@ -16,11 +16,11 @@ struct Placement {
   Coordinates coordinates = Coordinates::image;
   Instant when;
   Box box;
-  Affine world;                                    ///< From local space to frame space.
-  Vec2 shift;                                      ///< Of a brush's point.
-  Room room;                                       ///< What the box was worked out in.
-  std::shared_ptr<Flex> flex;                      ///< Shared by a nest of layouts.
-  std::shared_ptr<const std::vector<Slot>> slots;  ///< One for each child, if the node has a layout.
+  Affine world;                                          ///< From local space to frame space.
+  Vec2 shift;                                            ///< Of a brush's point.
+  Room room;                                             ///< What the box was worked out in.
+  std::shared_ptr<Flex> flex;                            ///< Shared by a nest of layouts.
+  std::shared_ptr<const std::vector<LayoutSlot>> slots;  ///< One for each child, if the node has a layout.
 
   /// `to_frame` takes the canvas's pixels, counted from its top-left, to frame space.
   static Placement of_canvas(PixelSize size, Coordinates coordinates, const Affine& to_frame, const Instant& when);
@@ -30,7 +30,7 @@ struct Placement {
   Placement place_point(Vec2 at, Seed seed) const;
 
   /// Null for a child that no layout places.
-  const Slot* slot_of(const Node& child) const;
+  const LayoutSlot* slot_of(const Node& child) const;
 
   /// From the box as a picture sees it, y down, to frame space.
   Affine upright_world() const { return world * upright(coordinates, box.shape.rect); }

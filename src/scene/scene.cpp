@@ -34,6 +34,7 @@ const spec::FieldTable<scene::Scene>& scene::Scene::table() {
 void scene::View::add_to(Hasher& hasher) const {
   hasher.add(scale).add(only.size()).add(texture.has_value()).add(texture.value_or(""));
   hasher.add(size.value_or(PixelSize{}).width).add(size.value_or(PixelSize{}).height);
+  hasher.add(gravity.x).add(gravity.y);
   for (const std::string& id : only) hasher.add(id);
   for (const std::string& id : excluded) hasher.add(id);
 }

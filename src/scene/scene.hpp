@@ -32,7 +32,8 @@ struct Scene {
 
   Digest digest;                    ///< Of all that it was loaded from: equal digests mean the same pictures.
   std::vector<assets::File> files;  ///< Every file that it names.
-  draw::ShaderCodes shaders;        ///< Every one, shown or not. Only a renderer can tell whether they compile.
+  std::vector<image::SharedPicture> pictures;  ///< Of those files.
+  draw::ShaderCodes shaders;  ///< Every one, shown or not. Only a renderer can tell whether they compile.
   std::vector<Diagnostic> warnings;
 
   std::int64_t frame_count() const;

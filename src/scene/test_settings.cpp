@@ -10,10 +10,11 @@ const spec::FieldTable<TestSettings>& TestSettings::table() {
   using spec::field;
   static const spec::FieldTable<TestSettings> table(
       "Test", "What `offstage test` compares, and what it forgives. Its flags beat these keys.",
-      {field<&TestSettings::frames>("frames", "Those that have a golden; without it, frame 0")
+      {spec::fields_of<&TestSettings::data>(),
+       field<&TestSettings::frames>("frames", "Those that have a golden; without it, frame 0")
            .at_least(0)
            .up_to_limit(limits::frame)
-           .fewest_items(1),
+           .min_items(1),
        field<&TestSettings::max_delta>("max_delta", "Forgives a pixel whose channels all differ by no more")
            .between(0, 255),
        field<&TestSettings::max_pixels>("max_pixels", "Allows this many different pixels").at_least(0),

@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "image/compare/compare.hpp"
+#include "scene/test_data.hpp"
 #include "spec/field_table.hpp"
 
 namespace offstage::scene {
 
-/// A scene's `test` key: which frames have goldens, and what a comparison with them forgives.
+/// A scene's `test` key: which rows and frames have goldens, and what a comparison with them forgives.
 struct TestSettings {
+  TestData data;
   std::vector<std::int64_t> frames{0};  ///< Rising, and each once.
   std::optional<int> max_delta;
   std::optional<std::int64_t> max_pixels;

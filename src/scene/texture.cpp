@@ -13,7 +13,9 @@ const spec::FieldTable<SetPixel>& SetPixel::table() {
       "Pixel", "Replaces one pixel of a texture, last in a frame.",
       {spec::field<&SetPixel::at>("at", "`[x, y]` from the top-left").required().at_least(0),
        spec::field<&SetPixel::color>("color", "What it becomes").required(),
-       spec::field<&SetPixel::frame>("frame", "When. It is set again in later frames unless the texture persists")
+       spec::field<&SetPixel::frame>("frame",
+                                     "When. It is set again in later frames unless the texture persists. Without it, "
+                                     "frame 0, or every frame if `at` or `color` is keyed or random")
            .at_least(0)});
   return table;
 }
@@ -25,9 +27,13 @@ const spec::FieldTable<Texture>& Texture::table() {
       "A picture that nodes are drawn into. Sprites and meshes show it by name, in the scene or in other textures. One "
       "that persists and shows itself gets its previous frame.",
       {field<&Texture::size>("size", "In pixels; without it, the `image`'s"),
-       field<&Texture::format>("format", "Values round to it at the end of each frame"),
+       field<&Texture::format>(
+           "format",
+           "Values round to it at the end of each frame. In floats, a shader among its `passes` stores any numbers"),
        field<&Texture::dither>("dither", "Rounds with a 4 × 4 ordered pattern"),
-       field<&Texture::fixed>("fixed", "Keeps `size` pixels under `--scale`. True by default with `image` or `pixels`"),
+       field<&Texture::fixed>("fixed",
+                              "Keeps `size` pixels under `--scale`. True by default with `image` or `pixels`, or if it "
+                              "persists and has a shader"),
        field<&Texture::background>("background", "What it starts from"),
        field<&Texture::image>("image", "Stretched over the background at the start"),
        field<&Texture::nodes>("nodes", "Drawn into it, in its own space"),
@@ -43,11 +49,13 @@ const spec::FieldTable<Texture>& Texture::table() {
 void Texture::finish(spec::Reader& reader, const spec::Value& value) {
   if (value.find("size") == nullptr && value.find("image") == nullptr)
     reader.fail(value, R"(a texture needs a "size" or an "image")");
-  if (size.empty() && image) size = image->bitmap.size();
+  if (size.empty() && image) size = image->size;
   if (const int side = std::max(size.width, size.height); side > limits::side) {
     reader.fail(value.place_of("image"), "a texture with a side of {} is over the limit of {}", side, limits::side);
   }
-  if (!fixed) fixed = image != nullptr || !pixels.empty();
+  const bool has_shader = std::ranges::any_of(passes, [](const auto& pass) { return pass && pass->is_shader(); });
+  is_buffer = has_shader && draw::is_float(format);
+  if (!fixed) fixed = image != nullptr || !pixels.empty() || (has_shader && may_persist());
   if (!clear.empty() && !may_persist())
     reader.warn(value.place_of("clear"), R"("clear" does nothing without "persist")");
   std::ranges::sort(clear);
@@ -82,6 +90,7 @@ void spec::Codec<scene::Textures>::read(Reader& reader, const Value& value, cons
   }
   graph.leave();
   graph.refuse_cycles(result);
+  graph.find_rings(result);
 }
 
 spec::Form spec::Codec<scene::Textures>::form(Schema& schema, const Range& range) {
@@ -91,9 +100,9 @@ spec::Form spec::Codec<scene::Textures>::form(Schema& schema, const Range& range
 void spec::Codec<scene::TextureName>::read(Reader& reader, const Value& value, const Range& /*range*/,
                                            scene::TextureName& result) {
   if (!value.is_string()) return reader.fail_expecting(value, "a texture's name");
-  scene::SceneReader& loader = scene::SceneReader::of(reader);
-  result = loader.textures().find(value);
-  if (loader.tracer() != nullptr) loader.tracer()->current().textures.push_back(value.string());
+  scene::SceneReader& scene_reader = scene::SceneReader::of(reader);
+  result = scene_reader.textures().find(value);
+  if (scene_reader.tracer() != nullptr) scene_reader.tracer()->current().textures.push_back(value.string());
 }
 
 spec::Form spec::Codec<scene::TextureName>::form(Schema& schema, const Range& range) {

@@ -15,7 +15,7 @@ namespace offstage::scene {
 struct SetPixel {
   Animated<std::array<int, 2>> at;
   Animated<Color> color;
-  Animated<int> frame;
+  std::optional<Animated<int>> frame;
 
   static const spec::FieldTable<SetPixel>& table();
 };
@@ -36,6 +36,10 @@ struct Texture {
   std::optional<double> freeze;
   std::vector<SetPixel> pixels;
 
+  bool is_buffer = false;  ///< It holds floats, and one of its passes is a shader.
+  /// The textures that both read it and are read by it, at any remove, with itself. Empty if there is no other.
+  std::vector<std::size_t> ring;
+
   void finish(spec::Reader& reader, const spec::Value& value);
   bool may_persist() const { return !persist.is_constant() || persist.initial(); }
 
@@ -55,7 +59,7 @@ struct TextureName {
 
 template <>
 inline constexpr auto offstage::spec::names_of<offstage::draw::PixelFormat> =
-    names("rgba8888", "rgba4444", "rgb5a1", "rgb565", "rgba16f");
+    names("rgba8888", "rgba4444", "rgb5a1", "rgb565", "rgba16f", "rgba32f");
 
 template <>
 struct offstage::spec::Codec<offstage::scene::Textures> {

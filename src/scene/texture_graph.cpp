@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::scene {
 
@@ -31,6 +31,16 @@ TextureName TextureGraph::find(const spec::Value& name) {
   return {index, *vertex.size};
 }
 
+void TextureGraph::look_back(const spec::Value& name) {
+  const auto found = name.is_string() ? indices_.find(name.string()) : indices_.end();
+  if (found == indices_.end()) return;
+  const spec::Value* persist = vertices_[found->second].value->find("persist");
+  if (persist == nullptr || (persist->is_boolean() && !persist->boolean()))
+    reader_.fail(name, R"(the texture {} has no previous frame without "persist")", name.describe());
+  if (showing_ && *showing_ < vertices_.size() && !vertices_[*showing_].edges.empty())
+    vertices_[*showing_].edges.back().looks_back = true;
+}
+
 PixelSize TextureGraph::read_size(const spec::Value& texture) {
   PixelSize size;
   PictureFile image;
@@ -39,7 +49,7 @@ PixelSize TextureGraph::read_size(const spec::Value& texture) {
   } else if (const spec::Value* name = texture.find("image")) {
     spec::read(reader_, *name, image);
   }
-  return image ? image->bitmap.size() : size;
+  return image ? image->size : size;
 }
 
 void TextureGraph::refuse_cycles(std::span<const Texture> textures) {
@@ -55,12 +65,15 @@ int TextureGraph::follow(std::size_t index, std::span<const Texture> textures, s
   way.push_back(index);
   int longest = 0;
   for (const Edge& edge : vertex.edges) {
-    if (edge.shown == index && textures[index].may_persist()) continue;
+    if (edge.looks_back || (edge.shown == index && textures[index].may_persist())) continue;
     if (auto member = std::ranges::find(way, edge.shown); member != way.end()) {
       std::string cycle;
       for (; member != way.end(); ++member) cycle += in_quotes(names_[*member]) + " shows ";
-      reader_.fail_at(edge.offset, fmt::format("a cycle of textures: {}{}{}", cycle, in_quotes(names_[edge.shown]),
-                                               edge.shown == index ? R"(, which needs "persist")" : ""));
+      std::string_view hint;
+      if (textures[edge.shown].may_persist()) hint = R"(; a shader's input reads its last frame with "previous": true)";
+      if (edge.shown == index) hint = R"(, which needs "persist")";
+      reader_.fail_at(edge.offset,
+                      fmt::format("a cycle of textures: {}{}{}", cycle, in_quotes(names_[edge.shown]), hint));
       continue;
     }
     if (std::ssize(way) < limits::texture_chain) longest = std::max(longest, follow(edge.shown, textures, way));
@@ -72,6 +85,40 @@ int TextureGraph::follow(std::size_t index, std::span<const Texture> textures, s
   }
   way.pop_back();
   return vertex.chain = longest + 1;
+}
+
+/// With itself first. The search stops once it is past the limit of a chain.
+std::vector<std::size_t> TextureGraph::reached_from(std::size_t index) const {
+  std::vector<std::size_t> reached{index};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    for (const Edge& edge : vertices_[reached[next]].edges) {
+      if (std::ranges::count(reached, edge.shown) == 0) reached.push_back(edge.shown);
+      if (std::ssize(reached) > limits::texture_chain) return reached;
+    }
+  }
+  return reached;
+}
+
+void TextureGraph::find_rings(std::span<Texture> textures) {
+  if (textures.size() != vertices_.size()) return;
+  std::vector<bool> is_done(vertices_.size());
+  for (std::size_t index = 0; index < vertices_.size(); ++index) {
+    for (const Edge& edge : vertices_[index].edges) {
+      if (!edge.looks_back || edge.shown == index || is_done[edge.shown]) continue;
+      is_done[edge.shown] = true;
+      std::vector<std::size_t> ring = reached_from(edge.shown);
+      if (std::ssize(ring) > limits::texture_chain) {
+        reader_.fail_at(edge.offset,
+                        fmt::format("the previous frame of {} is made from more textures than the limit of {}",
+                                    in_quotes(names_[edge.shown]), limits::texture_chain));
+        reader_.give_up();
+      }
+      std::erase_if(ring, [&](std::size_t other) { return std::ranges::count(reached_from(other), edge.shown) == 0; });
+      if (ring.size() == 1) continue;
+      std::ranges::sort(ring);
+      for (const std::size_t member : ring) textures[member].ring = ring;
+    }
+  }
 }
 
 }  // namespace offstage::scene

@@ -19,16 +19,22 @@ class TextureGraph {
   /// The texture that the string `name` names. An unknown name fails.
   TextureName find(const spec::Value& name);
 
+  /// Says that only the previous frame is wanted of the texture that `name` was just found to be. It must persist.
+  void look_back(const spec::Value& name);
+
   /// What is found between these two is shown by that texture.
   void enter(std::size_t texture) { showing_ = texture; }
   void leave() { showing_.reset(); }
   /// Fails each cycle, and chains that are too long.
   void refuse_cycles(std::span<const Texture> textures);
+  /// Sets the `ring` of the textures that read each other through previous frames.
+  void find_rings(std::span<Texture> textures);
 
  private:
   struct Edge {
     std::size_t shown;
     spec::Offset offset;
+    bool looks_back = false;
   };
   struct Vertex {
     const spec::Value* value;
@@ -39,6 +45,7 @@ class TextureGraph {
 
   PixelSize read_size(const spec::Value& texture);
   int follow(std::size_t index, std::span<const Texture> textures, std::vector<std::size_t>& way);
+  std::vector<std::size_t> reached_from(std::size_t index) const;
 
   spec::Reader& reader_;
   std::vector<std::string_view> names_;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "geometry/color_names.hpp"
 
 namespace offstage::spec {
@@ -19,10 +19,10 @@ bool expect_in_range(Reader& reader, const Value& value, double number, const Ra
     reader.fail(value, "must be at most {}, not {}", range.max, value.describe());
   } else if (number < -limits::magnitude) {
     reader.fail(value, "{} is past the limit of {}", value.describe(), -limits::magnitude);
-  } else if (number < range.min || (range.above_least && number == range.min)) {
-    reader.fail(value, "must be {} {}, not {}", range.above_least ? "more than" : "at least", range.min,
+  } else if (number < range.min || (range.excludes_min && number == range.min)) {
+    reader.fail(value, "must be {} {}, not {}", range.excludes_min ? "more than" : "at least", range.min,
                 value.describe());
-  } else if (range.above_least && range.min == 0 && number < 1 / limits::magnitude) {
+  } else if (range.excludes_min && range.min == 0 && number < 1 / limits::magnitude) {
     // Such a number is divided by.
     reader.fail(value, "{} is under the limit of {}", value.describe(), 1 / limits::magnitude);
   } else {
@@ -127,12 +127,12 @@ Form number_form(std::string_view type, std::string words, const Range& range) {
   Value schema = Value::object({{"type", type}});
   const bool has_min = range.min > -limits::magnitude;
   const bool has_max = range.max < limits::magnitude;
-  if (has_min) schema.set(range.above_least ? "exclusiveMinimum" : "minimum", range.min);
+  if (has_min) schema.set(range.excludes_min ? "exclusiveMinimum" : "minimum", range.min);
   if (has_max) schema.set("maximum", range.max);
-  if (has_min && has_max && !range.above_least) {
+  if (has_min && has_max && !range.excludes_min) {
     words += fmt::format(" from {} to {}", range.min, range.max);
   } else {
-    if (has_min) words += fmt::format(" {} {}", range.above_least ? ">" : "≥", range.min);
+    if (has_min) words += fmt::format(" {} {}", range.excludes_min ? ">" : "≥", range.min);
     if (has_max) words += fmt::format(" up to {}", range.max);
   }
   return {std::move(schema), std::move(words)};
@@ -197,15 +197,15 @@ template struct DeclaredCodec<Pair>;
 template struct DeclaredCodec<Length>;
 template struct DeclaredCodec<Color>;
 
-bool expect_list(Reader& reader, const Value& value, std::size_t fewest, std::size_t max) {
-  if (value.is_array() && value.items().size() >= fewest && value.items().size() <= max) return true;
+bool expect_list(Reader& reader, const Value& value, std::size_t min, std::size_t max) {
+  if (value.is_array() && value.items().size() >= min && value.items().size() <= max) return true;
   std::string expected = "a list";
-  if (fewest == max) {
+  if (min == max) {
     expected += fmt::format(" of {}", max);
   } else if (max != SIZE_MAX) {
-    expected += fmt::format(" of {} to {}", fewest, max);
-  } else if (fewest > 0) {
-    expected += fmt::format(" of at least {}", fewest);
+    expected += fmt::format(" of {} to {}", min, max);
+  } else if (min > 0) {
+    expected += fmt::format(" of at least {}", min);
   }
   reader.fail_expecting(value, expected);
   return false;

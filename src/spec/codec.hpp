@@ -89,13 +89,13 @@ struct Codec<std::optional<T>> {
   static Form form(Schema& schema, const Range& range) { return Codec<T>::form(schema, range); }
 };
 
-/// Whether `value` is a list of at least `fewest` and at most `max` items; if not, it fails.
-bool expect_list(Reader& reader, const Value& value, std::size_t fewest, std::size_t max = SIZE_MAX);
+/// Whether `value` is a list of at least `min` and at most `max` items; if not, it fails.
+bool expect_list(Reader& reader, const Value& value, std::size_t min, std::size_t max = SIZE_MAX);
 
 /// Reads each item of a list into the same place of `results`.
 template <class T>
 void read_items(Reader& reader, const Value& list, Range range, std::span<T> results) {
-  range.fewest_items = 0;
+  range.min_items = 0;
   const Seed seed = reader.seed();
   for (std::size_t i = 0; i < list.items().size(); ++i) {
     const Reader::Scope scope(reader, seed.with(i));
@@ -106,14 +106,14 @@ void read_items(Reader& reader, const Value& list, Range range, std::span<T> res
 template <class T>
 struct Codec<std::vector<T>> {
   static void read(Reader& reader, const Value& value, const Range& range, std::vector<T>& result) {
-    if (!expect_list(reader, value, range.fewest_items)) return;
+    if (!expect_list(reader, value, range.min_items)) return;
     result.clear();
     result.resize(value.items().size());
     read_items<T>(reader, value, range, result);
   }
   static Form form(Schema& schema, Range range) {
-    const std::size_t fewest = std::exchange(range.fewest_items, 0);
-    return list_form(Codec<T>::form(schema, range), fewest);
+    const std::size_t min = std::exchange(range.min_items, 0);
+    return list_form(Codec<T>::form(schema, range), min);
   }
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/error.hpp"
@@ -18,10 +20,19 @@ struct Remark {
 
 /// A parsed file.
 struct Document {
+  /// Another file, whose values were joined into `root` with `start` added to their offsets.
+  struct Included {
+    Offset start = 0;
+    std::shared_ptr<const Document> document;
+  };
+
   std::string name;  ///< What messages call it.
   std::string text;  ///< As UTF-8.
   Value root;
+  std::vector<Included> included;  ///< By rising `start`, all past the end of `text`.
 
+  /// The text of whichever file holds `offset`, from there on.
+  std::string_view text_from(Offset offset) const;
   /// The remarks with their lines, columns and pointers, in the file's order, and each once.
   std::vector<Diagnostic> locate(std::vector<Remark> remarks) const;
 };

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "spec/json.hpp"
+#include "spec/typed_object.hpp"
 
 namespace offstage::spec {
 namespace {
@@ -23,19 +24,74 @@ std::vector<std::string_view> keys_of(std::span<const Target> targets, std::span
   return keys;
 }
 
-/// The keys that were likely meant: by what other formats call them, or else by spelling.
-std::vector<std::string_view> keys_meant_by(std::string_view word, std::span<const std::string_view> keys) {
-  static constexpr auto other_words = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"x", "position"},     {"y", "position"},     {"left", "position"}, {"top", "position"}, {"width", "size"},
-       {"height", "size"},    {"w", "size"},         {"h", "size"},        {"r", "radius"},     {"alpha", "opacity"},
-       {"angle", "rotation"}, {"z_index", "z"},      {"name", "id"},       {"color", "fill"},   {"color", "tint"},
-       {"src", "image"},      {"file", "image"},     {"radius", "sigma"},  {"blur", "sigma"},   {"filters", "passes"},
-       {"children", "nodes"}, {"nodes", "children"}, {"for", "each"},      {"foreach", "each"}, {"for_each", "each"},
-       {"repeat", "each"},    {"when", "if"},        {"fill", "color"}});
+/// Words of drawing that are a letter or two from a key, and mean something else.
+bool has_own_meaning(std::string_view word) {
+  static constexpr auto words = std::to_array<std::string_view>(
+      {"strike", "stroke", "style",  "state",  "shade",  "shape",  "space", "slice", "side",  "line",  "link",
+       "flip",   "flow",   "glow",   "grow",   "clip",   "crop",   "mark",  "mask",  "hint",  "tint",  "warp",
+       "wrap",   "weight", "height", "margin", "origin", "border", "order", "label", "level", "title", "tile",
+       "time",   "file",   "fill",   "bend",   "blend",  "bold",   "cap",   "gap",   "map",   "case",  "ease"});
+  return holds_name(words, word);
+}
+
+/// The keys that were likely meant: by what other formats call them, or else by spelling. A word that is spelt right
+/// can only be short for a key, or its plural.
+std::vector<std::string_view> keys_meant_by(std::string_view word, std::span<const std::string_view> keys,
+                                            bool is_other_types) {
+  static constexpr auto other_words =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"x", "position"},
+                                                                    {"y", "position"},
+                                                                    {"left", "position"},
+                                                                    {"top", "position"},
+                                                                    {"width", "size"},
+                                                                    {"height", "size"},
+                                                                    {"w", "size"},
+                                                                    {"h", "size"},
+                                                                    {"r", "radius"},
+                                                                    {"alpha", "opacity"},
+                                                                    {"angle", "rotation"},
+                                                                    {"z_index", "z"},
+                                                                    {"name", "id"},
+                                                                    {"color", "fill"},
+                                                                    {"color", "tint"},
+                                                                    {"src", "image"},
+                                                                    {"file", "image"},
+                                                                    {"radius", "sigma"},
+                                                                    {"blur", "sigma"},
+                                                                    {"filters", "passes"},
+                                                                    {"children", "nodes"},
+                                                                    {"nodes", "children"},
+                                                                    {"for", "each"},
+                                                                    {"foreach", "each"},
+                                                                    {"for_each", "each"},
+                                                                    {"repeat", "each"},
+                                                                    {"when", "if"},
+                                                                    {"fill", "color"},
+                                                                    {"min_width", "min_size"},
+                                                                    {"min_height", "min_size"},
+                                                                    {"max_width", "max_size"},
+                                                                    {"max_height", "max_size"},
+                                                                    {"text_decoration", "underline"}});
   for (const auto& [other, key] : other_words) {
     if (other == word && holds_name(keys, key)) return {key};
   }
-  return nearest_names(word, keys);
+  std::vector<std::string_view> nearest = nearest_names(word, keys);
+  if (is_other_types) {
+    std::erase_if(nearest, [&](std::string_view key) {
+      return std::string(key) + 's' != word && std::string(word) + 's' != key;
+    });
+  } else if (has_own_meaning(word)) {
+    std::erase_if(nearest, [&](std::string_view key) { return !key.starts_with(word) && !key.ends_with(word); });
+  }
+  return nearest;
+}
+
+/// The end of a message about an unknown key.
+std::string listing_of(std::span<const std::string_view> keys) {
+  constexpr std::size_t max_listed = 12;
+  if (keys.size() <= max_listed) return keys.empty() ? "" : "; the keys here include " + alternatives(keys);
+  return fmt::format("; the keys here include {}, and \"offstage schema --format markdown\" lists them all",
+                     alternatives(keys.first(max_listed / 2)));
 }
 
 /// `an object with "color"`
@@ -106,6 +162,11 @@ Form AnyTable::form(Schema& schema) const {
 
 bool read_object(Reader& reader, const Value& value, std::span<const Target> targets,
                  std::span<const std::string_view> skipped) {
+  return read_typed_object(reader, value, targets, skipped, nullptr);
+}
+
+bool read_typed_object(Reader& reader, const Value& value, std::span<const Target> targets,
+                       std::span<const std::string_view> skipped, const TypesWithKey& types_with) {
   if (!value.is_object()) {
     reader.fail_expecting(value, object_in_words(*targets.front().table));
     return false;
@@ -113,12 +174,13 @@ bool read_object(Reader& reader, const Value& value, std::span<const Target> tar
   std::vector<std::string_view> misspelt;
   for (const Member& member : value.members()) {
     if (holds_name(skipped, member.key) || read_member(reader, member, targets)) continue;
-    const std::vector<std::string_view> nearest = keys_meant_by(member.key, keys_of(targets, skipped));
+    const std::vector<std::string_view> types = types_with ? types_with(member.key) : std::vector<std::string_view>();
+    const std::vector<std::string_view> nearest = keys_meant_by(member.key, keys_of(targets, skipped), !types.empty());
     misspelt.insert(misspelt.end(), nearest.begin(), nearest.end());
-    const std::vector<std::string_view> own_keys = keys_of(targets.first(1));
-    const std::string listing = own_keys.empty() ? "" : "; the keys here include " + alternatives(own_keys);
-    reader.fail_at(member.offset,
-                   "unknown key" + (nearest.empty() ? listing : "; did you mean " + alternatives(nearest) + "?"));
+    const std::string advice = !nearest.empty() ? "; did you mean " + alternatives(nearest) + "?"
+                               : !types.empty() ? "; it belongs to the type " + alternatives(types)
+                                                : listing_of(keys_of(targets.first(1)));
+    reader.fail_at(member.offset, "unknown key" + advice);
   }
   for (const Target& target : targets) {
     for (const Field& field : target.table->fields()) {

@@ -45,10 +45,10 @@ class Fields {
 
   Fields& required() { return set(fields_.back().required, true); }
   Fields& at_least(double min) { return set(range().min, min); }
-  Fields& above(double min) { return at_least(min).set(range().above_least, true); }
+  Fields& above(double min) { return at_least(min).set(range().excludes_min, true); }
   Fields& between(double min, double max) { return at_least(min).up_to_limit(max).set(range().max_is_limit, false); }
   Fields& up_to_limit(double max) { return set(range().max, max); }
-  Fields& fewest_items(std::size_t count) { return set(range().fewest_items, count); }
+  Fields& min_items(std::size_t count) { return set(range().min_items, count); }
 
   const std::vector<Field>& fields() const { return fields_; }
 
@@ -63,13 +63,12 @@ class Fields {
   std::vector<Field> fields_;
 };
 
-/// A Table with its struct's type erased.
+/// A FieldTable with its struct's type erased.
 class AnyTable {
  public:
   AnyTable(std::string_view heading, std::string_view help, std::shared_ptr<void> (*make_defaults)());
 
   std::string_view heading() const { return heading_; }
-  std::string_view help() const { return help_; }
   const std::vector<Field>& fields() const { return fields_; }
 
   /// The schema of an object with these keys, and `other_keys` that are checked elsewhere. It adds a section to the

@@ -18,4 +18,7 @@ enum class Layout : std::uint8_t { compact, indented };
 /// There is no line end after it.
 std::string write_json(const Value& value, Layout layout = Layout::compact);
 
+/// For `errors` and `warnings` in a report.
+Value diagnostics_json(const std::vector<Diagnostic>& diagnostics);
+
 }  // namespace offstage::spec

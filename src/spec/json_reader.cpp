@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
-#include "base/unicode.hpp"
+#include "base/strings/spelling.hpp"
+#include "base/strings/unicode.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::spec {
@@ -27,8 +27,25 @@ std::size_t comment_end(const Document& document, std::size_t at) {
   return end + 2;
 }
 
+/// Characters between quotes that stand for themselves. The parser is slow over strings, so it is not shown these.
+struct PlainRun {
+  std::size_t begin;
+  std::size_t end;
+};
+
+/// Where the string that opens at `at` closes.
+std::size_t string_end(const std::string& text, std::size_t at, std::vector<PlainRun>& plain) {
+  constexpr std::size_t worth_skipping = 16;
+  const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
+  const std::size_t begin = ++at;
+  while (is_plain(text[at])) ++at;
+  if (text[at] == '"' && at - begin >= worth_skipping) plain.push_back({begin, at});
+  for (; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+  return at;
+}
+
 /// The text with spaces in place of comments and trailing commas, so that every offset stays as it was.
-std::string as_strict_json(const Document& document) {
+std::string as_strict_json(const Document& document, std::vector<PlainRun>& plain) {
   std::string text = document.text;
   std::size_t last = 0;  // The latest character that means something.
   bool comma_may_trail = false;
@@ -42,9 +59,7 @@ std::string as_strict_json(const Document& document) {
       text.replace(at, end - at, end - at, ' ');
       continue;
     }
-    if (letter == '"') {
-      for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-    }
+    if (letter == '"') at = string_end(text, at, plain);
     if ((letter == ',' || letter == '[' || letter == '{') && ++values > limits::values) {
       refuse_text(document, at, fmt::format("{} values or more is over the limit of {}", values, limits::values));
     }
@@ -52,8 +67,15 @@ std::string as_strict_json(const Document& document) {
     comma_may_trail = letter == ',' && text[last] != '[' && text[last] != '{' && text[last] != ',';
     last = at;
   }
+  plain.push_back({std::string::npos, std::string::npos});
   return text;
 }
+
+struct ParsePosition {
+  const char* text;
+  std::size_t at;
+  const PlainRun* next_plain;
+};
 
 /// Lets the tree builder see how far the parser has read.
 struct SharedCursor {
@@ -63,14 +85,14 @@ struct SharedCursor {
   using pointer = const char*;
   using reference = const char&;
 
-  const char** at;
+  ParsePosition* position;
 
-  reference operator*() const { return **at; }
+  reference operator*() const { return position->text[position->at]; }
   SharedCursor& operator++() {
-    ++*at;
+    if (++position->at == position->next_plain->begin) position->at = position->next_plain++->end;
     return *this;
   }
-  friend bool operator==(SharedCursor a, SharedCursor b) { return *a.at == *b.at; }
+  friend bool operator==(SharedCursor a, SharedCursor b) { return a.position->at == b.position->at; }
 };
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
@@ -101,10 +123,10 @@ std::string_view syntax_advice(std::string_view rest, std::string_view complaint
 class TreeBuilder {
  public:
   explicit TreeBuilder(const Document& document)
-      : document_(document), text_(as_strict_json(document)), cursor_(text_.data()) {}
+      : document_(document), text_(as_strict_json(document, plain_)), cursor_{text_.data(), 0, plain_.data()} {}
 
   Value build() {
-    const char* end = text_.data() + text_.size();
+    ParsePosition end{.at = text_.size()};
     nlohmann::json::sax_parse(SharedCursor{&cursor_}, SharedCursor{&end}, this);
     return std::move(root_);
   }
@@ -114,7 +136,10 @@ class TreeBuilder {
   bool number_integer(std::int64_t number) { return add(number, take_token()); }
   bool number_unsigned(std::uint64_t number) { return add(number, take_token()); }
   bool number_float(double number, const std::string& /*text*/) { return add(number, take_token()); }
-  bool string(const std::string& text) { return add(text, take_token()); }
+  bool string(const std::string& text) {
+    const Offset start = take_token();
+    return add(string_at(start, text), start);
+  }
   static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
   bool start_object(std::size_t /*size*/) { return open(); }
   bool start_array(std::size_t /*size*/) { return open(); }
@@ -122,7 +147,8 @@ class TreeBuilder {
   bool end_array() { return close(Value::array(std::move(open_.back().items))); }
 
   bool key(const std::string& text) {
-    open_.back().members.push_back({text, {}, take_token()});
+    const Offset start = take_token();
+    open_.back().members.push_back({string_at(start, text), {}, start});
     return true;
   }
 
@@ -143,11 +169,16 @@ class TreeBuilder {
     std::vector<Member> members;
   };
 
+  /// Only a plain run is parsed as empty though it is not.
+  std::string string_at(std::size_t start, const std::string& parsed) const {
+    return parsed.empty() ? text_.substr(start + 1, token_end_ - start - 2) : parsed;
+  }
+
   /// Where the token that the parser has just read begins.
   Offset take_token() {
     std::size_t start = token_end_;
     while (is_json_blank(text_[start]) || text_[start] == ',' || text_[start] == ':') ++start;
-    token_end_ = static_cast<std::size_t>(cursor_ - text_.data());
+    token_end_ = cursor_.at;
     return static_cast<Offset>(std::min(start, token_end_));
   }
 
@@ -180,8 +211,9 @@ class TreeBuilder {
   }
 
   const Document& document_;
+  std::vector<PlainRun> plain_;
   std::string text_;
-  const char* cursor_;
+  ParsePosition cursor_;
   std::size_t token_end_ = 0;
   std::vector<Container> open_;
   Value root_;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/unicode.hpp"
+#include "base/strings/unicode.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::spec {
@@ -87,6 +87,20 @@ std::string write_json(const Value& value, Layout layout) {
   JsonWriter writer(layout);
   writer.write(value);
   return writer.take();
+}
+
+Value diagnostics_json(const std::vector<Diagnostic>& diagnostics) {
+  Value list = Value::array();
+  for (const auto& [place, message] : diagnostics) {
+    Value entry = Value::object();
+    if (!place.file.empty()) entry.set("file", place.file);
+    if (place.line > 0) entry.set("line", place.line);
+    if (place.column > 0) entry.set("column", place.column);
+    if (!place.pointer.empty()) entry.set("pointer", place.pointer);
+    entry.set("message", message);
+    list.push(std::move(entry));
+  }
+  return list;
 }
 
 }  // namespace offstage::spec

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
-#include "base/unicode.hpp"
+#include "base/strings/spelling.hpp"
+#include "base/strings/unicode.hpp"
 #include "spec/plist_binary.hpp"
 
 namespace offstage::spec {

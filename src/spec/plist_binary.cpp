@@ -5,10 +5,10 @@
 #include <cmath>
 #include <utility>
 
-#include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
-#include "base/unicode.hpp"
+#include "base/strings/base64.hpp"
+#include "base/strings/unicode.hpp"
 
 namespace offstage::spec {
 namespace {

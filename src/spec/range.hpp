@@ -10,9 +10,9 @@ namespace offstage::spec {
 struct Range {
   double min = -limits::magnitude;
   double max = limits::magnitude;
-  bool above_least = false;  ///< `min` itself is not allowed.
-  bool max_is_limit = true;  ///< More has a meaning, but costs too much.
-  std::size_t fewest_items = 0;
+  bool excludes_min = false;  ///< `min` itself is not allowed.
+  bool max_is_limit = true;   ///< More has a meaning, but costs too much.
+  std::size_t min_items = 0;
 };
 
 }  // namespace offstage::spec

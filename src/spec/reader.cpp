@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::spec {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/hint_budget.hpp"
 #include "base/random.hpp"
+#include "base/strings/hint_budget.hpp"
 #include "spec/document.hpp"
 
 namespace offstage::spec {

@@ -1,25 +1,25 @@
 #include "spec/schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::spec {
 
-Form list_form(const Form& item, std::size_t fewest, std::size_t max) {
+Form list_form(const Form& item, std::size_t min, std::size_t max) {
   Value schema = Value::object({{"type", "array"}, {"items", item.schema}});
-  if (fewest > 0) schema.set("minItems", fewest);
+  if (min > 0) schema.set("minItems", min);
   if (max != SIZE_MAX) schema.set("maxItems", max);
-  return {std::move(schema), fewest == max ? fmt::format("{} × {}", max, item.words) : "list of " + item.words};
+  return {std::move(schema), min == max ? fmt::format("{} × {}", max, item.words) : "list of " + item.words};
 }
 
-Form tuple_form(std::span<const Form> items, std::size_t fewest, std::string words) {
+Form tuple_form(std::span<const Form> items, std::size_t min, std::string words) {
   Value each = Value::array();
   for (const Form& item : items) each.push(item.schema);
-  return {Value::object({{"type", "array"}, {"items", each}, {"minItems", fewest}, {"maxItems", items.size()}}),
+  return {Value::object({{"type", "array"}, {"items", each}, {"minItems", min}, {"maxItems", items.size()}}),
           std::move(words)};
 }
 

@@ -16,9 +16,9 @@ struct Form {
   std::string words;
 };
 
-Form list_form(const Form& item, std::size_t fewest, std::size_t max = SIZE_MAX);
-/// A list whose items each have their own form, of which the first `fewest` are needed.
-Form tuple_form(std::span<const Form> items, std::size_t fewest, std::string words);
+Form list_form(const Form& item, std::size_t min, std::size_t max = SIZE_MAX);
+/// A list whose items each have their own form, of which the first `min` are needed.
+Form tuple_form(std::span<const Form> items, std::size_t min, std::string words);
 /// An object whose keys are the user's own names.
 Form map_form(const Form& value);
 Form choice_form(std::span<const std::string_view> names);

@@ -13,6 +13,9 @@ namespace offstage::spec {
 /// Bytes from the start of a document's text.
 using Offset = std::uint32_t;
 
+/// Which file of a document: 0 for its own, and from 1 for those that it includes.
+using Home = std::uint16_t;
+
 struct Member;
 
 /// A JSON value that remembers where it was written. An object keeps its members in order, repeated keys too.
@@ -71,6 +74,10 @@ class Value {
   Offset offset() const { return offset_; }
   void set_offset(Offset offset) { offset_ = offset; }
 
+  /// The file from whose folder it leads, if it is a path. For a variable's value, that is not where it stands.
+  Home home() const { return home_; }
+  void set_home(Home home) { home_ = home; }
+
   /// Whether it came from a variable, and so can never be a node.
   bool is_data() const { return is_data_; }
   void mark_as_data() { is_data_ = true; }
@@ -81,6 +88,7 @@ class Value {
  private:
   std::variant<std::monostate, bool, double, std::string, std::vector<Value>, std::vector<Member>> data_;
   Offset offset_ = 0;
+  Home home_ = 0;
   bool is_data_ = false;
 };
 

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/strings/unicode.hpp"
 #include "text/lines.hpp"
 
 namespace offstage::text {
@@ -20,6 +21,7 @@ GlyphRow glyphs_of(const Line& line, Block& block) {
   if (line.paragraph->right_to_left()) std::swap(left, right);
   for (PlacedGlyph glyph : right.glyphs) {
     glyph.at.x += left.width;
+    glyph.pen += left.width;
     left.glyphs.push_back(glyph);
   }
   left.width += right.width;
@@ -30,6 +32,11 @@ GlyphRow glyphs_of(const Line& line, Block& block) {
 double share_at_left(Align align, bool right_to_left) {
   if (align == Align::center) return 0.5;
   return align == Align::right || align == (right_to_left ? Align::start : Align::end) ? 1 : 0;
+}
+
+/// For a bitmap font with `em` pixels to the em.
+Rule on_whole_pixels(Rule rule, double em) {
+  return {std::round(rule.top * em) / em, std::max(1.0, std::round(rule.thickness * em)) / em};
 }
 
 /// Adds glyphs to a block. A line's outlines are joined, so that letters that touch have no seam.
@@ -51,9 +58,26 @@ class Inker {
       if (size > 0) add_outlines(glyph, artwork, glyph.at / size);
     }
     finish_shape();
+    add_bands(row, to_box);
   }
 
  private:
+  void add_bands(const GlyphRow& row, const Affine& to_box) {
+    for (auto first = row.glyphs.begin(), last = first; first != row.glyphs.end(); first = last) {
+      last = std::find_if(first, row.glyphs.end(), [&](const PlacedGlyph& each) { return each.span != first->span; });
+      const Span& span = text_.spans[first->span];
+      if (!span.is_marked) continue;
+      const Face::Traits& font = span.faces->primary().traits();
+      const double right = last != row.glyphs.end() ? last->pen : row.width;
+      const auto rect_of = [&](Rule rule) {
+        if (font.own_size) rule = on_whole_pixels(rule, *font.own_size);
+        return to_box.bounds({first->pen, rule.top * span.size, right, (rule.top + rule.thickness) * span.size});
+      };
+      block_.bands.push_back({first->span, rect_of({-font.ascent, font.ascent + font.descent}), rect_of(font.underline),
+                              rect_of(font.strike)});
+    }
+  }
+
   void add_picture(const Artwork& artwork, const Affine& to_box, bool is_letter) {
     Rect box = to_box.bounds(artwork.picture_box);
     if (box.empty()) return;
@@ -63,7 +87,7 @@ class Inker {
     if (is_letter && std::abs(box.width() - pixels.x) < slip) {
       box = Rect::of({std::floor(box.left + 0.5 - slip), std::floor(box.top + 0.5 - slip)}, pixels);
     }
-    block_.pictures.push_back({artwork.picture, artwork.region, box, is_letter ? std::optional(span_) : std::nullopt});
+    block_.pictures.push_back({artwork.picture, artwork.region, box, span_, is_letter});
   }
 
   void add_outlines(const PlacedGlyph& glyph, const std::shared_ptr<const Artwork>& artwork, Vec2 at) {
@@ -113,8 +137,9 @@ class Shapings {
     }
     Text& sized = texts_.emplace_back(text_);
     for (Span& span : sized.spans) {
-      const Look look{span.faces->look.weight, span.faces->look.italic, span.size * scale};
-      span.faces = std::make_shared<const FaceList>(span.faces->stack, look);
+      Look look = span.faces->look;
+      look.size = span.size * scale;
+      span.faces = std::make_shared<const FaceList>(span.faces->stack, std::move(look));
     }
     return paragraphs_.emplace_back(split_paragraphs(sized, wraps_));
   }
@@ -126,6 +151,27 @@ class Shapings {
   std::deque<std::vector<Paragraph>> paragraphs_;
 };
 
+/// Fits the lines, sizes `block`, and calls `visit` with each line, its glyphs, its start and its scale.
+template <class Visit>
+void place_lines(const Text& text, const Frame& frame, Block& block, const Visit& visit) {
+  Shapings shapings(text, std::isfinite(frame.wrap_width()));
+  const Lines lines = fit_lines(std::bind_front(&Shapings::at, &shapings), frame);
+  block.needed = lines.size * lines.scale;
+  block.size = {frame.width.value_or(block.needed.x), frame.height.value_or(block.needed.y)};
+  block.overflows = lines.overflows(frame);
+  block.has_ellipsis = lines.has_ellipsis;
+
+  double top = (block.size.y - block.needed.y) * frame.share_above;
+  block.baseline = top + lines.lines.front().extent.above * lines.scale;
+  for (const Line& line : lines.lines) {
+    const GlyphRow row = glyphs_of(line, block);
+    const double spare = block.size.x - row.width * lines.scale;
+    const double baseline = top + line.extent.above * lines.scale;
+    visit(line, row, Vec2{spare * share_at_left(frame.align, line.paragraph->right_to_left()), baseline}, lines.scale);
+    top = baseline + line.extent.below * lines.scale;
+  }
+}
+
 }  // namespace
 
 Rect Block::ink_bounds(const Affine& transform) const {
@@ -136,7 +182,7 @@ Rect Block::ink_bounds(const Affine& transform) const {
 }
 
 std::size_t Block::bytes() const {
-  std::size_t sum = 0;
+  std::size_t sum = bands.size() * sizeof(Band);
   for (const Shape& shape : shapes) sum += sizeof(Shape) + sizeof(GlyphRun) + shape.glyphs->glyphs().size_bytes();
   for (const Picture& each : pictures)
     sum += static_cast<std::size_t>(each.region.size().area()) * sizeof(image::Rgba8);
@@ -144,29 +190,33 @@ std::size_t Block::bytes() const {
 }
 
 Block set_block(const Text& text, const Frame& frame) {
-  Shapings shapings(text, std::isfinite(frame.wrap_width()));
-  const Lines lines = fit_lines(std::bind_front(&Shapings::at, &shapings), frame);
-  const Vec2 needed = lines.size * lines.scale;
-  Block block{{frame.width.value_or(needed.x), frame.height.value_or(needed.y)},
-              needed,
-              lines.overflows(frame),
-              lines.has_ellipsis};
-
-  const Affine upright = frame.y_is_up ? Affine{{1, 0}, {0, -1}, {0, block.size.y}} : Affine{};
+  Block block;
   Inker inker(text, block);
-  double top = (block.size.y - needed.y) * frame.share_above;
-  for (const Line& line : lines.lines) {
-    const GlyphRow row = glyphs_of(line, block);
-    const double spare = block.size.x - row.width * lines.scale;
-    const double baseline = top + line.extent.above * lines.scale;
-    const Vec2 start{spare * share_at_left(frame.align, line.paragraph->right_to_left()), baseline};
-    inker.add_line(row, upright * Affine{{lines.scale, 0}, {0, lines.scale}, start});
-    top = baseline + line.extent.below * lines.scale;
-  }
+  place_lines(text, frame, block, [&](const Line& /*line*/, const GlyphRow& row, Vec2 start, double scale) {
+    const Affine upright = frame.y_is_up ? Affine{{1, 0}, {0, -1}, {0, block.size.y}} : Affine{};
+    inker.add_line(row, upright * Affine{{scale, 0}, {0, scale}, start});
+  });
   // Letters from one page are drawn together, as the renderer merges only neighbours.
   std::ranges::stable_sort(block.pictures, {},
-                           [](const Block::Picture& each) { return each.span ? each.picture->digest : Digest{}; });
+                           [](const Block::Picture& each) { return each.is_tinted ? each.picture->digest : Digest{}; });
   return block;
+}
+
+Transcript transcribe(const Text& text, const Frame& frame) {
+  Block block;
+  Transcript transcript;
+  place_lines(text, frame, block, [&](const Line& line, const GlyphRow& row, Vec2 start, double scale) {
+    std::string shown;
+    for (std::size_t i = line.begin; i < line.end; ++i) {
+      if (line.paragraph->character(i) != U'\u00AD') append_utf8(shown, line.paragraph->character(i));
+    }
+    if (line.ending != 0) append_utf8(shown, line.ending);
+    const Rect box{start.x, start.y - line.extent.above * scale, start.x + row.width * scale,
+                   start.y + line.extent.below * scale};
+    transcript.rows.push_back({std::move(shown), box, start.y});
+    transcript.scale = scale;
+  });
+  return transcript;
 }
 
 }  // namespace offstage::text

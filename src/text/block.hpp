@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "geometry/glyph_run.hpp"
@@ -20,8 +21,16 @@ struct Block {
   struct Picture {
     std::shared_ptr<const image::Picture> picture;
     PixelRect region;
-    Rect box;                         ///< Not empty.
-    std::optional<std::size_t> span;  ///< Whose colour multiplies it. An emoji has none.
+    Rect box;  ///< Not empty.
+    std::size_t span = 0;
+    bool is_tinted = false;  ///< Its span's colour multiplies it. An emoji is not.
+  };
+  /// An unbroken stretch of a marked span on one line, by the metrics of the span's first font.
+  struct Band {
+    std::size_t span = 0;
+    Rect whole;
+    Rect underline;
+    Rect strike;
   };
 
   Vec2 size;    ///< Of the box.
@@ -29,8 +38,10 @@ struct Block {
   bool overflows = false;
   bool has_ellipsis = false;
   char32_t missing_ending = 0;  ///< A hyphen or an ellipsis that no font has.
+  double baseline = 0;          ///< Of the first line, from the top.
   std::vector<Shape> shapes;
   std::vector<Picture> pictures;
+  std::vector<Band> bands;
 
   /// Round all its glyphs, once they are transformed.
   Rect ink_bounds(const Affine& transform) const;
@@ -39,5 +50,19 @@ struct Block {
 };
 
 Block set_block(const Text& text, const Frame& frame);
+
+/// The lines of a block, with y down from the top of its box.
+struct Transcript {
+  struct Row {
+    std::string text;  ///< In the order of reading, with any hyphen or ellipsis that ends it.
+    Rect box;
+    double baseline = 0;
+  };
+
+  std::vector<Row> rows;
+  double scale = 1;  ///< By which it has shrunk.
+};
+
+Transcript transcribe(const Text& text, const Frame& frame);
 
 }  // namespace offstage::text

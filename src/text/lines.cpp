@@ -1,6 +1,7 @@
 #include "text/lines.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace offstage::text {
@@ -14,8 +15,9 @@ constexpr char32_t ellipsis = 0x2026;
 /// Fills lines one after another, each with as much as it holds.
 class Wrapper {
  public:
-  Wrapper(const Frame& frame, double scale)
-      : room_(frame.wrap_width() / scale + slack),
+  Wrapper(const Frame& frame, double scale, bool balances)
+      : whole_room_(frame.wrap_width() / scale + slack),
+        balances_(balances),
         max_lines_(frame.max_lines),
         breaks_words_(frame.width || frame.widest > 0),
         result_{.scale = scale} {}
@@ -26,6 +28,8 @@ class Wrapper {
     while (last_with_ink != paragraphs.data() && last_with_ink->trimmed(0, last_with_ink->size()) == 0) --last_with_ink;
 
     for (const Paragraph& paragraph : paragraphs) {
+      room_ = whole_room_;
+      if (balances_) balance(paragraph, &paragraph < last_with_ink);
       std::size_t begin = 0;
       do {
         const std::size_t end = end_of_line(paragraph, begin);
@@ -42,6 +46,37 @@ class Wrapper {
   }
 
  private:
+  struct Tally {
+    std::size_t lines = 0;
+    std::size_t broken_words = 0;
+  };
+
+  /// It stops once there are more than `enough` lines.
+  Tally tally(const Paragraph& paragraph, std::size_t enough) {
+    Tally sum;
+    for (std::size_t place = 0; place < paragraph.size() && sum.lines <= enough; ++sum.lines) {
+      place = end_of_line(paragraph, place);
+      if (paragraph.boundary(place) != Boundary::line) ++sum.broken_words;
+    }
+    return sum;
+  }
+
+  /// Narrows the room as far as gives no more lines and breaks no more words. What ends in an ellipsis needs it all.
+  void balance(const Paragraph& paragraph, bool has_more) {
+    constexpr int halvings = 24;
+    const std::size_t lines_left = max_lines_ - result_.lines.size();
+    const Tally plain = tally(paragraph, lines_left);
+    if (plain.lines < 2 || plain.lines + (has_more ? 1 : 0) > lines_left) return;
+    double too_narrow = 0;
+    double enough = room_;
+    for (int i = 0; i < halvings; ++i) {
+      room_ = (too_narrow + enough) / 2;
+      const Tally tried = tally(paragraph, plain.lines);
+      (tried.lines <= plain.lines && tried.broken_words <= plain.broken_words ? enough : too_narrow) = room_;
+    }
+    room_ = enough;
+  }
+
   double width_of(char32_t ending, const Paragraph& paragraph, std::size_t end) {
     const auto [known, is_new] = ending_widths_.try_emplace({ending, paragraph.span_before(end)});
     if (is_new) known->second = paragraph.shape_ending(ending, end).width;
@@ -96,23 +131,19 @@ class Wrapper {
     result_.lines.push_back(line);
   }
 
-  double room_;
+  double whole_room_;
+  double room_ = 0;  ///< For the present paragraph.
+  bool balances_;
   std::size_t max_lines_;
   bool breaks_words_;
   Lines result_;
   std::map<std::pair<char32_t, std::size_t>, double> ending_widths_;  ///< By character and span.
 };
 
-}  // namespace
-
-bool Lines::overflows(const Frame& frame) const {
-  return size.x > frame.wrap_width() / scale + slack || size.y > frame.height.value_or(HUGE_VAL) / scale + slack;
-}
-
-Lines fit_lines(const ParagraphsAtScale& paragraphs_at, const Frame& frame) {
+Lines shrink_to_fit(const ParagraphsAtScale& paragraphs_at, const Frame& frame) {
   const auto shrunk = [&](std::int64_t steps) {
     const double scale = std::max(frame.min_scale, 1 - static_cast<double>(steps) * frame.scale_step);
-    return Wrapper(frame, scale).wrap(paragraphs_at(scale));
+    return Wrapper(frame, scale, false).wrap(paragraphs_at(scale));
   };
   const auto fits = [&](const Lines& lines) { return !lines.is_cut && !lines.overflows(frame); };
   Lines best = shrunk(0);
@@ -132,6 +163,20 @@ Lines fit_lines(const ParagraphsAtScale& paragraphs_at, const Frame& frame) {
     }
   }
   return best;
+}
+
+}  // namespace
+
+bool Lines::overflows(const Frame& frame) const {
+  return size.x > frame.wrap_width() / scale + slack || size.y > frame.height.value_or(HUGE_VAL) / scale + slack;
+}
+
+Lines fit_lines(const ParagraphsAtScale& paragraphs_at, const Frame& frame) {
+  Lines lines = shrink_to_fit(paragraphs_at, frame);
+  if (!frame.is_balanced || !std::isfinite(frame.wrap_width())) return lines;
+  Lines balanced = Wrapper(frame, lines.scale, true).wrap(paragraphs_at(lines.scale));
+  // A large span that moves to another line can make the whole taller.
+  return balanced.overflows(frame) && !lines.overflows(frame) ? lines : balanced;
 }
 
 }  // namespace offstage::text

@@ -13,7 +13,7 @@ struct Line {
   std::size_t end = 0;
   char32_t ending = 0;  ///< A hyphen or an ellipsis, or 0.
   double width = 0;
-  Extent extent;
+  LineExtent extent;
 };
 
 /// Lengths are those before the text shrinks by `scale`.

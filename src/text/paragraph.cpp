@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
-#include "base/unicode.hpp"
+#include "base/strings/unicode.hpp"
 
 namespace offstage::text {
 namespace {
@@ -58,6 +58,7 @@ Paragraph::Paragraph(const Text& text, Source source, bool usually_right_to_left
       spans_(std::move(source.spans)),
       boundaries_(find_boundaries(characters_, wraps)) {
   compose(wraps);
+  if (wraps && text.keeps_words) keep_words_whole(characters_, boundaries_);
   levels_ = find_levels(characters_, text.direction, usually_right_to_left);
   scripts_ = find_scripts(characters_);
   choose_faces();
@@ -143,7 +144,8 @@ bool Paragraph::continues_run(std::size_t place) const {
   const Span& span = span_at(place);
   return faces_[place] == faces_[place - 1] && scripts_[place] == scripts_[place - 1] &&
          levels_.of_characters[place] == levels_.of_characters[place - 1] && span.size == before.size &&
-         span.letter_spacing == before.letter_spacing && span.language == before.language;
+         span.letter_spacing == before.letter_spacing && span.language == before.language &&
+         span.features == before.features;
 }
 
 std::vector<Paragraph::Range> Paragraph::runs(std::size_t begin, std::size_t end) const {
@@ -184,8 +186,8 @@ std::vector<Glyph> Paragraph::shape_run(Range run) const {
   const bool right_to_left = levels_.of_characters[run.begin] % 2 == 1;
   const bool has_ligatures = !is_spaced && seams.size() <= max_seams;
   if (!has_ligatures) seams.clear();
-  std::vector<Glyph> glyphs = face.shape(
-      {characters_, run.begin, run.end, right_to_left, scripts_[run.begin], span.language, has_ligatures, seams});
+  std::vector<Glyph> glyphs = face.shape({characters_, run.begin, run.end, right_to_left, scripts_[run.begin],
+                                          span.language, has_ligatures, seams, span.features});
   for (std::size_t i = 0; i < glyphs.size(); ++i) {
     Glyph& glyph = glyphs[i];
     glyph.advance *= span.size;
@@ -209,8 +211,8 @@ double Paragraph::width(std::size_t begin, std::size_t end) const {
   return end > begin ? offsets_[end] - offsets_[begin] - spacing_at(end - 1) : 0;
 }
 
-Extent Paragraph::extent(std::size_t begin, std::size_t end) const {
-  Extent extent{-HUGE_VAL, -HUGE_VAL};
+LineExtent Paragraph::extent(std::size_t begin, std::size_t end) const {
+  LineExtent extent{-HUGE_VAL, -HUGE_VAL};
   const auto include = [&](const Span& span, const Face* face) {
     // With a line height, which a bitmap font has of its own, fallback fonts must not move the baseline.
     const Face::Traits& primary = span.faces->primary().traits();
@@ -233,7 +235,8 @@ GlyphRow Paragraph::shape(std::size_t begin, std::size_t end) const {
   double last_spacing = 0;
   for (const Range run : order) {
     for (const Glyph& glyph : shape_run(run)) {
-      row.glyphs.push_back({faces_[run.begin], glyph.id, spans_[glyph.character], Vec2{row.width, 0} + glyph.offset});
+      row.glyphs.push_back(
+          {faces_[run.begin], glyph.id, spans_[glyph.character], Vec2{row.width, 0} + glyph.offset, row.width});
       row.width += glyph.advance;
       last_spacing = spacing_at(glyph.character);
     }

@@ -13,6 +13,7 @@ struct PlacedGlyph {
   std::uint32_t id;
   std::size_t span;
   Vec2 at;
+  double pen;  ///< Where its advance starts.
 };
 
 /// Glyphs from left to right.
@@ -21,7 +22,7 @@ struct GlyphRow {
   double width = 0;
 };
 
-struct Extent {
+struct LineExtent {
   double above = 0;  ///< The baseline.
   double below = 0;
 };
@@ -54,7 +55,7 @@ class Paragraph {
   /// `end` without the spaces before it.
   std::size_t trimmed(std::size_t begin, std::size_t end) const;
   double width(std::size_t begin, std::size_t end) const;
-  Extent extent(std::size_t begin, std::size_t end) const;
+  LineExtent extent(std::size_t begin, std::size_t end) const;
   GlyphRow shape(std::size_t begin, std::size_t end) const;
   /// A hyphen or an ellipsis in the style of what comes before `end`.
   GlyphRow shape_ending(char32_t ending, std::size_t end) const;
@@ -82,7 +83,7 @@ class Paragraph {
   std::u32string characters_;
   std::vector<std::size_t> spans_;
   std::vector<Boundary> boundaries_;
-  Levels levels_;
+  BidiLevels levels_;
   std::vector<std::uint32_t> scripts_;
   std::vector<const Face*> faces_;
   std::vector<double> offsets_;  ///< The width of all that comes before each place.

@@ -10,8 +10,8 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
-#include "base/unicode.hpp"
-#include "text/harfbuzz.hpp"
+#include "base/strings/unicode.hpp"
+#include "text/font/harfbuzz.hpp"
 
 namespace offstage::text {
 namespace {
@@ -70,6 +70,16 @@ bool continues_conjunct(std::u32string_view paragraph, std::size_t place) {
              harfbuzz().hb_unicode_script(unicode_tables(), paragraph[place]);
 }
 
+bool is_kept_in_word(char32_t character) {
+  constexpr std::array kinds{HB_UNICODE_GENERAL_CATEGORY_LOWERCASE_LETTER, HB_UNICODE_GENERAL_CATEGORY_UPPERCASE_LETTER,
+                             HB_UNICODE_GENERAL_CATEGORY_TITLECASE_LETTER, HB_UNICODE_GENERAL_CATEGORY_MODIFIER_LETTER,
+                             HB_UNICODE_GENERAL_CATEGORY_OTHER_LETTER,     HB_UNICODE_GENERAL_CATEGORY_DECIMAL_NUMBER,
+                             HB_UNICODE_GENERAL_CATEGORY_LETTER_NUMBER,    HB_UNICODE_GENERAL_CATEGORY_OTHER_NUMBER};
+  constexpr std::array by_dictionary{HB_SCRIPT_THAI, HB_SCRIPT_LAO, HB_SCRIPT_KHMER, HB_SCRIPT_MYANMAR};
+  return std::ranges::count(kinds, category_of(character)) > 0 &&
+         std::ranges::count(by_dictionary, harfbuzz().hb_unicode_script(unicode_tables(), character)) == 0;
+}
+
 bool opens_isolate(FriBidiCharType type) { return FRIBIDI_IS_ISOLATE(type) != 0 && type != FRIBIDI_TYPE_PDI; }
 
 /// There are 125 levels, and each isolate or embedding takes up to two. Those that could pass the last lose their
@@ -117,6 +127,15 @@ std::vector<Boundary> find_boundaries(std::u32string_view paragraph, bool wraps)
   return boundaries;
 }
 
+void keep_words_whole(std::u32string_view paragraph, std::vector<Boundary>& boundaries) {
+  bool follows_letter = false;
+  for (std::size_t i = 0; i < paragraph.size(); ++i) {
+    if (boundaries[i] == Boundary::none) continue;
+    const bool is_letter = is_kept_in_word(paragraph[i]);
+    if (std::exchange(follows_letter, is_letter) && is_letter) boundaries[i] = Boundary::grapheme;
+  }
+}
+
 std::u32string composed(std::u32string_view grapheme) {
   const auto is_settled = [](char32_t each) { return each < first_combining_mark || decompose(each).first == 0; };
   // GLib stops at a zero.
@@ -144,8 +163,8 @@ bool stands_alone(char32_t character) {
   return (base == 0 || mark != 0) && combining_class_of(character) == HB_UNICODE_COMBINING_CLASS_NOT_REORDERED;
 }
 
-Levels find_levels(std::u32string_view paragraph, Direction direction, bool usually_right_to_left) {
-  Levels levels{std::vector<std::int8_t>(paragraph.size())};
+BidiLevels find_levels(std::u32string_view paragraph, Direction direction, bool usually_right_to_left) {
+  BidiLevels levels{std::vector<std::int8_t>(paragraph.size())};
   if (direction != Direction::rtl && !usually_right_to_left && is_all_below(paragraph, first_right_to_left))
     return levels;
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/system_library.hpp"
+#include "base/system/system_library.hpp"
 
 // What Unicode says of a paragraph's characters. Each list has an item for each character. No library is opened for
 // text that has no need of it.
@@ -20,6 +20,10 @@ enum class Boundary : std::uint8_t { none, grapheme, line };
 /// A conjunct counts as one grapheme. Without `wraps`, places for a line to end may be left out.
 std::vector<Boundary> find_boundaries(std::u32string_view paragraph, bool wraps);
 
+/// As CSS's `keep-all`: takes away the places for a line to end between two letters or digits. Those that a dictionary
+/// finds, as in Thai, stay.
+void keep_words_whole(std::u32string_view paragraph, std::vector<Boundary>& boundaries);
+
 /// Normal form C, which all canonically equal graphemes share.
 std::u32string composed(std::u32string_view grapheme);
 
@@ -29,13 +33,13 @@ std::pair<char32_t, char32_t> decompose(char32_t character);
 /// Whether a character is neither an accent for the one before it nor another's second name.
 bool stands_alone(char32_t character);
 
-struct Levels {
+struct BidiLevels {
   std::vector<std::int8_t> of_characters;  ///< Odd ones run from right to left.
   bool right_to_left = false;
 };
 
 /// A paragraph with no strong letter runs as `usually_right_to_left` says, if `direction` leaves it open.
-Levels find_levels(std::u32string_view paragraph, Direction direction, bool usually_right_to_left);
+BidiLevels find_levels(std::u32string_view paragraph, Direction direction, bool usually_right_to_left);
 
 /// Those that may have a part in setting the characters.
 SystemLibraries libraries_for(std::u32string_view characters, Direction direction);

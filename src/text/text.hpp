@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text/font.hpp"
+#include "text/font/font.hpp"
 #include "text/segments.hpp"
 
 // What is to be set. Lengths are in pixels.
@@ -18,12 +18,15 @@ struct Span {
   double size = 16;  ///< Of the em.
   double letter_spacing = 0;
   std::string_view language;
+  Settings features{};
+  bool is_marked = false;  ///< The block tells where it lies, for lines and highlights.
 };
 
 struct Text {
   std::vector<Span> spans;  ///< At least one.
   Direction direction = Direction::automatic;
   std::optional<double> line_height;  ///< In ems; without it, the fonts' own.
+  bool keeps_words = false;           ///< Lines do not end between Chinese, Japanese or Korean letters.
 };
 
 enum class Align : std::uint8_t { start, center, end, left, right };
@@ -36,9 +39,10 @@ struct Frame {
   Align align = Align::start;
   double share_above = 0;  ///< Of the spare height.
   std::size_t max_lines = SIZE_MAX;
-  double min_scale = 1;   ///< How far the text may shrink to fit.
-  double scale_step = 1;  ///< It shrinks by a whole number of these, or to the least.
-  bool y_is_up = false;   ///< The box's origin is its bottom-left corner.
+  double min_scale = 1;      ///< How far the text may shrink to fit.
+  double scale_step = 1;     ///< It shrinks by a whole number of these, or to the least.
+  bool y_is_up = false;      ///< The box's origin is its bottom-left corner.
+  bool is_balanced = false;  ///< Each paragraph wraps at the narrowest width that gives it no more lines.
 
   double wrap_width() const { return width.value_or(widest); }
 

@@ -2,21 +2,29 @@
 
 #include <utility>
 
-#include "text/font_file.hpp"
-#include "text/silhouette.hpp"
+#include "text/font/font_file.hpp"
 
 namespace offstage::text {
 namespace {
 
 /// The bindings stop compiling when a struct gains a member that is not hashed.
 Digest key_of(const Text& text, const Frame& frame) {
-  const auto& [spans, direction, line_height] = text;
-  const auto& [width, height, widest, align, share_above, max_lines, min_scale, scale_step, y_is_up] = frame;
+  const auto& [spans, direction, line_height, keeps_words] = text;
+  const auto& [width, height, widest, align, share_above, max_lines, min_scale, scale_step, y_is_up, is_balanced] =
+      frame;
   Hasher key;
   key.add(direction).add(line_height.value_or(-1)).add(width.value_or(-1)).add(height.value_or(-1));
   key.add(width ? 0 : widest).add(align).add(share_above).add(max_lines).add(min_scale).add(scale_step).add(y_is_up);
-  for (const auto& [characters, faces, size, letter_spacing, language] : spans) {
-    key.add(characters).add(faces->digest).add(size).add(letter_spacing).add(language);
+  key.add(keeps_words).add(is_balanced);
+  for (const auto& [characters, faces, size, letter_spacing, language, features, is_marked] : spans) {
+    key.add(characters)
+        .add(faces->digest)
+        .add(size)
+        .add(letter_spacing)
+        .add(language)
+        .add(is_marked)
+        .add(features.size());
+    for (const auto& [tag, value] : features) key.add(tag).add(value);
   }
   return key.digest();
 }
@@ -26,11 +34,6 @@ Digest key_of(const Text& text, const Frame& frame) {
 std::shared_ptr<const Block> Typesetter::set(const Text& text, const Frame& frame) {
   return blocks_.get(
       key_of(text, frame), [&] { return set_block(text, frame); }, [](const Block& block) { return block.bytes(); });
-}
-
-std::shared_ptr<const Path> Typesetter::silhouette_of(const GlyphRun& run) {
-  return silhouettes_.get(
-      run.digest(), [&] { return silhouette(run); }, [](const Path& path) { return path.points().size_bytes(); });
 }
 
 const Fonts& Typesetter::built_in_fonts() {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "text/block.hpp"
-#include "text/installed_fonts.hpp"
+#include "text/font/installed_fonts.hpp"
 #include "text/shared_cache.hpp"
 
 namespace offstage::text {
@@ -17,11 +17,9 @@ class Typesetter {
   /// A thousand labels fit. A batch, whose texts are seldom seen again, fills whatever it is given.
   static constexpr std::size_t default_budget = std::size_t{4} << 20U;
 
-  explicit Typesetter(std::size_t budget_bytes = default_budget) : blocks_(budget_bytes), silhouettes_(budget_bytes) {}
+  explicit Typesetter(std::size_t budget_bytes = default_budget) : blocks_(budget_bytes) {}
 
   std::shared_ptr<const Block> set(const Text& text, const Frame& frame);
-  /// What a stroke of the run follows.
-  std::shared_ptr<const Path> silhouette_of(const GlyphRun& run);
 
   const Fonts& built_in_fonts();
   /// Listed again once their folders have changed.
@@ -33,7 +31,6 @@ class Typesetter {
   void list_again_if_changed();
 
   SharedCache<Block> blocks_;
-  SharedCache<Path> silhouettes_;
   std::mutex mutex_;
   std::optional<Fonts> built_in_;
   std::mutex listing_;

@@ -5,6 +5,7 @@
 
 #include "nodes/catalogue.hpp"
 #include "scene/load/load.hpp"
+#include "scene/template/template.hpp"
 #include "spec/json.hpp"
 #include "support/failure.hpp"
 
@@ -15,7 +16,8 @@ namespace {
 Node first_node(const std::string& keys) {
   assets::Library library;
   const std::string json = fmt::format(R"({{"size": [200, 100], {}}})", keys);
-  return load(spec::parse_json(as_bytes(json), "a.json"), ".", {nodes::catalogue(), {}}, library).nodes.at(0);
+  return load({spec::parse_json(as_bytes(json), "a.json"), ".", library}, {nodes::catalogue(), {}}, library)
+      .nodes.at(0);
 }
 
 Node acting(std::string_view actions, std::string_view node_keys = "", std::string_view scene_keys = "") {

@@ -117,6 +117,16 @@ TEST(Library, ComparesAsDiffDoes) {
                {"overwrite"}));
 }
 
+TEST(Library, AnimationsOfDifferentLengthsDoNotPass) {
+  const test::Program program;
+  const std::string scene = example("hello.json");
+  program.run({"render", scene, "--scale", "0.1", "--frames", "0:2", "-o", "two.apng"});
+  program.run({"render", scene, "--scale", "0.1", "--frames", "0:3", "-o", "three.apng"});
+  const Comparison comparison = Comparer().compare_files(program / "two.apng", program / "three.apng");
+  EXPECT_FALSE(comparison.passed());
+  EXPECT_EQ(comparison.text(), "expected 2 frames, and found 3");
+}
+
 TEST(Library, ThrowsOneErrorWithEveryMistakeAndItsPlace) {
   try {
     Loader().load_text("{\"size\": [1, 1],\n\"fsp\": 1, \"duration\": -1}", {}, "inline.json");

@@ -8,9 +8,9 @@
 
 #include "base/digest.hpp"
 #include "base/limits.hpp"
-#include "base/shared_library.hpp"
-#include "base/spelling.hpp"
-#include "base/unicode.hpp"
+#include "base/strings/spelling.hpp"
+#include "base/strings/unicode.hpp"
+#include "base/system/shared_library.hpp"
 #include "support/failure.hpp"
 #include "support/scratch.hpp"
 

@@ -30,13 +30,12 @@ struct MathCase {
 #define OF_X(name) #name, [](double x, double) { return math::name(x); }, [](Wide x, Wide) { return std::name(x); }
 #define OF_X_AND_Y(name) #name, math::name, [](Wide x, Wide y) { return std::name(x, y); }
 
-const std::array<MathCase, 20> math_cases{{{OF_X(sin), -7, 7, 3},
+const std::array<MathCase, 18> math_cases{{{OF_X(sin), -7, 7, 3},
                                            {OF_X(sin), -1e6, 1e6, 3},
                                            {OF_X(cos), -7, 7, 3},
                                            {OF_X(cos), -1e6, 1e6, 3},
                                            {OF_X(tan), -7, 7, 5},
                                            {OF_X(asin), -1, 1, 4},
-                                           {OF_X(acos), -1, 1, 4},
                                            {OF_X_AND_Y(atan2), -10, 10, 3},
                                            {OF_X(exp), -2, 2, 2},
                                            {OF_X(exp), -745, 709, 2},
@@ -47,7 +46,6 @@ const std::array<MathCase, 20> math_cases{{{OF_X(sin), -7, 7, 3},
                                            {OF_X(log2), 0, 1e300, 2},
                                            {OF_X_AND_Y(pow), 0, 3, 40},
                                            {OF_X_AND_Y(pow), 0, 140, 1500},
-                                           {OF_X(cbrt), -1e3, 1e3, 2},
                                            {OF_X_AND_Y(hypot), -1e300, 1e300, 2},
                                            {OF_X(erf), -7, 7, 40}}};
 
@@ -105,7 +103,6 @@ TEST(Math, IsExactWhereUsersWouldNotice) {
   EXPECT_EQ(math::log2(1024), 10);
   EXPECT_EQ(math::pow(-3, 5), -243);
   EXPECT_EQ(math::pow(0.25, 0.5), 0.5);
-  EXPECT_EQ(math::cbrt(-27), -3);
   EXPECT_EQ(math::hypot(3, 4), 5);
 }
 
@@ -125,7 +122,7 @@ TEST(Math, GivesTheSameBitsOnEveryMachineAndInEveryRelease) {
   for (const MathCase& each : math_cases) {
     for_each_sample(each, [&](double x, double y) { all = all.with(std::bit_cast<std::uint64_t>(each.ours(x, y))); });
   }
-  EXPECT_EQ(static_cast<std::uint64_t>(all.uniform() * 0x1p53), 3'667'255'780'086'095U);
+  EXPECT_EQ(static_cast<std::uint64_t>(all.uniform() * 0x1p53), 6'741'491'737'453'024U);
 }
 
 }  // namespace

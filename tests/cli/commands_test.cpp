@@ -108,7 +108,11 @@ TEST_F(Cli, SequencesAreReportedInOrder) {
   const Outcome some = run({"render", "s.json", "-o", "o/{name}{frame:02}.png", "--frames", "1:4:2", "--jobs", "9",
                             "--json", "--", "-[t].json"});
   EXPECT_EQ(some.err, "");
-  EXPECT_EQ(some.out, R"({"written":["o/s01.png","o/s03.png","o/-[t]01.png","o/-[t]03.png"],"skipped":[],"failed":[],)"
+  EXPECT_EQ(some.out, R"({"written":["o/s01.png","o/s03.png","o/-[t]01.png","o/-[t]03.png"],"skipped":[],"pictures":[)"
+                      R"({"path":"o/s01.png","input":"s.json","width":4,"height":1},)"
+                      R"({"path":"o/s03.png","input":"s.json","width":4,"height":1},)"
+                      R"({"path":"o/-[t]01.png","input":"-[t].json","width":4,"height":1},)"
+                      R"({"path":"o/-[t]03.png","input":"-[t].json","width":4,"height":1}],"failed":[],)"
                       R"("passed_over":[],"errors":[],"warnings":[]})"
                       "\n");
   EXPECT_EQ(letters("o/-[t]03.png"), "bbbr");
@@ -207,6 +211,10 @@ TEST_F(Cli, WithoutGlOnlyDrawingFails) {
   expect_failure(2, {"inspect", "s.json", "--pixel", "4,0", "--backend", "egl"}, {"4 x 1"}, without_egl());
   EXPECT_EQ(run({"inspect", "s.json", "--backend", "egl"}, without_egl()).status, 0);
   EXPECT_EQ(drawn({}, "a.png", without_egl()), "rbbb");
+}
+
+TEST_F(Cli, WithoutEglOsMesaIsTaken) {
+  if (OFFSTAGE_HAS_OSMESA == 0) GTEST_SKIP() << "This Mesa has no OSMesa";
   EXPECT_EQ(json_at(run({"doctor", "--json"}, without_egl()).json(), "backend"), "\"osmesa\"");
 }
 

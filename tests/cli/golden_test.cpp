@@ -118,14 +118,14 @@ TEST_F(Golden, BlamesOnlyTheNodesThatChanged) {
   const auto group = [](const std::string& children) { return R"({"type": "group", "children": [)" + children + "]}"; };
   approve(scene(a + "," + b + "," + group(box(8, "red", R"("id": "kid", )") + "," + box(12, "red"))));
   const std::string rest = group(box(8, "red", R"("id": "kid", )") + "," + box(12, "red"));
-  EXPECT_EQ(blame(scene(box(20, "lime") + "," + a + "," + b + "," + rest)), "/nodes/0 |");
-  EXPECT_EQ(blame(scene(b + "," + rest)), "/nodes/0 |");
-  EXPECT_EQ(blame(scene(b + "," + a + "," + rest)), "/nodes/0 |");
+  EXPECT_EQ(blame(scene(box(20, "lime") + "," + a + "," + b + "," + rest)), "rect at line 1 (/nodes/0) |");
+  EXPECT_EQ(blame(scene(b + "," + rest)), "rect at line 1 (/nodes/0) |");
+  EXPECT_EQ(blame(scene(b + "," + a + "," + rest)), "rect at line 1 (/nodes/0) |");
   EXPECT_EQ(blame(scene(a + "," + b + "," + group(box(8, "tan", R"("id": "kid", )") + "," + box(12, "red")))), "kid |");
   EXPECT_EQ(blame(scene(box(20, "lime") +
                         R"(, {"fill": "red", /* a */ "size": [3.0, 4], "position": [-0, 2], "type": "rect"},)" + b +
                         "," + group(box(8, "red", R"("id": "kid", )") + "," + box(12, "tan")))),
-            "/nodes/0 /nodes/3/children/1 |");
+            "rect at line 1 (/nodes/3/children/1) rect at line 1 (/nodes/0) |");
   EXPECT_EQ(blame(scene(a + "," + b + "," + rest, R"("background": "tan", )")), "| the scene's \"background\"");
 
   const auto uses = [](const std::string& ink, const std::string& mask) {
@@ -135,7 +135,7 @@ TEST_F(Golden, BlamesOnlyTheNodesThatChanged) {
                      box(0, "{{ink}}", R"("id": "in", )") + "]}}, ");
   };
   approve(uses("red", "white"));
-  EXPECT_EQ(blame(uses("blue", "white")), "u/in |");
+  EXPECT_EQ(blame(uses("blue", "white")), "u/in | ink");
   EXPECT_EQ(blame(uses("red", "#fff8")), "masked |");
 
   const auto cards = [](const std::vector<int>& places) {
@@ -145,7 +145,7 @@ TEST_F(Golden, BlamesOnlyTheNodesThatChanged) {
                  R"("defs": {"d": {"type": "group", "children": [)" + box(0, "red", R"("id": "in", )") + "]}}, ");
   };
   approve(cards({8, 16, 24}));
-  EXPECT_EQ(blame(cards({0, 8, 16, 24})), "/nodes/0 d/in |");
+  EXPECT_EQ(blame(cards({0, 8, 16, 24})), "group at line 1 (/nodes/0) d/in |");
 }
 
 TEST_F(Golden, BlamesFilesFramesAndTextures) {
@@ -218,7 +218,7 @@ TEST_F(Golden, AnEmitterKeepsItsGoldenWhenItsLifeChanges) {
             R"([{"kind":"file","name":"fire.plist","detail":"changed"}])");
 }
 
-TEST_F(Golden, TheRecordOfVersionOneNeverChanges) {
+TEST_F(Golden, TheRecordsFormatsNeverChange) {
   // A TGA of 4 × 2 white pixels: no encoder of ours decides its bytes.
   write("t/sheet.png", std::string("\0\0\2\0\0\0\0\0\0\0\0\0\4\0\2\0\x18\0", 18) + std::string(24, '\xff'));
   write("t/ui.json", atlas("a.png", "b.png"));
@@ -232,13 +232,24 @@ TEST_F(Golden, TheRecordOfVersionOneNeverChanges) {
   golden::Record record = golden::find_record(as_bytes(approved)).record.value();
   record.program = "0.0.1";
   record.driver = "abacus";
+  // Version 1 of the same.
   constexpr std::string_view pinned =
       R"({"input":"s.json","program":"0.0.1","driver":"abacus","ingredients":[["key","size","8f41af40",[]],)"
       R"(["file","sheet.png","86a4aa37",[]],["texture","tv","2b83dc58",[1]],["file","ui.json","e9205e5d",[]],)"
       R"(["frame","b.png","5343027d",[3,1]]],"uses":[0,2],"nodes":[[0,"nodes","rect","r","1a6d0fd8",[1,2,3,4],[]],)"
       R"([1,"children","rect","","5e3d4833",[5,4,3,4],[]],[0,"nodes","sprite","","2edfbea6",[0,0,2,2],[4]],)"
       R"([0,"nodes","sprite","","7ed1fcd9",[0,0,4,2],[1,2]],[0,"textures/tv/nodes","rect","","fcdd4a59",[0,0,4,2],[]]]})";
-  EXPECT_EQ(golden::text_of(record), pinned);
+  EXPECT_EQ(
+      golden::text_of(record),
+      R"({"input":"s.json","program":"0.0.1","driver":"abacus","ingredients":[["key","size","8f41af40",[],[32,16]])"
+      R"(,["file","sheet.png","86a4aa37",[]],["texture","tv","2b83dc58",[1],{"image":"./sheet.png"}],["file","ui.j)"
+      R"(son","e9205e5d",[]],["frame","b.png","5343027d",[3,1]]],"uses":[0,2],"nodes":[[0,"nodes","rect","r","1a6d)"
+      R"(0fd8",[1,2,3,4],[],{"fill":"red","id":"r","mask":{"type":"rect","position":[0,2],"size":[3,4],"fill":"whi)"
+      R"(te"},"position":[1,2],"size":[3,4],"type":"rect","visible":true},1,[],"",""],[1,"children","rect","","",[)"
+      R"(5,4,3,4],[],{"fill":"tan","position":[4,2],"size":[3,4],"type":"rect"},0,[],"",""],[0,"nodes","sprite","")"
+      R"(,"",[0,0,2,2],[4],{"atlas":"ui.json","frame":"b.png","type":"sprite"},0,[],"",""],[0,"nodes","sprite","",)"
+      R"("",[0,0,4,2],[1,2],{"texture":"tv","type":"sprite"},0,[],"",""],[0,"textures/tv/nodes","rect","","",[0,0,)"
+      R"(4,2],[],{"fill":"lime","position":[0,2],"size":[3,4],"type":"rect"},0,[],"",""]]})");
 
   // The chunk as it is documented: the version, then a zlib stream, here of one stored block.
   std::uint32_t low = 1;
@@ -263,7 +274,7 @@ TEST_F(Golden, TheRecordOfVersionOneNeverChanges) {
 
 TEST_F(Golden, OneWithNoUsableRecordIsStillComparedAndADamagedOneIsAnError) {
   for (const auto& [data, note] :
-       {std::pair{"", "has no record"}, {"\2later", "format version 2"}, {"\1{}", "record is damaged"}}) {
+       {std::pair{"", "has no record"}, {"\3later", "format version 3"}, {"\1{}", "record is damaged"}}) {
     approve(scene(box(0, "red")));
     replace_record("t/golden/s.png", data);
     test({"t"}, 0);
@@ -279,7 +290,7 @@ TEST_F(Golden, OneWithNoUsableRecordIsStillComparedAndADamagedOneIsAnError) {
   test({"t"}, 0);
 }
 
-TEST_F(Golden, TheCommandOfAFailureAcceptsItAndNoOtherInputs) {
+TEST_F(Golden, TheCommandOfAFailureAcceptsItAndNoOther) {
   write("rows.csv", "x\n1\n9\n");
   write("t/plain.json", scene(box(0, "red")));
   write("t/sub/card.json", scene(R"({"type": "rect", "size": [2, 2], "position": ["{{x}}", 0], "fill": "{{ink}}"})",
@@ -291,8 +302,9 @@ TEST_F(Golden, TheCommandOfAFailureAcceptsItAndNoOtherInputs) {
     for (std::string word; line >> word;) command.push_back(word);
     EXPECT_EQ(run({command.begin() + 1, command.end()}).status, 0) << line.str();
   };
-  accept(3);
-  EXPECT_EQ(statuses(words, 1), "plain/1=missing plain/2=missing sub/card/1=passed sub/card/2=passed");
+  accept(2);
+  EXPECT_EQ(statuses(words, 1), "plain=missing sub/card/1=missing sub/card/2=passed");
+  accept(1);
   accept(0);
   test(words, 0);
   EXPECT_EQ(picture("g/sub/card/2.png").row(0)[9], (image::Rgba8{0, 0, 255, 255}));
@@ -319,6 +331,7 @@ TEST_F(Golden, PruningTakesOnlyWhatIsSurelyAnOrphan) {
   write("rows.csv", "x\n1\n2\n");
   for (const std::string name : {"gone", "broken", "emptied", "card", "old/last"})
     write("t/" + name + ".json", scene(""));
+  write("t/card.json", scene("", R"("variables": {"x": 0}, )"));
   write("t/short.json", scene("", R"("test": {"frames": [0, 5]}, )"));
   write("t/odd.scene", scene(""));
   test({"t", "t/odd.scene", "--update"}, 0);
@@ -358,7 +371,7 @@ TEST_F(Golden, FlagsChooseFramesAndOrphanNoneOfTheScenesOwn) {
   test({"t", "--update", "--keep-going", "--compression", "small"}, 0);
   EXPECT_EQ(statuses({"t", "--time", "0.5", "--prune"}, 0), "s@5=passed");
   EXPECT_EQ(statuses({"t", "--frames", "0:4:2", "--prune"}, 1), "s=passed s@2=missing");
-  EXPECT_TRUE(mentions(run({"test", "t", "--frame", "2"}).out, {"t/s.json --frame 2 --update"}));
+  EXPECT_TRUE(mentions(run({"test", "t", "--frame", "2"}).out, {"t --frame 2 --update --only s@2"}));
   EXPECT_EQ(files("t/golden"), (Words{"s.png", "s@5.png"}));
 }
 

@@ -23,34 +23,39 @@ std::vector<std::string> example_scenes() {
   return scenes;
 }
 
-TEST(Scenes, AFrameHasTheSameBytesAloneInSequenceAndWithTwoJobs) {
+void expect_same_bytes_alone_in_sequence_and_with_two_jobs(const std::string& backend) {
   const std::vector<std::string> scenes = example_scenes();
   ASSERT_FALSE(scenes.empty());
-  for (const std::string backend : {"egl", "osmesa"}) {
-    const Program program;
-    const auto render = [&](const std::string& folder, const std::vector<std::string>& inputs,
-                            const std::string& frames, const std::string& jobs) {
-      std::vector<std::string> words{"render", "-o", folder + "/{name}@{frame}.png", "--frames", frames};
-      words.insert(words.end(), {"--jobs", jobs, "--backend", backend, "--scale", "0.25"});
-      words.insert(words.end(), inputs.begin(), inputs.end());
-      const Outcome outcome = program.run(words);
-      EXPECT_EQ(outcome.status, 0);
-      EXPECT_EQ(outcome.err, "");
-    };
-    // These frames are past the first second, by which time textures have frozen or built up, and trails have wrapped
-    // round. Each run reaches frame 38 by other steps.
-    render("one", scenes, "30:39", "1");
-    render("two", {scenes.rbegin(), scenes.rend()}, "32:39:2", "2");
-    for (const std::string& scene : scenes) render("alone", {scene}, "38:39", "2");
+  const Program program;
+  const auto render = [&](const std::string& folder, const std::vector<std::string>& inputs, const std::string& frames,
+                          const std::string& jobs) {
+    std::vector<std::string> words{"render", "-o", folder + "/{name}@{frame}.png", "--frames", frames};
+    words.insert(words.end(), {"--jobs", jobs, "--backend", backend, "--scale", "0.25"});
+    words.insert(words.end(), inputs.begin(), inputs.end());
+    const Outcome outcome = program.run(words);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.err, "");
+  };
+  // These frames are past the first second, by which time textures have frozen or built up, and trails have wrapped
+  // round. Each run reaches frame 38 by other steps.
+  render("one", scenes, "30:39", "1");
+  render("two", {scenes.rbegin(), scenes.rend()}, "32:39:2", "2");
+  for (const std::string& scene : scenes) render("alone", {scene}, "38:39", "2");
 
-    EXPECT_EQ(program.files("two").size(), 4 * scenes.size());
-    EXPECT_EQ(program.files("alone").size(), scenes.size());
-    for (const fs::path folder : {"two", "alone"}) {
-      for (const std::string& name : program.files(folder)) {
-        EXPECT_TRUE(program.read(folder / name) == program.read("one/" + name)) << backend << " " << folder / name;
-      }
+  EXPECT_EQ(program.files("two").size(), 4 * scenes.size());
+  EXPECT_EQ(program.files("alone").size(), scenes.size());
+  for (const fs::path folder : {"two", "alone"}) {
+    for (const std::string& name : program.files(folder)) {
+      EXPECT_TRUE(program.read(folder / name) == program.read("one/" + name)) << backend << " " << folder / name;
     }
   }
+}
+
+TEST(Scenes, AFrameHasTheSameBytesInAnyRunOnEgl) { expect_same_bytes_alone_in_sequence_and_with_two_jobs("egl"); }
+
+TEST(Scenes, AFrameHasTheSameBytesInAnyRunOnOsMesa) {
+  if (OFFSTAGE_HAS_OSMESA == 0) GTEST_SKIP() << "This Mesa has no OSMesa";
+  expect_same_bytes_alone_in_sequence_and_with_two_jobs("osmesa");
 }
 
 // A lone picture has shaders compiled in another way, and other programs than one that comes late in a batch.
@@ -108,7 +113,7 @@ TEST(Docs, TheCommandsOfTheJobsRun) {
   for (const char* const name : {"docs/cards.md", "docs/thumbnails.md"}) {
     std::istringstream page(program.read(project_folder() / name));
     for (std::string line; std::getline(page, line);) {
-      if (!line.starts_with("build/offstage ")) continue;
+      if (!line.starts_with("offstage ")) continue;
       const Outcome outcome = program.run(arguments_of(line));
       EXPECT_EQ(outcome.status, 0) << line;
       EXPECT_EQ(outcome.err, "") << line;
@@ -117,7 +122,7 @@ TEST(Docs, TheCommandsOfTheJobsRun) {
   EXPECT_EQ(program.files("store").size(), 15);
   EXPECT_EQ(program.picture("store/ar/tablet.png").size(), (PixelSize{768, 1024}));
   EXPECT_EQ(program.picture("cards/long.png").size(), (PixelSize{1200, 630}));
-  EXPECT_EQ(program.picture("thumbs/card.png").size(), (PixelSize{64, 34}));
+  EXPECT_EQ(program.picture("thumbs/card.png").size(), (PixelSize{128, 67}));
 }
 
 TEST(Docs, TheSceneReferenceIsCurrent) {

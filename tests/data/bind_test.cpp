@@ -38,10 +38,13 @@ TEST_F(Binding, ValuesGoInOnceAndKeepTheirDigits) {
   const std::string json = R"({"variables": {"a": "{{n}}", "n": 1.50, "on": true, "o": {"k": [7, 8]}}, "x":
       ["{{a}}", "{{ n }}", "${{n}} {{on}}", "{{{{a}}", "{{{n}}}", "{{o.k}}", "{{o.k.1}}", {"text": "{{n}}"}]})";
   const spec::Document document = spec::parse_json(as_bytes(json), "s.json");
-  const Bound bound = bind(document, data::Variables(document).values(), {}).value_or(Bound{});
+  assets::Library library;
+  const Template source(document, "", library);
+  const Bound bound = bind(source, source.variables().values(), {}).value_or(Bound{});
   EXPECT_EQ(spec::write_json(bound.root),
             R"({"x":["{{n}}",1.5,"$1.50 true","{{a}}","{1.50}",[7,8],8,{"text":"1.50"}]})");
-  EXPECT_FALSE(bind(spec::parse_json(as_bytes(scene(R"("a": "{{")", dot(R"("id": "}}")"))), ""), {}, {}));
+  EXPECT_FALSE(
+      bind({spec::parse_json(as_bytes(scene(R"("a": "{{")", dot(R"("id": "}}")"))), ""), "", library}, {}, {}));
   EXPECT_EQ(load(R"({"size": "{{s}}", "variables": {"s": [3, 2]}})").size.width, 3);
 }
 
@@ -96,7 +99,7 @@ TEST_F(Binding, AllMistakesAreToldAtTheirPlacesInTheTemplate) {
 {"type": "group", "if": "title"}, {"type": "group", "each": "{{title}}"},
 "{{node}}")"));
   EXPECT_TRUE(mentions(
-      message, {R"(:3:38: /nodes/0/id: unknown variable "titel"; did you mean "title"?)",
+      message, {R"(:3:41: /nodes/0/id: unknown variable "titel"; did you mean "title"?)",
                 R"(:4:49: /nodes/1/opacity: expected a number, not "x")", "/nodes/2/rotation: \"item\"", "never closed",
                 "/nodes/3/if", "/nodes/4/each: expected a list", "/nodes/5: a variable's value cannot be a node"}));
   EXPECT_EQ(std::ranges::count(message, '\n'), 6) << message;

@@ -11,6 +11,7 @@
 #include "image/codec/png/png_chunks.hpp"
 #include "jobs/inputs/loader.hpp"
 #include "passes/glsl/declarations.hpp"
+#include "passes/glsl/preprocessor.hpp"
 #include "spec/json.hpp"
 #include "support/failure.hpp"
 

@@ -5,27 +5,38 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "assets/bmfont.hpp"
-#include "assets/frame_cache.hpp"
+#include "assets/fonts/bmfont.hpp"
+#include "assets/map/tiled_files.hpp"
+#include "assets/pictures/frame_cache.hpp"
 #include "cli/commands/serve_request.hpp"
+#include "data/posts.hpp"
 #include "geometry/path.hpp"
 #include "golden/record/explain.hpp"
 #include "golden/record/recorder.hpp"
+#include "golden/reports/results_file.hpp"
+#include "golden/reports/text_reports.hpp"
 #include "image/codec/decode.hpp"
 #include "image/codec/deflate/strip_deflater.hpp"
+#include "image/codec/formats.hpp"
+#include "image/codec/player.hpp"
 #include "image/codec/png/png_chunks.hpp"
 #include "image/codec/reading.hpp"
 #include "image/codec/thumbnail.hpp"
 #include "image/codec/unwrap.hpp"
+#include "image/svg/svg.hpp"
+#include "image/svg/svg_source.hpp"
 #include "jobs/inputs/loader.hpp"
 #include "jobs/inputs/made_scene.hpp"
 #include "jobs/plan/dry_run.hpp"
 #include "jobs/run/frame_worker.hpp"
 #include "passes/shader_file.hpp"
 #include "scene/evaluate/inspect.hpp"
+#include "scene/template/bind.hpp"
 #include "spec/json.hpp"
 #include "spec/plist.hpp"
 #include "support/mask.hpp"
+#include "text/font/font_file.hpp"
+#include "text/font/subset.hpp"
 
 namespace offstage::fuzz {
 namespace {
@@ -86,6 +97,9 @@ void table(ByteView input) {
         attempt([&] { variables.values(sources, row); });
     });
   }
+  data::Sources posts{.tables = {{"posts", data::Table::Naming::keys}}};
+  data::add_post(input, "posts", "a.md", "", posts.tables.front());
+  attempt([&] { variables.values(posts); });
 }
 
 /// The first line is the pattern, and the rest is the value of every placeholder.
@@ -101,7 +115,7 @@ void pattern(ByteView input) {
 
 void request(ByteView input) {
   const cli::ServeRequest parsed = cli::parse_request(as_text(input));
-  require(parsed.render.has_value() != parsed.error.has_value(), "a request is either sound or refused");
+  require((parsed.draw || parsed.diff) != parsed.error.has_value(), "a request is either sound or refused");
   bool is_json = false;
   attempt([&] { is_json = json_of('[' + parsed.id + ']').root.items().size() == 1; });
   require(is_json, "an id is JSON");
@@ -110,8 +124,20 @@ void request(ByteView input) {
 
 void picture(ByteView input) {
   image::is_picture(input.first(std::min<std::size_t>(input.size(), 32)));
-  if (input.size() % 2 == 0) image::thumbnail(input, {5, 4}, image::Fit::cover);
-  image::decode_picture(input, {});
+  const image::ThumbnailBox box{{5, 4}, image::Fit::cover};
+  if (input.size() % 2 == 0) image::Thumbnailer(input, {&box, 1}).make(box);
+  const image::PictureHeader header = image::read_header(input, {});
+  image::decode_pixels(input, {}, header.info.max_reduction);
+  if (!header.timeline) return;
+  image::Player player({input.begin(), input.end()}, {});
+  for (const std::int64_t frame : {9, 6, 7, 0}) image::frame_pixels(player.frame(frame % header.timeline->count()));
+}
+
+/// Every file that it refers to is itself. librsvg is not called.
+void svg(ByteView input) {
+  image::is_svg(input);
+  auto itself = std::make_shared<const Bytes>(input.begin(), input.end());
+  require(image::Svg(input, [&](const std::filesystem::path&) { return itself; }).size().x > 0, "an SVG has a size");
 }
 
 Bytes deflated(ByteView plain) {
@@ -169,15 +195,33 @@ void record(ByteView input) {
   golden::explain(*now, *before, result);
 }
 
-void atlas(ByteView input) {
+void results(ByteView input) {
+  const golden::ResultsFile file = golden::read_results_file(input, "results.json");
+  golden::terminal_report(file.results);
+  golden::junit_report(file.results);
+  golden::markdown_report(file.results);
+  const std::string text = golden::results_file_text(file.results, file.pictures);
+  const golden::ResultsFile again = golden::read_results_file(as_bytes(text), "results.json");
+  require(golden::results_file_text(again.results, again.pictures) == text, "results survive being written");
+}
+
+void unpack_atlas(const std::filesystem::path& file) {
   assets::Library library;
-  const assets::LoadedAtlas loaded = assets::load_atlas(library, as_file(input, "sheet.plist"));
+  const assets::LoadedAtlas loaded = assets::load_atlas(library, file);
+  for (const assets::AtlasTag& tag : loaded.atlas->tags()) {
+    for (const int place : tag.flaw.empty() ? tag.round() : std::vector<int>())
+      require(place >= 0 && place < std::ssize(loaded.atlas->frames()), "a tag's frames are in its atlas");
+  }
   loaded.atlas->hint_for("walk");
   for (const assets::AtlasFrame* const frame : loaded.atlas->matching("*")) {
+    require(loaded.atlas->find(frame->name) == frame, "each frame has a name of its own");
     // Larger ones are within the limits, and only slow.
-    if (frame->size.area() < 100'000) loaded.cache->picture(*loaded.sheet, *frame, {});
+    if (frame->size.area() < 100'000) loaded.cache->picture(loaded.sheet_of(*frame), *frame, {});
   }
 }
+
+void atlas(ByteView input) { unpack_atlas(as_file(input, "sheet.plist")); }
+void libgdx(ByteView input) { unpack_atlas(as_file(input, "sheet.atlas")); }
 
 void shader(ByteView input) {
   assets::Library library;
@@ -199,10 +243,29 @@ void bmfont(ByteView input) {
   draw(jobs::Loader({.allows_missing_glyphs = true}).load_parsed(label, ""), input);
 }
 
+void tile_map(ByteView input) {
+  attempt([&] { assets::tiled::read_tileset(assets::parse_tiled(input, "input")); });
+  attempt([&] { assets::tiled::read_template(assets::parse_tiled(input, "input")); });
+  as_file(input, "input.tmx");
+  static const spec::Document views = json_of(R"({"size": [32, 32], "fps": 8, "nodes": [
+      {"type": "tilemap", "file": "input.tmx"},
+      {"type": "tilemap", "file": "input.tmx", "filter": "linear", "scale": 0.3, "rotation": 20}]})");
+  draw(jobs::Loader().load_parsed(views, ""), input);
+}
+
+void webfont(ByteView input) {
+  if (!text::is_font_collection(input)) {
+    attempt([&] { text::glance_at_font(input); });
+    attempt([&] { text::read_traits_alone(input); });
+  }
+  const auto face = text::read_fonts(input, {}).front()->face({});
+  for (std::uint32_t glyph = 0; glyph < 4; ++glyph) face->artwork(glyph);
+}
+
 void particles(ByteView input) {
   jobs::Loader loader;
   const std::filesystem::path file = as_file(input, "input.plist");
-  draw(loader.load_made(file, jobs::emitter_scene(file, *assets::load_emitter(loader.library(), file).content)), input);
+  draw(jobs::load_made_scene({file, jobs::InputKind::emitter}, loader, nullptr), input);
 }
 
 /// All that is done with a scene but drawing.
@@ -214,8 +277,21 @@ void loading(ByteView input) {
   scene.frame_count();
   scene::inspect(scene, frame, {});
   jobs::dry_run(scene, frame, {});
-  const golden::Record made = golden::record_of_scene("scene.json", scene, origin, frame, {});
+  assets::Library library;
+  const golden::Record made = golden::record_of_scene("scene.json", scene, origin, frame, library);
   require(record_in(golden::text_of(made)).has_value(), "a record that was made can be read");
+}
+
+/// What stands between a placeholder's braces, in a node that repeats.
+void expression(ByteView input) {
+  const std::string placeholder = spec::write_json(fmt::format("{{{{{}}}}}", as_text(input)));
+  const spec::Document document = json_of(R"({"variables": {"n": 2.5, "full-name": "é", "day": "2026-03-04",
+      "rows": [{"a": 1, "b-c": {"d": null}}, {"a": 2}]}, "nodes": [{"each": "{{rows}}", "x": )" +
+                                          placeholder + "}]}");
+  assets::Library library;
+  const scene::Template source(document, "", library);
+  const std::optional<scene::Bound> bound = scene::bind(source, source.variables().values(), {});
+  if (bound && !bound->mistakes.empty()) throw Error(Fault::input, locate(bound->mistakes, document));
 }
 
 void drawing(ByteView input) { draw(jobs::Loader().load_parsed(json_of(as_text(input)), ""), input); }
@@ -229,19 +305,26 @@ std::span<const Target> targets() {
       {"color", color, true},
       {"table", table, true},
       {"pattern", pattern, true},
+      {"expression", expression, true},
       {"request", request, true},
       {"plist", plist, true},
       {"bplist", plist},
       {"atlas", atlas, true},
+      {"libgdx", libgdx, true},
+      {"starling", atlas, true},
       {"particles", particles, true},
       {"bmfont", bmfont, true},
+      {"map", tile_map, true},
+      {"webfont", webfont},
       {"shader", shader, true},
       {"png", png},
       {"pvr", picture},
       {"pkm", picture},
       {"ccz", ccz},
       {"photo", picture},
+      {"svg", svg, true},
       {"record", record, true},
+      {"results", results, true},
       {"loading", loading, true},
       {"drawing", drawing, true},
   });

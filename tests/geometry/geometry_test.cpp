@@ -44,8 +44,12 @@ TEST(Rect, TouchesWholePixelsAtAnySize) {
   EXPECT_EQ(pixels_touched({-1e30, -1e30, 1e30, 1e30}, within), within);
   EXPECT_TRUE(pixels_touched({20, 0, 30, 5}, within).empty());
   EXPECT_TRUE(pixels_touched({0, 0, NAN, 5}, within).empty());
-  EXPECT_EQ(hull({}, {5, 5, 6, 6}), (Rect{5, 5, 6, 6}));
-  EXPECT_EQ(hull({1, 7, 2, 8}, {5, 5, 6, 6}), (Rect{1, 5, 6, 8}));
+  EXPECT_EQ(hull(Rect{}, {5, 5, 6, 6}), (Rect{5, 5, 6, 6}));
+  EXPECT_EQ(hull(Rect{1, 7, 2, 8}, {5, 5, 6, 6}), (Rect{1, 5, 6, 8}));
+  EXPECT_EQ(hull(PixelRect{}, {5, 5, 1, 1}), (PixelRect{5, 5, 1, 1}));
+  EXPECT_EQ(hull(PixelRect{1, 7, 1, 1}, {5, 5, 1, 1}), (PixelRect{1, 5, 5, 3}));
+  EXPECT_EQ(intersection(PixelRect{0, 0, 4, 4}, {3, 2, 5, 5}), (PixelRect{3, 2, 1, 2}));
+  EXPECT_EQ(intersection(PixelRect{0, 0, 4, 4}, {4, 2, 5, 5}), PixelRect{});
 }
 
 TEST(Color, HasManySpellings) {

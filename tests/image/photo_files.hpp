@@ -15,10 +15,16 @@
 #include "image/codec/deflate/deflate.hpp"
 #include "image/codec/encode.hpp"
 #include "image/codec/png/png_chunks.hpp"
+#include "image/codec/thumbnail.hpp"
 #include "image/pictures.hpp"
 
 /// Files with EXIF blocks and ICC profiles, written by each format's own library.
 namespace offstage::image {
+
+inline Bitmap thumbnail(ByteView file, PixelSize size, Fit fit) {
+  const ThumbnailBox box{size, fit};
+  return Thumbnailer(file, {&box, 1}).make(box);
+}
 
 struct PhotoTags {
   std::uint8_t orientation = 1;

@@ -250,12 +250,12 @@ TEST(Resize, FollowsItsKernelWithEverySimd) {
   const PixelRect all = PixelRect::of(source.size());
   for (const Kernel kernel : {Kernel::area, Kernel::lanczos}) {
     for (const PixelSize size : {PixelSize{1, 1}, {15, 19}, {22, 7}, {45, 38}, {45, 5}, {70, 81}}) {
-      const Bytes result = levels_of(resize(source, all, size, kernel));
+      const Bytes result = levels_of(resize(source, Level::of(all, size, kernel)));
       const Bytes truth =
           filtered(source, resize_matrix(45, size.width, kernel), resize_matrix(38, size.height, kernel));
       EXPECT_LE(worst_gap(result, truth), size == source.size() ? 0 : 1) << size.width << " x " << size.height;
       for (const Simd simd : every_simd()) {
-        EXPECT_EQ(worst_gap(result, levels_of(resize(source, all, size, kernel, nullptr, simd))), 0);
+        EXPECT_EQ(worst_gap(result, levels_of(resize(source, Level::of(all, size, kernel), nullptr, simd))), 0);
       }
     }
   }
@@ -267,8 +267,8 @@ TEST(Resize, IsTheSameOnAnyNumberOfThreads) {
   ThreadPool pool(5);
   for (const Kernel kernel : {Kernel::area, Kernel::lanczos}) {
     for (const PixelSize size : {PixelSize{90, 1}, {33, 13}, {301, 257}, {500, 901}}) {
-      EXPECT_TRUE(levels_of(resize(source, region, size, kernel, &pool)) ==
-                  levels_of(resize(source, region, size, kernel)));
+      EXPECT_TRUE(levels_of(resize(source, Level::of(region, size, kernel), &pool)) ==
+                  levels_of(resize(source, Level::of(region, size, kernel))));
     }
   }
 }
@@ -277,16 +277,17 @@ TEST(Resize, SeesNothingOutsideItsRegion) {
   const Bitmap sheet = block_on_nothing({200, 100, 50, 255});
   for (const Kernel kernel : {Kernel::area, Kernel::lanczos}) {
     for (const PixelSize size : {PixelSize{9, 5}, {50, 31}}) {
-      EXPECT_EQ(levels_of(resize(sheet, {21, 21, 22, 22}, size, kernel)), levels_of(flat(size, {200, 100, 50, 255})));
+      EXPECT_EQ(levels_of(resize(sheet, Level::of({21, 21, 22, 22}, size, kernel))),
+                levels_of(flat(size, {200, 100, 50, 255})));
     }
   }
-  EXPECT_THROW(resize(sheet, {60, 0, 5, 5}, {2, 2}, Kernel::area), std::invalid_argument);
+  EXPECT_THROW(resize(sheet, Level::of({60, 0, 5, 5}, {2, 2}, Kernel::area)), std::invalid_argument);
 }
 
 TEST(Resize, LeavesNoFringeRoundTransparency) {
   const Bitmap sheet = block_on_nothing({200, 100, 0, 255});
   for (const PixelSize size : {PixelSize{23, 23}, {150, 150}}) {
-    const Bitmap result = resize(sheet, PixelRect::of(sheet.size()), size, Kernel::lanczos);
+    const Bitmap result = resize(sheet, Level::of(PixelRect::of(sheet.size()), size, Kernel::lanczos));
     for (const Rgba8 pixel : result.pixels()) {
       ASSERT_NEAR(pixel.red, pixel.alpha * 200 / 255.0, 1);
       ASSERT_NEAR(pixel.green, pixel.alpha * 100 / 255.0, 1);

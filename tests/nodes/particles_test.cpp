@@ -1,6 +1,6 @@
 #include "animation/particles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

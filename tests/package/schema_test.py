@@ -151,7 +151,7 @@ class Schema(unittest.TestCase):
         self.validator.check_schema(self.schema)
 
     def test_every_example_is_valid(self) -> None:
-        paths = sorted(SCENES.rglob("*.json"))
+        paths = sorted(set(SCENES.rglob("*.json")) - set(SCENES.glob("data/*")))
         self.assertGreater(len(paths), 15)
         for path in paths:
             with self.subTest(path):

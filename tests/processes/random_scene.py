@@ -4,6 +4,9 @@ from typing import Any
 
 Json = dict[str, Any]
 SIDE = 48
+MAP = """<map orientation="orthogonal" width="3" height="2" tilewidth="4" tileheight="7">
+<tileset firstgid="1" tilewidth="4" tileheight="7" tilecount="2" columns="2"><image source="p.png"/></tileset>
+<layer width="3" height="2"><data encoding="csv">1,2,0,2147483650,1,1</data></layer></map>"""
 SHADER = "uniform float k; vec4 effect(vec2 uv) { return source(uv + k * sin(u_time + uv.yx * 9.0)); }"
 FACTORS = ["zero", "one", "src_alpha", "one_minus_src_alpha", "dst_color"]
 
@@ -79,6 +82,8 @@ class Maker(random.Random):
             polyline={"points": self.points(), **style},
             spline={"points": self.points(), **self.choice([style, {"widths": [1, 6, 3, 0], "fill": self.color()}])},
             points={"points": self.points(), "point_size": 3, "fill": self.color()},
+            tilemap={"file": "../m.tmx", **self.some(0.5, filter="linear")},
+            qr={"text": "fit to scan", "size": size, "fill": self.paint()},
             sprite={**self.source(), **self.some(0.6, size=size)},
             mesh={"vertices": corners, **self.source()},
             brush={"stamp": {"type": "circle", "radius": 2, **style}, "spacing": 4,

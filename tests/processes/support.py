@@ -82,6 +82,29 @@ class Case(unittest.TestCase):
         for phrase in phrases:
             self.assertIn(phrase, err, line)
 
+    def shell(self, line: str) -> "subprocess.CompletedProcess[str]":
+        """In sh, which knows the program as offstage."""
+        return subprocess.run(["sh", "-c", f'offstage() {{ "$0" "$@"; }}; {line}', PROGRAM], cwd=self.folder,
+                              capture_output=True, text=True)
+
+    def git(self, *words: str) -> str:
+        settings = ["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "protocol.file.allow=always"]
+        return subprocess.run(["git", *settings, *words], cwd=self.folder, capture_output=True, text=True,
+                              check=True).stdout
+
+    def commit(self, folder: str = ".") -> None:
+        self.git("-C", folder, "add", "--all")
+        self.git("-C", folder, "commit", "--message", "t")
+
+    def results(self, line: str, status: int) -> dict[str, Any]:
+        """The tests of a run, by name."""
+        result, out, messages = self.attempt(line + " --json")
+        self.assertEqual(result, status, messages + out.decode())
+        return {test["name"]: test for test in json.loads(out)["tests"]}
+
+    def statuses(self, line: str, status: int) -> dict[str, str]:
+        return {name: test["status"] for name, test in self.results(line, status).items()}
+
     def start(self, line: str) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE
         child = subprocess.Popen([PROGRAM, *line.split()], cwd=self.folder, stdin=pipe, stdout=pipe, stderr=pipe)

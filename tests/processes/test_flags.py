@@ -31,7 +31,7 @@ class Flags(Case):
         test = json.loads(out)["tests"][0]
         self.assertEqual((status, test["nodes"]), (1, ["dot"]))
         self.assertEqual(test["bounds"], [4, 8, 8, 12])
-        self.assertEqual(test["accept"], "offstage test s.json --scale 4 --update")
+        self.assertEqual(test["accept"], "offstage test s.json --scale 4 --update --only s")
 
     def test_the_frames_of_an_atlas_are_tested_at_a_scale(self) -> None:
         self.succeed("render - -o a.png", dot("red"))

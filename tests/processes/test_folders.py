@@ -5,18 +5,16 @@ import struct
 from support import Case, foreign_png, plain, showing
 
 FOREIGN = {
-    "a.heic": (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "a HEIC picture"),
-    "b.jpg": (b"\0\0\0\x1cftypavif\0\0\0\0avifmif1miaf", "an AVIF picture"),
-    "c.svg": (b'<?xml version="1.0"?>\n<!-- <a> -->\n<!DOCTYPE svg>\n<svg width="1"/>', "an SVG picture"),
-    "d.tmx": (b'<?xml version="1.0"?>\n<map version="1.10" tilewidth="8"/>', "a Tiled map"),
-    "e.json": (b'{"version": 1.2, "tilewidth": 8, "layers": []}', "a Tiled map"),
-    "f.txt": (b"\nf.png\nsize: 8,8\nformat: RGBA8888\nfilter: Nearest,Nearest\n", "a libGDX or Spine atlas"),
-    "g.xml": (b'<TextureAtlas imagePath="g.png"/>', "a Starling XML atlas"),
-    "h.json": (b'{"textures": [{"image": "h.png", "frames": []}]}', "a Phaser multi-atlas"),
+    "a.psd": (b"8BPS\0\1", "a Photoshop picture"),
+    "b.jpg": (b"\0\0\0\x0cJXL \r\n\x87\n", "a JPEG XL picture"),
+    "c.exr": (b"v/1\1", "an OpenEXR picture"),
+    "d.ldtk": (b"{}", "an LDtk map"),
+    "f.atlas": (b'images {\n  image: "/f.png"\n}\n', "a Defold atlas"),
+    "g.xml": (b'<TextureAtlas imagePath="g.png"><sprite n="a"/></TextureAtlas>', "a generic XML atlas"),
     "i.nef": (b"MM\0*\0\0\0\x08", "a camera's raw picture"),
 }
 VARIANTS = {
-    "a.bmp": (b"BM" + bytes(12) + struct.pack("<IiiHHI", 40, 1, 1, 1, 8, 1) + bytes(20), "run-length BMP"),
+    "a.bmp": (b"BM" + bytes(12) + struct.pack("<IiiHHI", 40, 1, 1, 1, 0, 5) + bytes(20), "inside a BMP"),
     "b.jpg": (b"\xff\xd8\xff\xc4\0\3\0\xff\xc3\0\x0b\x08" + bytes(8), "lossless JPEG"),
     "c.jpg": (b"\xff\xd8\xff\xc1\0\x0b\x0c" + bytes(8), "12-bit JPEG"),
     "d.pvr": (b"PVR\3" + struct.pack("<IQ", 0, 22) + bytes(36), "PVR texture"),
@@ -44,7 +42,7 @@ class Folders(Case):
         report = self.report(THUMBNAILS)
         self.assertEqual([each["file"] for each in report["warnings"]], report["passed_over"])
         self.assertEqual(report["passed_over"], [f"p/{name}" for name in FOREIGN])
-        self.fail_with(THUMBNAILS + " --strict", "a HEIC picture", "a Tiled map")
+        self.fail_with(THUMBNAILS + " --strict", "a Photoshop picture", "an LDtk map")
 
     def test_so_is_a_variant_of_a_known_format(self):
         self.pictures("good.png")
@@ -56,9 +54,9 @@ class Folders(Case):
             self.assertIn(kind, warning["message"])
 
     def test_so_is_one_that_a_scene_names(self):
-        self.write("logo.svg", "<svg/>")
-        self.write("s.json", showing("logo.svg"))
-        self.fail_with("check s.json", "an SVG picture")
+        self.write("logo.psd", FOREIGN["a.psd"][0])
+        self.write("s.json", showing("logo.psd"))
+        self.fail_with("check s.json", "a Photoshop picture")
         for name in "p/a.png", "p/a.json", "p/a.ttf":
             self.write(name, POINTER)
         self.write("font.json", {"size": [1, 1], "fonts": ["p/a.ttf"]})
@@ -84,8 +82,8 @@ class Folders(Case):
     def test_only_unused_files_are_passed_over(self):
         self.pictures("used.png", "spare.png", ".git/a.png")
         self.write("p/s.jsonc", showing("used.png"))
-        for line in "render p -o out/{name}.png", "check p":
-            self.assertEqual(self.report(line)["passed_over"], ["p/.git", "p/spare.png"])
+        self.assertEqual(self.report("render p -o out/{name}.png")["passed_over"], ["p/.git", "p/spare.png"])
+        self.assertEqual(self.report("check p")["passed_over"], ["p/.git"])
         self.assertEqual(self.files("out"), ["s.png"])
         self.report("test p --update")
         self.assertEqual(self.report("test p")["passed_over"], ["p/.git", "p/spare.png"])
@@ -100,6 +98,19 @@ class Folders(Case):
         self.assertEqual(len(self.report(THUMBNAILS)["warnings"]), 1)
         self.write("p/meta.json", '{"nodes": [')
         self.fail_with(THUMBNAILS, "p/meta.json:1")
+
+    def test_the_data_of_a_game_is_no_input(self):
+        self.write("p/s.json", plain("red"))
+        data = [{"frames": 12}, {"frames": [1, 2]}, {"frames": [{"sprite": "a", "duration": 3}]},
+                {"nodes": [{"id": 1, "type": "choice"}], "edges": []}, {"nodes": {"start": {"text": "Hi"}}}]
+        for number, content in enumerate(data):
+            self.write(f"p/{number}.json", content)
+        for line in "check p", "render p -o out/{name}.png", THUMBNAILS, "test p --update":
+            self.assertEqual(self.report(line)["passed_over"], [f"p/{number}.json" for number in range(5)], line)
+        self.fail_with("check p/3.json", '"size" is required')
+        self.write("p/sizeless.json", {"nodes": [{"type": "group"}]})
+        self.write("p/atlas.json", {"frames": [1], "meta": {"image": "a.png"}})
+        self.fail_with("check p", "p/sizeless.json", "p/atlas.json")
 
     def test_folders_that_link_twice_to_the_next(self):
         self.write("40/a.png", foreign_png(1))
@@ -117,15 +128,15 @@ class Folders(Case):
 
     def test_pictures_that_diff_cannot_read(self):
         for folder in "ab":
-            self.write(f"{folder}/same.avif", FOREIGN["b.jpg"][0])
+            self.write(f"{folder}/same.jxl", FOREIGN["b.jpg"][0])
         self.succeed("diff a b --strict")
         for folder in "ab":
             self.write(f"{folder}/cut.png", foreign_png(1)[:40])
         self.assertEqual(self.report("diff a b")["passed"], 2)
         self.fail_with("diff a b --strict", "compared only by its bytes")
         for folder in "ab":
-            self.write(f"{folder}/other.avif", FOREIGN["b.jpg"][0] + folder.encode())
-        self.write("a/alone.svg", "<svg/>")
+            self.write(f"{folder}/other.jxl", FOREIGN["b.jpg"][0] + folder.encode())
+        self.write("a/alone.psd", FOREIGN["a.psd"][0])
         status, out, _ = self.attempt("diff a b --json")
         self.assertEqual((status, json.loads(out)["failed"]), (1, 2))
-        self.report("diff a b --skip other.* --skip *.svg")
+        self.report("diff a b --skip other.* --skip *.psd")

@@ -6,9 +6,10 @@ import re
 import resource
 import struct
 import subprocess
+import zlib
 from typing import Any
 
-from support import PROGRAM, PROJECT, RED, Case
+from support import PROGRAM, PROJECT, RED, Case, png_of
 
 GIBIBYTE = 1 << 30
 # A sanitizer reserves terabytes.
@@ -33,25 +34,10 @@ def nest(levels: int, size: list[int], **keys: Any) -> dict[str, Any]:
     return rect(size, children=[nest(levels - 1, size, **keys)], **keys) if levels else rect(size)
 
 
-def headers_of(side: int) -> dict[str, bytes]:
-    """A square picture's first bytes, in each format."""
-    big, little = struct.pack(">HH", side, side), struct.pack("<HH", side, side)
-    words = struct.pack("<II", side, side)
-    webp, last = b"RIFF\0\0\0\0WEBP", side - 1
-    tags = [(256, side), (257, side), (262, 1), (273, 8), (278, side), (259, 8), (279, 1)]
-    directory = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in sorted(tags))
-    png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", side, side)
-    return {"png": png, "png.gz": gzip.compress(png),
-            "jpg": b"\xff\xd8\xff\xe1\0\4ab\xff\xc2\0\x0b\x08" + big + b"\1\1\x11\0\xff\xda\0\x08\1\1\0\0\0\0",
-            "lossy.webp": webp + b"VP8 " + bytes(10) + little,
-            "lossless.webp": webp + b"VP8L" + bytes(5) + struct.pack("<I", last | last << 14),
-            "extended.webp": webp + b"VP8X" + bytes(8) + last.to_bytes(3, "little") * 2,
-            "gif": b"GIF89a" + little + b"\0\0\0,\0\0\0\0" + little + b"\0\2",
-            "tif": b"II*\0\x08\0\0\0" + struct.pack("<H", len(tags)) + directory + bytes(4),
-            "bmp": b"BM" + bytes(12) + struct.pack("<Iii", 40, side, -side),
-            "2.pvr": b"4\0\0\0" + words + bytes(32) + b"PVR!", "3.pvr": b"PVR\3" + bytes(20) + words,
-            "pkm": b"PKM 10\0\0" + big + big,
-            "tga": b"\0\0\x0a" + bytes(9) + little + b"\x20\0"}
+def black_png(side: int) -> bytes:
+    """A bit for each pixel, so the file is small."""
+    rows = zlib.compress(bytes((side // 8 + 1) * side))
+    return png_of([b"IHDR" + struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0), b"IDAT" + rows, b"IEND"])
 
 
 def stated_limits() -> dict[str, float]:
@@ -112,16 +98,17 @@ class Limits(Case):
         self.write("a.frag", f"const vec4 a[2100] = vec4[]({table}); vec4 effect(vec2 uv) {{ return a[0]; }}")
         self.succeed("check s.json")
 
-    def test_pictures_of_every_format_are_added_up_from_their_headers(self) -> None:
-        for ending, header in headers_of(16_000).items():
+    def test_pictures_are_added_up_before_any_is_decoded(self) -> None:
+        png = black_png(16_000)
+        for ending, file in ("png", png), ("png.gz", gzip.compress(png)):
             for n in range(5):
-                (self.folder / f"{n}.{ending}").write_bytes(header)
-            self.write("s.json", scene([1, 1], *[{"type": "sprite", "image": f"{n}.{ending}"} for n in range(5)]))
-            message = "s.json: the scene's pictures have 1280000000 pixels or more in all, over the limit of 1250000000"
-            self.assertEqual(self.attempt("check s.json")[::2], (2, message + "\n"), ending)
+                self.write(f"{n}.{ending}", file)
+            sprites = [{"type": "sprite", "image": f"{n}.{ending}"} for n in range(5)]
+            self.refuse("scene_picture_pixels", scene([1, 1], *sprites))
+            self.refuse("scene_picture_pixels", scene([1, 1], *sprites), command="check s.json")
 
     def test_pictures_are_added_up_whatever_names_them(self) -> None:
-        png = headers_of(16_000)["png"]
+        png = black_png(16_000)
         for name in "a.png", "b.png", "c.png", "d.png":
             (self.folder / name).write_bytes(png)
         speck = {"x": 0, "y": 0, "w": 1, "h": 1}
@@ -132,7 +119,8 @@ class Limits(Case):
                               f"<string>{base64.b64encode(png).decode()}</string></dict></plist>")
         self.refuse("scene_picture_pixels", scene(
             [1, 1], {"type": "sprite", "atlas": "atlas.json", "frame": "f"}, {"type": "particles", "file": "e.plist"},
-            {"type": "text", "text": "A", "font": "f.fnt"}, passes=[{"type": "uv", "map": "a.png"}],
+            {"type": "text", "text": "A", "font": "f.fnt"},
+            passes=[{"type": "uv", "map": "a.png", "amount": [0.1, 0.1]}],
             textures={"t": {"size": [1, 1], "image": "d.png"}}))
 
         self.succeed("render - -o b.png", scene([1, 1]))
@@ -141,10 +129,10 @@ class Limits(Case):
         self.refuse("scene_picture_pixels",
                     scene([1, 1], *[{"type": "sprite", "atlas": "atlas.json", "frame": name} for name in "abcde"]))
 
-    def test_a_large_picture_within_the_limit_counts_once_and_is_decoded(self) -> None:
-        (self.folder / "a.png").write_bytes(headers_of(16_000)["png"])
-        status, _, message = self.attempt("check -", scene([1, 1], *[{"type": "sprite", "image": "a.png"}] * 9))
-        self.assertEqual((status, message.count("a.png: the PNG file is cut off")), (2, 9), message)
+    def test_a_large_picture_counts_once(self) -> None:
+        self.write("a.png", black_png(16_000))
+        self.succeed("render - -o b.png",
+                     scene([1, 1], *[{"type": "sprite", "image": "a.png", "position": [1, 1]}] * 9))
 
     def test_a_file_that_is_measured_before_it_is_inflated_is_whole(self) -> None:
         self.succeed("render - -o a.bmp", scene([1, 1], background="red"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from support import PROGRAM, PROJECT, Case
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
 
 def prose_of(page: Path) -> str:
@@ -39,12 +39,12 @@ class Manual(Case):
 
     def test_the_readme_lists_every_page(self) -> None:
         for page in PAGES[1:]:
-            self.assertTrue(f"(docs/{page.name})" in PAGES[0].read_text(), page.name)
+            self.assertTrue(f"({page.relative_to(PROJECT)})" in PAGES[0].read_text(), page.name)
 
     def test_the_commands_run(self) -> None:
         (self.folder / "scenes").symlink_to(PROJECT / "scenes")
         commands = [words for page in PAGES for words in commands_of(page)]
-        self.assertGreater(len(commands), len(PAGES))
+        self.assertGreater(len(commands), 10)
         for words in commands:
             is_long = words[0] == "render" and re.search(r"\.gif|\.apng|\{frame", " ".join(words))
             if is_long and "--frames" not in words:
@@ -55,11 +55,32 @@ class Manual(Case):
 
     def test_the_tutorial_of_golden_tests_goes_as_it_says(self) -> None:
         page = (PROJECT / "docs/golden-tests.md").read_text()
-        scene, printed = (re.findall(f"```{kind}\n(.*?)```", page, re.S)[0] for kind in ("json", "text"))
-        *recording, breaking = re.findall(r"^offstage ([^#\n]*)", page, re.M)
-        self.write("ui/menu.json", scene)
-        self.assertEqual([self.attempt(line)[0] for line in recording], [1, 0, 0])
-        self.write("ui/menu.json", scene.replace("royalblue", "tomato"))
-        status, out, _ = self.attempt(breaking)
-        self.assertEqual(status, 1)
-        self.assertEqual(re.sub(r"[\d.]+", "N", out.decode()), re.sub(r"[\d.]+", "N", printed))
+        self.git("init", "--initial-branch", "main")
+        steps = re.finditer(r"Change `(\w+)` to `(\w+)`|`(ui/\w+\.(?:json|csv))`|```(\w+)\n(.*?)```", page, re.S)
+        names: list[str] = []
+        saved, out, kinds = "", "", []
+        for old, new, name, kind, block in (step.groups() for step in steps):
+            kinds.append(kind)
+            if name:
+                names.append(name)
+            elif old:
+                self.commit()
+                self.write(saved, self.read(saved).decode().replace(old, new))
+            elif kind in ("json", "csv"):
+                self.write(saved := names.pop(0), block)
+            elif kind == "text":
+                self.assertEqual(re.sub(r"[\d.]+", "N", out), re.sub(r"[\d.]+", "N", block))
+            for line in block.splitlines() if kind == "sh" else []:
+                done = self.shell(line)
+                self.assertEqual((done.returncode, done.stderr), (int("# fails" in line), ""), line)
+                out = done.stdout
+        self.assertEqual(kinds.count("text"), 2)
+        self.assertEqual(self.shell(out.split("to accept: ")[1].splitlines()[0] + " && offstage test .").returncode, 0)
+
+        self.write("ui/menu.json", self.read("ui/menu.json").replace(b"tomato", b"teal"))
+        self.commit()
+        jobs = re.findall(r"- (?:run: )?(offstage test .*(?:\n +--.*)?)", page)
+        self.assertEqual(len(jobs), 2)
+        for job in jobs:
+            done = self.shell("CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse HEAD^); " + " ".join(job.split()))
+            self.assertEqual((done.returncode, done.stderr, '"teal"' in done.stdout), (1, "", True), job)

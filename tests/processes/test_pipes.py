@@ -77,7 +77,7 @@ class Pipes(Case):
         self.write("a.json", plain("red"))
         self.write("b.json", plain("red", 2))
         for flags, message in [("-o -", "needs --format"), ("-o - --format png --json", "--json and -o -"),
-                               ("-o - --format png --incremental", "--incremental"), ("-o - --format mp4", '"rgba"'),
+                               ("-o - --format png --incremental", "--incremental"), ("-o - --format avi", '"rgba"'),
                                ("-o a.png --format gif", "another format"), ("-o a.png --format rgba", "give -o -"),
                                ("b.json -o - --format gif", "one animated file"), ("- - -o a.png", "more than once"),
                                ("b.json -o - --format rgba", "b.json: raw frames must have one size"),

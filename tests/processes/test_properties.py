@@ -3,7 +3,7 @@ import json
 import os
 import re
 
-from random_scene import SHADER, SIDE, Maker
+from random_scene import MAP, SHADER, SIDE, Maker
 from support import Case
 
 COUNT = int(os.environ.get("SCENES", "24"))
@@ -14,6 +14,7 @@ class Properties(Case):
     def setUp(self) -> None:
         super().setUp()
         self.write("in/wave.frag", SHADER)
+        self.write("m.tmx", MAP.replace("p.png", "in/p.png"))
         self.succeed("render - -o in/p.png", {"size": [9, 7], "background": "#08f8", "nodes": [
             {"type": "circle", "radius": 6, "fill": "gold"}]})
         self.names = [f"{seed:04}" for seed in range(COUNT)]

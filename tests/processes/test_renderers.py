@@ -11,7 +11,7 @@ from typing import Any
 from support import PROGRAM, PROJECT, RED, Case, plain, png_of, showing
 
 SWAPPED = {**plain("blue"), "passes": [{"type": "shader", "file": "swap.frag"}]}
-RECORD = b"ofST\x01"
+RECORD = b"ofST\x02"
 
 
 def chunks_of(png: bytes) -> list[bytes]:

@@ -1,4 +1,5 @@
 """serve, as its clients meet it."""
+import base64
 import json
 import os
 import subprocess
@@ -21,6 +22,9 @@ class Serve(Case):
         self.assertEqual(sorted(reply["id"] for reply in replies), list(range(len(requests))))
         return replies
 
+    def uri(self, name: str) -> str:
+        return "data:;base64," + base64.b64encode(self.read(name)).decode()
+
     def test_a_request_gives_the_file_that_render_does(self) -> None:
         self.write("s.json", RAMP)
         server = self.start("serve --json")
@@ -34,6 +38,49 @@ class Serve(Case):
                 (self.folder / name).unlink()
         self.assertEqual(server.communicate(), (b"", b""))
         self.assertEqual(server.returncode, 0)
+
+    def test_bytes_are_those_of_the_commands(self) -> None:
+        self.write("s.json", RAMP)
+        self.succeed("render s.json --frame 9 --scale 2 -o p.png")
+        self.succeed("render s.json --frames 0:3 -o p.gif")
+        cases: list[tuple[dict[str, Any], str, list[int]]] = [
+            ({"scene": RAMP, "format": "jpg", "quality": 40, "frame": 9},
+             "render s.json --quality 40 --frame 9", [64, 64]),
+            ({"scene": "s.json", "format": "gif"}, "render s.json", [64, 64]),
+            ({"scene": "p.png", "format": "png", "size": [8, 4], "fit": "cover"},
+             "thumbnail p.png --size 8x4 --fit cover", [8, 4]),
+            ({"scene": self.uri("p.png"), "format": "webp", "size": "16x", "lossless": True},
+             "thumbnail p.png --size 16x --lossless", [16, 16]),
+            ({"scene": self.uri("p.gif"), "format": "apng", "size": 8}, "thumbnail p.gif --size 8", [8, 8])]
+        for reply in self.serve_all([request for request, _, _ in cases]):
+            request, line, size = cases[reply["id"]]
+            self.assertEqual([reply.get("width"), reply.get("height")], size, reply)
+            self.assertEqual(base64.b64decode(reply["data"]), self.succeed(f"{line} --format {request['format']} -o -"))
+        self.assertEqual(self.files("."), ["p.gif", "p.png", "s.json"])
+
+    def test_an_upload_is_only_a_picture_and_reads_no_file(self) -> None:
+        self.write("s.json", plain("red"))
+        self.write("t.json", plain("red"))
+        self.succeed("render s.json -o secret.png")
+        self.write("a.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1">'
+                            '<image href="secret.png"/></svg>')
+        server = self.start("serve")
+        for scene, message in (self.uri("a.svg"), "cannot refer"), (self.uri("s.json"), "request"), (".", "several"):
+            reply = ask(server, {"scene": scene, "format": "png", "size": 4})
+            self.assertEqual((reply["ok"], "data" in reply), (False, False))
+            self.assertIn(message, reply["error"])
+
+    def test_a_diff_is_that_of_the_command_and_waits_for_its_pictures(self) -> None:
+        self.succeed("render - -o a.png", plain("#000000", 4))
+        pair = {"command": "diff", "expected": self.uri("a.png"), "actual": "b.png"}
+        replies = sorted(self.serve_all([
+            {"scene": plain("#000003", 4), "output": "b.png"}, pair | {"ignore": [[0, 0, 1, 4]]},
+            pair | {"max_delta": 3}, pair | {"max_delta": 300, "preset": "none"}]),
+            key=lambda reply: reply["id"])
+        report = json.loads(self.attempt("diff a.png b.png --ignore 0,0,1,4 --json")[1])
+        self.assertEqual(replies[1] | {"errors": [], "warnings": []}, report | {"id": 1, "ok": True})
+        self.assertEqual((replies[1]["different_pixels"], replies[2]["passed"]), (12, True))
+        self.assertEqual([error["pointer"] for error in replies[3]["errors"]], ["/max_delta", "/preset"])
 
     def test_values_last_for_one_request_and_ids_come_back_whole(self) -> None:
         self.write("s.json", plain("red"))
@@ -71,7 +118,7 @@ class Serve(Case):
             self.assertEqual((reply["id"], reply["ok"]), (1, False))
             self.assertIn(message, reply["error"])
         for line, message in [(b"{nonsense", "not valid JSON"), (b"\xff\x00", "request"), (b"[]", "an object"),
-                              (b"{}", '"scene" is missing'), (b"[" * 9999, "limit"), (b"x" * 20_000_000, "limit"),
+                              (b"{}", '"scene" is missing'), (b"[" * 9999, "limit"), (b"x" * 70_000_000, "limit"),
                               (b'{"frame": 1, "frame": 2}', "repeated")]:
             reply = ask(server, line)
             self.assertEqual((reply["id"], reply["ok"]), (None, False))
@@ -105,6 +152,15 @@ class Serve(Case):
         self.assertEqual(ask(server, "\n".join(lines).encode())["id"], "free")
         self.assertEqual(self.read("stuck.bmp"), self.read("free.bmp"))
         self.assertEqual(next_json(server)["id"], "stuck")
+
+    def test_it_gives_up_a_request_whose_reply_nobody_will_read(self) -> None:
+        os.mkfifo(self.folder / "stuck.bmp")
+        server = self.start("serve --jobs 2")
+        lines = [json.dumps({"id": name, "scene": plain("red"), "output": f"{name}.bmp"}) for name in ("stuck", "free")]
+        self.assertEqual(ask(server, "\n".join(lines).encode())["id"], "free")
+        assert server.stdout
+        server.stdout.close()
+        self.assertEqual(ending_of(server), (0, b""))
 
     def test_it_ends_when_nobody_reads_its_replies(self) -> None:
         server = self.start("serve")

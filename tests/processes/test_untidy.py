@@ -104,7 +104,7 @@ class Untidy(Case):
         tests = json.loads(self.attempt(f"test t {flags} --json")[1])["tests"]
         # Alone, the second scene would refuse a table that sets none of its variables.
         self.assertEqual([test["accept"] for test in tests],
-                         [f"offstage test {inputs} {flags} --update" for inputs in ("t/fills.json", "t")])
+                         [f"offstage test t {flags} --update --only {name}" for name in ("fills/1", "other")])
 
     def test_a_shader_pasted_from_a_page_is_told_its_odd_character(self) -> None:
         for plain_text, pasted, words in [("  return", "\u00a0 return", "U+00A0"), ("(uv).", "(\u2212uv).", "U+2212")]:

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <numbers>
 #include <numeric>

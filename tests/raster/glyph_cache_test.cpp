@@ -21,9 +21,10 @@ constexpr std::string_view square_glyph = "M0 0H1V1H0Z";
 constexpr std::array alphabet{square_glyph, std::string_view("M.8 0H1L.2 1H0Z"),
                               std::string_view("M0 0H1V1H0Z M.2 .5A.3 .3 0 0 0 .8 .5A.3 .3 0 0 0 .2 .5Z")};
 
-Bytes composed(GlyphCache& cache, const GlyphRun& run, const Affine& to_pixels, const PixelRect& area) {
+Bytes composed(GlyphCache& cache, const GlyphRun& run, const Affine& to_pixels, const PixelRect& area,
+               const std::optional<GlyphStroke>& stroke = {}) {
   Spans spans;
-  compose_glyphs(cache.place(run, to_pixels, area), area.width, {0, area.height}, spans);
+  compose_glyphs(cache.place(run, stroke, to_pixels, area), stroke.has_value(), area.width, {0, area.height}, spans);
   Bytes mask(static_cast<std::size_t>(area.size().area()));
   for (const Span& span : spans.list) span.copy_to(&mask[span.y * area.width + span.x]);
   return mask;
@@ -71,6 +72,31 @@ TEST(GlyphCache, CoversAsTheOutlinesDoWhateverItHolds) {
     const auto gap = [](int a, int b) { return std::abs(a - b); };
     const auto worse = [](int a, int b) { return std::max(a, b); };
     ASSERT_LE(std::inner_product(mask.begin(), mask.end(), expected.begin(), 0, worse, gap), 4) << "round " << round;
+  }
+}
+
+TEST(GlyphCache, StrokesThatMeetHaveNoSeamAndThoseThatShareAnEdgeNoBlot) {
+  GlyphCache cache;
+  const GlyphRun::Glyph square = glyph_of(square_glyph);
+  const GlyphStroke stroke{{.width = 3}, true};
+  const GlyphRun meeting({{square, {0, 0}}, {square, {1.75, 0}}}, Affine::scaling({4, 4}));
+  EXPECT_EQ(composed(cache, meeting, {}, {4, 2, 3, 1}, stroke), Bytes(3, 255));
+  const GlyphRun overlapping({{square, {0, 0}}, {square, {1, 0}}}, Affine::scaling({4, 4}));
+  EXPECT_EQ(composed(cache, overlapping, {}, {0, -2, 8, 1}, stroke), Bytes(8, 128));
+}
+
+TEST(GlyphCache, AStrokeThatShowsWholeFollowsTheBorderOfTheInk) {
+  constexpr PixelRect area{-4, -4, 90, 30};
+  const GlyphRun run(
+      {{glyph_of(alphabet[0]), {0, 0}}, {glyph_of(alphabet[2]), {0.75, 0.25}}, {glyph_of(alphabet[1]), {3, 0}}},
+      Affine::scaling({16, 16}));
+  GlyphCache cache;
+  for (const LineJoin join : {LineJoin::miter, LineJoin::round}) {
+    const Pen pen{.width = 1.5, .join = join};
+    const Bytes mask = composed(cache, run, {}, area, GlyphStroke{pen});
+    const Bytes expected = test::mask_of(*run.border(), pen, {}, area);
+    EXPECT_EQ(mask[(8 - area.y) * area.width + (12 - area.x)], 0) << "the second glyph's edge lies inside the first";
+    for (std::size_t i = 0; i < mask.size(); ++i) ASSERT_NEAR(mask[i], expected[i], 2) << i;
   }
 }
 

@@ -50,19 +50,15 @@ Counts work_of(PixelSize size, draw::Items items, Color background) {
 }
 
 Picture picture_of(PixelSize size, const Formula& formula) {
-  image::Picture picture{image::Bitmap(size), {}, true};
+  image::Bitmap bitmap(size);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
       const Levels levels = formula(x, y);
       const auto byte = [&](int channel) { return static_cast<std::uint8_t>(levels[channel]); };
-      picture.bitmap.row(y)[x] = {byte(0), byte(1), byte(2), byte(3)};
-      picture.opaque = picture.opaque && byte(3) == 255;
+      bitmap.row(y)[x] = {byte(0), byte(1), byte(2), byte(3)};
     }
   }
-  const auto pixels = picture.bitmap.pixels();
-  const ByteView bytes(reinterpret_cast<const std::uint8_t*>(pixels.data()), pixels.size_bytes());
-  picture.digest = Hasher().add(size.width).add(bytes).digest();
-  return std::make_shared<const image::Picture>(std::move(picture));
+  return image::picture_of(std::move(bitmap));
 }
 
 Levels noise(int x, int y) {
@@ -76,7 +72,7 @@ draw::Item box(const Rect& rect, draw::Paint paint, const Affine& transform, Vec
   return {draw::Box{{rect, radii}, std::move(paint)}, transform};
 }
 
-draw::Source source_of(const Picture& picture) { return {picture, PixelRect::of(picture->bitmap.size())}; }
+draw::Source source_of(const Picture& picture) { return {picture, PixelRect::of(picture->size)}; }
 
 draw::Item sprite(const draw::Source& source, const Rect& rect, const Affine& transform) {
   return {draw::Sprite{source, {rect, {}}}, transform};

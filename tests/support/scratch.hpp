@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/files.hpp"
+#include "base/io/files.hpp"
 
 namespace offstage::test {
 

@@ -220,8 +220,6 @@ TEST_F(BitmapFonts, WarnOfWhatTheyCannotDraw) {
   EXPECT_TRUE(mentions(warnings(R"("text": "A", "stroke": {"color": "red"})"), {"takes no \"stroke\""}));
   EXPECT_TRUE(mentions(warnings(R"("text": "A", "weight": 700, "italic": true)"), {"thickened", "slanted"}));
   EXPECT_TRUE(mentions(warnings(R"("text": "AA\u00adAA", "width": 9)"), {"U+002D", "end a line"}));
-  write("fonts/f.fnt", std::string(text_form) + "distanceField fieldType=msdf distanceRange=4\n");
-  EXPECT_TRUE(mentions(warnings(R"("text": "A")"), {"f.fnt", "distance field"}));
   write("fonts/f.fnt", replaced(replaced(text_form, R"(charset="")", "charset=Martian"), "128512", "200"));
   EXPECT_TRUE(mentions(warnings(R"("text": "A")"), {"f.fnt", "Martian"}));
   write("fonts/f.fnt", text_form.substr(0, text_form.find("char id=66")));

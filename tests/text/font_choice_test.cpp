@@ -153,7 +153,7 @@ TEST_F(FontChoice, SpacingGoesBetweenSyllables) {
 
 TEST_F(FontChoice, AGlyphThatCannotBeDrawnIsMissing) {
   const MadeFont::Glyph blank{500, {}};
-  const std::string svg = R"(<svg xmlns="http://www.w3.org/2000/svg"><path id="glyph2" d="M0 0H9V9Z"/></svg>)";
+  const std::string svg = R"(<svg xmlns="http://www.w3.org/2000/svg"><g id="glyph2"/></svg>)";
   const std::map<std::string, std::string> in_svg{
       {"SVG ", font_words({0, 0, 10, 0, 0, 1, 2, 3, 0, 14, 0, static_cast<int>(svg.size())}) + svg}};
   // Only the first glyph has a layer of version 0.

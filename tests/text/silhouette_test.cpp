@@ -1,4 +1,4 @@
-#include "text/silhouette.hpp"
+#include "geometry/silhouette.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "support/mask.hpp"
-#include "text/font_file.hpp"
+#include "text/font/font_file.hpp"
 
 namespace offstage::text {
 namespace {

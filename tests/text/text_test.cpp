@@ -5,7 +5,7 @@
 #include "scene/evaluate/inspect.hpp"
 #include "support/program.hpp"
 #include "support/studio.hpp"
-#include "text/font_file.hpp"
+#include "text/font/font_file.hpp"
 #include "text/segments.hpp"
 #include "text/typesetter.hpp"
 
@@ -21,7 +21,7 @@ constexpr double h_bearing = 201;
 constexpr double h_area = 2 * 202 * 1493 + 734 * 170;
 constexpr double space = 651;
 
-constexpr std::string_view dejavu = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
+constexpr std::string_view dejavu = DEJAVU_FOLDER "/DejaVuSans.ttf";
 constexpr std::string_view with_emoji = R"("fonts": ["/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf"],)";
 constexpr std::string_view with_japanese = R"("fonts": ["/usr/share/fonts/truetype/vlgothic/VL-Gothic-Regular.ttf"],)";
 
@@ -256,7 +256,7 @@ TEST_F(TextTest, MistakesAreNamed) {
   EXPECT_TRUE(mentions(failure(R"("text": "a")", R"("fonts": ["gone.otf"],)"), {"/fonts/0", "gone.otf"}));
   studio.write("cut.ttf", as_text(read_file(dejavu)).substr(0, 100'000));
   EXPECT_TRUE(mentions(failure(R"("text": "a", "font": "cut.ttf")"), {"cut.ttf", "cut off"}));
-  EXPECT_TRUE(mentions(failure(R"("text": "a", "font": "./scene.json")"), {"not a TrueType"}));
+  EXPECT_TRUE(mentions(failure(R"("text": "a", "font": "./scene.json")"), {"not a BMFont"}));
   EXPECT_TRUE(mentions(failure(R"("font_size": 10001, "width": 1, "size": [1, 1], "max_lines": 1.5, "weight": "blod")"),
                        {R"("text" or "spans")", "limit", "not both", "whole number", R"("bold")"}));
   std::string marks;

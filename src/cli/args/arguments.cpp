@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::cli {
 namespace {

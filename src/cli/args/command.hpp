@@ -10,7 +10,10 @@ namespace offstage::cli {
 class Arguments;
 class Session;
 
-enum class Times : std::uint8_t { optional, required, repeated };
+enum class Times : std::uint8_t { optional, required, repeated, at_least_once };
+
+constexpr bool is_required(Times times) { return times == Times::required || times == Times::at_least_once; }
+constexpr bool may_repeat(Times times) { return times == Times::repeated || times == Times::at_least_once; }
 
 struct Flag {
   std::string_view name;   ///< With its dashes.
@@ -55,6 +58,7 @@ Command diff_command();
 Command doctor_command();
 Command inspect_command();
 Command render_command();
+Command report_command();
 Command schema_command();
 Command serve_command();
 Command sheet_command();

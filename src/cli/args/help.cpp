@@ -1,6 +1,6 @@
 #include "cli/args/help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -48,7 +48,7 @@ std::string synopsis(const Command& command) {
     text += fmt::format(" {}{}", command.operands.name, command.operands.repeated ? "..." : "");
   }
   for (const Flag& flag : command.flags) {
-    if (flag.times != Times::required) continue;
+    if (!is_required(flag.times)) continue;
     text += fmt::format(" {} {}", flag.short_name.empty() ? flag.name : flag.short_name, flag.value);
   }
   return text + " [FLAG...]";

@@ -2,41 +2,41 @@
 
 #include <unistd.h>
 
-#include "base/spelling.hpp"
-#include "base/standard_streams.hpp"
+#include "base/io/standard_streams.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::cli {
-namespace {
 
-image::Format format_named(const std::string& name) {
-  return name == "rgba" ? image::Format::rgba : jobs::format_of("." + name);
+image::Format format_named(std::string_view name) {
+  return name == "rgba" ? image::Format::rgba : jobs::format_of(fmt::format(".{}", name));
 }
-
-}  // namespace
 
 Flag output_flag() {
   return {.name = "--output",
           .value = "OUT",
           .help =
-              "The file to write. Its ending picks the format: .png, .jpg, .jpeg, .webp, .bmp, .tga, or animated .apng "
-              "or .gif. It may hold {name}, {dir}, {sprite}, {frame}, {frame:04}, {row} and any variable or column. "
+              "The file to write. Its ending picks the format: .png, .jpg, .jpeg, .webp, .avif, .bmp, .tga, or "
+              "animated .apng, .gif, .mp4 or .webm. It may hold {name}, {dir}, {sprite}, {frame}, {frame:04}, {row} "
+              "and any variable or column. "
               "Folders are made. - is standard output, and needs --format",
           .times = Times::required,
           .short_name = "-o"};
 }
 
 Flag format_flag() {
-  return {.name = "--format",
-          .value = "FORMAT",
-          .help = "What -o - writes: png, jpg, jpeg, webp, bmp, tga, apng, gif, or rgba for raw frames",
-          .choices = {"png", "jpg", "jpeg", "webp", "bmp", "tga", "apng", "gif", "rgba"}};
+  return {
+      .name = "--format",
+      .value = "FORMAT",
+      .help = "What -o - writes: png, jpg, jpeg, webp, avif, bmp, tga, apng, gif, mp4, webm, or rgba for raw frames",
+      .choices = {"png", "jpg", "jpeg", "webp", "avif", "bmp", "tga", "apng", "gif", "mp4", "webm", "rgba"}};
 }
 
 Flag chroma_flag() {
-  return {.name = "--chroma",
-          .value = "SAMPLING",
-          .help = "A JPEG's colour: 444 for each pixel, or 420 for each four. Default: 444 from --quality 90",
-          .choices = {"444", "420"}};
+  return {
+      .name = "--chroma",
+      .value = "SAMPLING",
+      .help = "A JPEG's or an AVIF's colour: 444 for each pixel, or 420 for each four. Default: 444 from --quality 90",
+      .choices = {"444", "420"}};
 }
 
 std::optional<image::Chroma> read_chroma(const Arguments& arguments) {

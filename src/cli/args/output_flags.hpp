@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <string_view>
 
 #include "cli/args/arguments.hpp"
 #include "cli/args/command.hpp"
@@ -12,6 +12,8 @@ namespace offstage::cli {
 
 Flag output_flag();
 Flag format_flag();
+/// One of that flag's choices.
+image::Format format_named(std::string_view name);
 
 /// Goes with `--quality`.
 Flag chroma_flag();

@@ -6,7 +6,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -63,11 +63,11 @@ std::vector<std::string> operands_among(const Command& command, const std::vecto
 }
 
 void check_values(const Command& command, const Flag& flag, const std::vector<std::string>& values) {
-  if (values.empty() && flag.times == Times::required) {
+  if (values.empty() && is_required(flag.times)) {
     const std::string_view name = flag.short_name.empty() ? flag.name : flag.short_name;
     throw bad_usage(command, fmt::format("{} {} is missing", name, flag.value));
   }
-  if (values.size() > 1 && flag.times != Times::repeated && !flag.value.empty()) {
+  if (values.size() > 1 && !may_repeat(flag.times) && !flag.value.empty()) {
     throw bad_input("{} is given {} times, and takes one value", flag.name, values.size());
   }
   for (const std::string& value : values) {

@@ -4,9 +4,9 @@
 #include <charconv>
 #include <limits>
 
+#include "base/io/standard_streams.hpp"
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
-#include "base/standard_streams.hpp"
+#include "base/strings/spelling.hpp"
 #include "cli/args/output_flags.hpp"
 #include "geometry/color.hpp"
 
@@ -62,12 +62,18 @@ std::optional<std::array<std::uint32_t, 4>> read_ccz_key(const Arguments& argume
 ReadRoot read_root(const Arguments& arguments) {
   const std::vector<std::string> folders = arguments.all("--root");
   std::vector<std::filesystem::path> named(arguments.operands().begin(), arguments.operands().end());
-  for (const std::string_view flag : {"--data", "--vars"}) {
-    for (const std::string& file : arguments.all(flag)) named.emplace_back(file);
-  }
+  for (std::filesystem::path& file : variable_files(arguments)) named.push_back(std::move(file));
+  if (const auto mask = arguments.text("--mask"); mask && !mask->empty()) named.emplace_back(*mask);
   // The slash tells that it is a folder, which it may not be yet.
   if (const auto goldens = arguments.text("--golden"); goldens && !goldens->empty()) named.emplace_back(*goldens + '/');
   return {std::vector<std::filesystem::path>(folders.begin(), folders.end()), named};
+}
+
+PixelSize size_of(const std::string& value, std::string_view form) {
+  const std::vector<std::int64_t> sides = whole_numbers("--size", value, 'x', limits::side, form);
+  if (sides.size() > 2) throw bad_value("--size", value, fmt::format("expected {}", form));
+  if (sides.front() == 0 || sides.back() == 0) throw bad_value("--size", value, "a side must be at least 1");
+  return {static_cast<int>(sides.front()), static_cast<int>(sides.back())};
 }
 
 }  // namespace
@@ -118,13 +124,27 @@ scene::View read_view(const Arguments& arguments) {
 }
 
 std::optional<PixelSize> read_size(const Arguments& arguments) {
-  constexpr std::string_view form = "N or WxH in whole pixels, such as 256 or 320x180";
   if (!arguments.has("--size")) return std::nullopt;
-  const std::string value = lower_case(arguments.all("--size").front());
-  const std::vector<std::int64_t> sides = whole_numbers("--size", value, 'x', limits::side, form);
-  if (sides.size() > 2) throw bad_value("--size", value, fmt::format("expected {}", form));
-  if (sides.front() == 0 || sides.back() == 0) throw bad_value("--size", value, "a side must be at least 1");
-  return PixelSize{static_cast<int>(sides.front()), static_cast<int>(sides.back())};
+  return size_of(lower_case(arguments.all("--size").front()), "N or WxH in whole pixels, such as 256 or 320x180");
+}
+
+std::vector<PixelSize> read_open_sizes(const Arguments& arguments) {
+  constexpr std::string_view form = "N, WxH, Wx or xH in whole pixels, such as 256, 320x180 or 320x";
+  std::vector<PixelSize> sizes;
+  for (const std::string& given : arguments.all("--size")) {
+    const std::string value = lower_case(given);
+    const bool is_open = std::ranges::count(value, 'x') == 1 && value.size() > 1;
+    PixelSize size;
+    if (is_open && value.ends_with('x')) {
+      size.width = size_of(value.substr(0, value.size() - 1), form).width;
+    } else if (is_open && value.starts_with('x')) {
+      size.height = size_of(value.substr(1), form).height;
+    } else {
+      size = size_of(value, form);
+    }
+    if (std::ranges::count(sizes, size) == 0) sizes.push_back(size);
+  }
+  return sizes;
 }
 
 std::vector<Flag> access_flags() {
@@ -160,7 +180,10 @@ std::vector<Flag> loading_flags() {
       {"--set", "NAME=VALUE", "A variable's value. It beats --data and --vars. Repeats", Times::repeated},
       {"--vars", "FILE", "A JSON object of variables' values. Repeats", Times::repeated},
       {"--data", "FILE",
-       "A table of CSV, TSV, JSON or JSON Lines: each row is a picture. Repeat it for each combination of rows",
+       "A picture for each row of CSV, TSV, JSON, JSON Lines, FILE#/POINTER or a folder of Markdown. Repeat it for "
+       "each combination of rows",
+       Times::repeated},
+      {"--list", "NAME=FILE", "A whole table, named as for --data, as the value of a list variable. Repeats",
        Times::repeated},
       {"--encoding", "NAME", "The tables' encoding, as iconv names it, such as windows-1250. Default: UTF-8"}};
   return flags_of({variables, reading_flags()});
@@ -169,13 +192,28 @@ std::vector<Flag> loading_flags() {
 jobs::VariableSources read_variables(const Arguments& arguments) {
   jobs::VariableSources sources;
   for (const std::string& path : arguments.all("--vars")) sources.value_files.emplace_back(path);
-  for (const std::string& path : arguments.all("--data")) sources.tables.emplace_back(path);
+  const auto table_at = [&](const std::string& argument) {
+    jobs::TableSource table = jobs::TableSource::parse(argument);
+    table.skipped = read_skipped(arguments);
+    return table;
+  };
+  for (const std::string& path : arguments.all("--data")) sources.tables.push_back(table_at(path));
+  for (const std::string& list : arguments.all("--list")) {
+    const std::size_t equals = list.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == list.size())
+      throw bad_value("--list", list, "expected NAME=FILE");
+    sources.lists.emplace_back(list.substr(0, equals), table_at(list.substr(equals + 1)));
+  }
   sources.table_encoding = arguments.text("--encoding").value_or("");
   for (const std::string& setting : arguments.all("--set")) sources.settings.push_back(data::Setting::parse(setting));
   if (std::ranges::count(arguments.operands(), "-") + std::ranges::count_if(sources.files(), is_standard_stream) > 1) {
     throw bad_input("- is given more than once, and standard input can be read only once");
   }
   return sources;
+}
+
+std::vector<std::filesystem::path> variable_files(const Arguments& arguments) {
+  return read_variables(arguments).files();
 }
 
 assets::Options read_asset_options(const Arguments& arguments) {
@@ -185,18 +223,20 @@ assets::Options read_asset_options(const Arguments& arguments) {
 }
 
 std::vector<Flag> encoding_flags() {
-  return {{"--quality", "Q", "JPEG and WebP quality, from 1 to 100. Default: 90"},
+  return {{"--quality", "Q", "JPEG, WebP, AVIF and video quality, from 1 to 100. Default: 90"},
+          {"--lossless", "", "Keep every pixel of a WebP or an AVIF exact"},
           chroma_flag(),
-          {"--matte", "COLOR", "What lies under the picture. Default: white for a JPEG, else nothing"},
+          {"--matte", "COLOR", "What lies under the picture. Default: white for a JPEG or an MP4, else nothing"},
           {.name = "--compression",
            .value = "EFFORT",
-           .help = "PNG effort: fast (default) or small",
+           .help = "PNG, AVIF and video effort: fast (default) or small",
            .choices = {"fast", "small"}}};
 }
 
 image::EncodeOptions read_encoding(const Arguments& arguments) {
   image::EncodeOptions options;
   if (const auto quality = arguments.integer("--quality", 1, 100)) options.quality = static_cast<int>(*quality);
+  options.is_lossless = arguments.has("--lossless");
   options.chroma = read_chroma(arguments);
   if (arguments.text("--compression") == "small") options.compression = image::Compression::small;
   if (const auto matte = arguments.text("--matte")) {

@@ -30,6 +30,8 @@ scene::View read_view(const Arguments& arguments);
 
 /// `--size N` or `WxH`.
 std::optional<PixelSize> read_size(const Arguments& arguments);
+/// Each `--size`, which may also be `Wx` or `xH`. The side that is left out is 0.
+std::vector<PixelSize> read_open_sizes(const Arguments& arguments);
 
 Flag strict_flag();
 Flag skip_flag();
@@ -42,6 +44,8 @@ std::vector<Flag> reading_flags();
 /// Those, and variables.
 std::vector<Flag> loading_flags();
 jobs::VariableSources read_variables(const Arguments& arguments);
+/// The files and folders that those flags name.
+std::vector<std::filesystem::path> variable_files(const Arguments& arguments);
 assets::Options read_asset_options(const Arguments& arguments);
 
 std::vector<Flag> encoding_flags();

@@ -1,5 +1,8 @@
 #include "cli/commands/batch_run.hpp"
 
+#include <algorithm>
+#include <initializer_list>
+
 #include "base/limits.hpp"
 #include "cli/args/shared_flags.hpp"
 #include "cli/heap.hpp"
@@ -10,19 +13,34 @@ namespace offstage::cli {
 namespace {
 
 void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply& reply) {
-  if (arguments.has("--quality") && format != image::Format::jpeg && format != image::Format::webp) {
-    reply.warnings.push_back({.message = "--quality has no effect: the output is not a JPEG or a WebP"});
-  }
-  if (arguments.has("--chroma") && format != image::Format::jpeg) {
-    reply.warnings.push_back({.message = "--chroma has no effect: the output is not a JPEG"});
-  }
-  if (arguments.has("--compression") && format != image::Format::png && format != image::Format::apng) {
-    reply.warnings.push_back({.message = "--compression has no effect: the output is not a PNG"});
-  }
+  using enum image::Format;
+  const auto is_among = [&](std::initializer_list<image::Format> some) { return std::ranges::count(some, format) > 0; };
+  const auto warn_if = [&](bool is_idle, const char* flag, std::string_view cause) {
+    if (!is_idle || !arguments.has(flag)) return;
+    reply.warnings.push_back({.message = fmt::format("{} has no effect: the output is {}", flag, cause)});
+  };
+  const bool is_lossless = arguments.has("--lossless") && is_among({webp, avif});
+  warn_if(!is_lossless, "--lossless", "not a WebP or an AVIF");
+  warn_if(is_lossless, "--quality", "lossless");
+  warn_if(is_lossless && format == avif, "--chroma", "lossless");
+  warn_if(!is_among({jpeg, webp, avif, mp4, webm}), "--quality", "not a JPEG, a WebP, an AVIF or a video");
+  warn_if(!is_among({jpeg, avif}), "--chroma", "not a JPEG or an AVIF");
+  warn_if(!is_among({png, apng, avif, mp4, webm}), "--compression", "not a PNG, an AVIF or a video");
 }
 
 spec::Value paths_json(const std::vector<std::string>& paths) {
   return spec::Value::array({paths.begin(), paths.end()});
+}
+
+spec::Value pictures_json(const std::vector<jobs::MadePicture>& pictures) {
+  spec::Value list = spec::Value::array();
+  for (const jobs::MadePicture& picture : pictures) {
+    list.push(spec::Value::object({{"path", picture.path},
+                                   {"input", picture.input.string()},
+                                   {"width", picture.size.width},
+                                   {"height", picture.size.height}}));
+  }
+  return list;
 }
 
 spec::Value failures_json(const std::vector<jobs::RenderFailure>& failures) {
@@ -38,6 +56,14 @@ spec::Value failures_json(const std::vector<jobs::RenderFailure>& failures) {
   return list;
 }
 
+bool makes_several(const jobs::RenderRequest& request) {
+  const auto* const range = std::get_if<jobs::FrameRange>(&request.frames);
+  const bool sequence = range != nullptr ? range->count() > 1 : std::holds_alternative<jobs::AllFrames>(request.frames);
+  std::error_code absent;
+  const bool several = request.inputs.size() > 1 || std::filesystem::is_directory(request.inputs.front(), absent);
+  return sequence || several || request.output.has_sprite() || !request.variables.tables.empty();
+}
+
 }  // namespace
 
 jobs::Shard read_shard(const Arguments& arguments) {
@@ -49,16 +75,6 @@ jobs::Shard read_shard(const Arguments& arguments) {
     throw bad_value("--shard", *value, fmt::format("expected {}", form));
   }
   return {numbers[0] - 1, numbers[1]};
-}
-
-Workload workload_of(const jobs::RenderRequest& request) {
-  const auto* const range = std::get_if<jobs::FrameRange>(&request.frames);
-  const bool sequence = range != nullptr ? range->count() > 1 : std::holds_alternative<jobs::AllFrames>(request.frames);
-  std::error_code absent;
-  const bool several = request.inputs.size() > 1 || std::filesystem::is_directory(request.inputs.front(), absent);
-  return sequence || several || request.output.has_sprite() || !request.variables.tables.empty()
-             ? Workload::batch
-             : Workload::one_picture;
 }
 
 std::vector<Flag> batch_flags() {
@@ -85,6 +101,7 @@ jobs::RenderRequest read_batch(const Arguments& arguments) {
           .keeps_going = arguments.has("--keep-going"),
           .is_strict = arguments.has("--strict"),
           .is_incremental = arguments.has("--incremental"),
+          .lists_pictures = arguments.has("--json") || arguments.has("--index"),
           .skipped = read_skipped(arguments),
           .machine =
               arguments.has("--incremental") ? jobs::MachineDigest(read_renderer(arguments)) : jobs::MachineDigest()};
@@ -102,6 +119,7 @@ void run_and_reply(image::Format format, const Arguments& arguments, Session& se
   if (reply.as_json) {
     reply.report.set("written", paths_json(report.written));
     reply.report.set("skipped", paths_json(report.skipped));
+    if (!report.pictures.empty()) reply.report.set("pictures", pictures_json(report.pictures));
     reply.report.set("failed", failures_json(report.failed));
   }
   reply.list_unused(report.passed_over, report.files_read);
@@ -109,12 +127,14 @@ void run_and_reply(image::Format format, const Arguments& arguments, Session& se
   if (!report.errors.empty()) throw jobs::joined(report.errors);
 }
 
-void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session) {
+void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session,
+               const std::function<void(jobs::RenderReport&)>& after) {
   run_and_reply(request.output.format(), arguments, session, [&](const jobs::Progress& progress) {
-    const Workload workload = workload_of(request);
-    if (workload == Workload::one_picture) configure_heap_for_short_run();
-    jobs::Workers& workers = session.workers(arguments, workload);
-    return jobs::render_files(request, session.loader(arguments), workers, progress);
+    makes_several(request) ? configure_heap_for_batch() : configure_heap_for_short_run();
+    jobs::Workers& workers = session.workers(arguments);
+    jobs::RenderReport report = jobs::render_files(request, session.loader(arguments), workers, progress);
+    if (after) after(report);
+    return report;
   });
 }
 

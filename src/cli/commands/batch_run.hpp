@@ -16,8 +16,6 @@ jobs::Shard read_shard(const Arguments& arguments);
 /// Those of variables, encoding, the batch and GL.
 std::vector<Flag> batch_flags();
 
-Workload workload_of(const jobs::RenderRequest& request);
-
 /// All but the view and the thumbnail's box.
 jobs::RenderRequest read_batch(const Arguments& arguments);
 
@@ -25,7 +23,8 @@ using BatchWork = std::function<jobs::RenderReport(const jobs::Progress& progres
 
 /// Does `work`, which writes files of that format, and replies with what was written, skipped and failed.
 void run_and_reply(image::Format format, const Arguments& arguments, Session& session, const BatchWork& work);
-/// The same, for drawing a request.
-void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session);
+/// The same, for drawing a request. `after` may add errors to the report.
+void run_batch(const jobs::RenderRequest& request, const Arguments& arguments, Session& session,
+               const std::function<void(jobs::RenderReport&)>& after = {});
 
 }  // namespace offstage::cli

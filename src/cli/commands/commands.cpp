@@ -4,7 +4,7 @@ namespace offstage::cli {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{
-      render_command(), thumbnail_command(), sheet_command(), diff_command(),   test_command(),
+      render_command(), thumbnail_command(), sheet_command(), diff_command(),   test_command(),   report_command(),
       check_command(),  inspect_command(),   serve_command(), schema_command(), doctor_command(),
   };
   for (Command& command : commands) {

@@ -43,7 +43,7 @@ void run_doctor(const Arguments& arguments, Session& session) {
   add_line(reply, "offstage", version);
   add_line(reply, "cores", std::to_string(cores));
 
-  const Renderer renderer = api::Access::handle(session.workers(arguments, Workload::one_picture));
+  const Renderer renderer = api::Access::handle(session.workers(arguments));
   describe_devices(reply);
   try {
     describe_driver(renderer.driver(), reply);

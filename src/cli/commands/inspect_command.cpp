@@ -3,7 +3,7 @@
 
 #include "api/access.hpp"
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "cli/args/command.hpp"
 #include "cli/args/shared_flags.hpp"
 #include "cli/session.hpp"
@@ -29,25 +29,41 @@ std::optional<PixelPlace> read_pixel(const Arguments& arguments) {
   return PixelPlace{static_cast<int>(numbers[0]), static_cast<int>(numbers[1])};
 }
 
-/// To a thousandth of a pixel, which hides the dust that a turn leaves. Adding 0 turns -0 into 0.
-double tidy(double pixels) { return std::round(pixels * 1000) / 1000 + 0.0; }
+/// To a thousandth of a pixel, which hides the rounding error of a rotation. Adding 0 turns -0 into 0.
+double rounded(double pixels) { return std::round(pixels * 1000) / 1000 + 0.0; }
+
+spec::Value bounds_as_json(const Rect& bounds) {
+  return spec::Value::array(
+      {rounded(bounds.left), rounded(bounds.top), rounded(bounds.width()), rounded(bounds.height())});
+}
+
+spec::Value node_as_json(const scene::NodeReport& node) {
+  spec::Value object = spec::Value::object({{"id", node.id.empty() ? spec::Value() : spec::Value(node.id)},
+                                            {"type", node.type},
+                                            {"depth", node.depth},
+                                            {"visible", node.visible},
+                                            {"bounds", bounds_as_json(node.bounds)}});
+  if (!node.text) return object;
+  spec::Value lines = spec::Value::array();
+  for (const scene::TextReport::Line& line : node.text->lines) {
+    lines.push(spec::Value::object(
+        {{"text", line.text}, {"bounds", bounds_as_json(line.bounds)}, {"baseline", rounded(line.baseline)}}));
+  }
+  object.set("text", node.text->text);
+  object.set("font_size", rounded(node.text->font_size));
+  object.set("lines", std::move(lines));
+  return object;
+}
 
 void describe_nodes(const std::vector<scene::NodeReport>& nodes, Reply& reply) {
   spec::Value list = spec::Value::array();
   for (const scene::NodeReport& node : nodes) {
-    const double x = tidy(node.bounds.left);
-    const double y = tidy(node.bounds.top);
-    const double width = tidy(node.bounds.width());
-    const double height = tidy(node.bounds.height());
     if (reply.as_json) {
-      list.push(spec::Value::object({{"id", node.id.empty() ? spec::Value() : spec::Value(node.id)},
-                                     {"type", node.type},
-                                     {"depth", node.depth},
-                                     {"visible", node.visible},
-                                     {"bounds", spec::Value::array({x, y, width, height})}}));
+      list.push(node_as_json(node));
     } else {
       reply.text += fmt::format("{:{}}{}{}  {} x {} at {}, {}{}\n", "", 2 * (node.depth + 1), node.type,
-                                node.id.empty() ? "" : " " + in_quotes(node.id), width, height, x, y,
+                                node.id.empty() ? "" : " " + in_quotes(node.id), rounded(node.bounds.width()),
+                                rounded(node.bounds.height()), rounded(node.bounds.left), rounded(node.bounds.top),
                                 node.visible ? "" : "  hidden");
     }
   }
@@ -79,7 +95,7 @@ void describe_scene(const Scene& handle, std::int64_t frame, const Arguments& ar
   reply.text += fmt::format("{}  {} x {}, frame {}\n", subject, size.width, size.height, frame);
   describe_nodes(scene::inspect(scene, frame, view), reply);
   if (!pixel) return;
-  const Renderer renderer = api::Access::handle(session.workers(arguments, Workload::one_picture));
+  const Renderer renderer = api::Access::handle(session.workers(arguments));
   describe_pixel(renderer.render(handle, {frame, view.scale, view.only, view.excluded, view.texture}), *pixel, reply);
 }
 
@@ -118,7 +134,7 @@ std::int64_t chosen_subject(const jobs::Batch& batch, const Arguments& arguments
 }
 
 void run_inspect(const Arguments& arguments, Session& session) {
-  if (read_pixel(arguments)) session.workers(arguments, Workload::one_picture).warm_up();
+  if (read_pixel(arguments)) session.workers(arguments).warm_up();
   const jobs::FrameChoice moment = read_frames(arguments).value_or(jobs::UsualFrame{});
   jobs::Loader& loader = session.loader(arguments);
   const jobs::Batch batch({jobs::find_input(arguments.operands().front(), loader)}, read_variables(arguments), loader);

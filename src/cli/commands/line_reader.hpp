@@ -11,7 +11,7 @@ namespace offstage::cli {
 /// The lines of standard input, each as soon as it has come.
 class LineReader {
  public:
-  /// Of a longer line, only `most_kept` bytes are kept.
+  /// Of a longer line, only `max_kept` bytes are kept.
   explicit LineReader(std::size_t max_kept) : max_kept_(max_kept) {}
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;

@@ -28,7 +28,7 @@ Command render_command() {
                     "offstage render scenes/hello.json scenes/lines.json --scale 2 -o 'out/{name}.jpg'"},
 
                    {"One node, on transparency", "offstage render scenes/hello.json --node sun -o sun.png"}},
-      .report_lists = {"written", "skipped", "failed", "passed_over"},
+      .report_lists = {"written", "skipped", "pictures", "failed", "passed_over"},
       .run = run_render};
 }
 

@@ -6,18 +6,31 @@
 #include <string_view>
 
 #include "base/error.hpp"
+#include "golden/diff/picture_pair.hpp"
 #include "jobs/render.hpp"
 
 namespace offstage::cli {
 
-/// What a line asks of `serve`: it has either `render` or `error`.
+struct DrawRequest {
+  jobs::RenderRequest render;
+  std::optional<Bytes> upload;  ///< The picture that its `scene` holds.
+};
+
+struct DiffRequest {
+  golden::PicturePair pair;
+  image::Tolerance tolerance;
+  std::filesystem::path mask;
+};
+
+/// What a line asks of `serve`: it has one of `draw`, `diff` and `error`.
 struct ServeRequest {
   std::string id = "null";  ///< As JSON.
-  std::optional<jobs::RenderRequest> render;
+  std::optional<DrawRequest> draw;
+  std::optional<DiffRequest> diff;
   std::optional<Error> error;
 };
 
-/// Takes any bytes, and looks at no file.
-ServeRequest parse_request(std::string_view line);
+/// Takes any bytes, and looks at no file. `encoding` is what a request has unless it says otherwise.
+ServeRequest parse_request(std::string_view line, const image::EncodeOptions& encoding = {});
 
 }  // namespace offstage::cli

@@ -14,7 +14,7 @@ void run_sheet(const Arguments& arguments, Session& session) {
                              .columns = columns ? std::optional(static_cast<int>(*columns)) : std::nullopt};
   request.batch.view = read_view(arguments);
   run_and_reply(request.batch.output.format(), arguments, session, [&](const jobs::Progress& progress) {
-    return jobs::make_sheets(request, session.loader(arguments), session.workers(arguments, Workload::batch), progress);
+    return jobs::make_sheets(request, session.loader(arguments), session.workers(arguments), progress);
   });
 }
 
@@ -23,11 +23,13 @@ void run_sheet(const Arguments& arguments, Session& session) {
 Command sheet_command() {
   Flag output = output_flag();
   output.help =
-      "The file to write: .png, .jpg, .jpeg, .webp, .bmp or .tga. {page} numbers the pages; without it, those after "
+      "The file to write: .png, .jpg, .jpeg, .webp, .avif, .bmp or .tga. {page} numbers the pages; without it, those "
+      "after "
       "the first end in -2, -3 and so on. {name}, {dir} or any other placeholder of render makes a sheet for each "
       "value. - is standard output, and needs --format";
   Flag format = format_flag();
-  format.help = "What -o - writes: png, jpg, jpeg, webp, bmp, tga, or rgba for raw pixels";
+  format.help = "What -o - writes: png, jpg, jpeg, webp, avif, bmp, tga, or rgba for raw pixels";
+  format.choices = {"png", "jpg", "jpeg", "webp", "avif", "bmp", "tga", "rgba"};
   Flag frames = frames_flag();
   frames.help = "Frames from A up to but not including B. Default: up to 12 through a scene, or 4 of each of several";
   const Flag size{"--size", "N|WxH", "The box that each picture fits, in pixels. Default: 256, or 176 for over 20"};

@@ -45,25 +45,46 @@ std::filesystem::path read_golden_folder(const Arguments& arguments, const ReadR
 /// A key is a secret and reports are shared, so a word stands for it.
 std::vector<std::string> flags_to_repeat(const Arguments& arguments) {
   std::vector<std::string> words;
-  for (const Flag& flag :
-       flags_of({tolerance_flags(),
-                 moment_flags(),
-                 view_flags(),
-                 renderer_flags(),
-                 {frames_flag(), {"--compression"}, {"--missing-glyphs"}, {"--root"}, {"--ccz-key"}}})) {
+  for (const Flag& flag : flags_of({tolerance_flags(),
+                                    moment_flags(),
+                                    view_flags(),
+                                    renderer_flags(),
+                                    {frames_flag(),
+                                     {"--compression"},
+                                     {"--missing-glyphs"},
+                                     {"--root"},
+                                     {"--ccz-key"},
+                                     {"--key"},
+                                     skip_flag()}})) {
     for (const std::string& value : arguments.all(flag.name)) {
-      words.insert(words.end(), {std::string(flag.name), flag.name == "--ccz-key" ? "HEX" : value});
+      if (value.starts_with('-')) {
+        words.push_back(fmt::format("{}={}", flag.name, value));
+      } else {
+        words.insert(words.end(), {std::string(flag.name), flag.name == "--ccz-key" ? "HEX" : value});
+      }
     }
   }
   return words;
 }
 
+/// Installed packages are not the project's to test.
+jobs::SkipList read_untested(const Arguments& arguments) {
+  std::vector<std::string> patterns = arguments.all("--skip");
+  patterns.emplace_back("node_modules");
+  return jobs::SkipList(patterns);
+}
+
 void run_test(const Arguments& arguments, Session& session) {
+  for (const std::string_view of_goldens : {"--update", "--prune", "--golden"})
+    arguments.allow_one_of({"--against", of_goldens});
   const ReadRoot& root = session.loader(arguments).library().root();
   check_operands(arguments, root);
   Verdict verdict(arguments);
   const golden::TestRequest request{.inputs = {arguments.operands().begin(), arguments.operands().end()},
                                     .variables = read_variables(arguments),
+                                    .keys = arguments.all("--key"),
+                                    .only = arguments.all("--only"),
+                                    .against = arguments.text("--against"),
                                     .goldens = read_golden_folder(arguments, root),
                                     .tolerance = read_tolerance(arguments),
                                     .frames = read_frames(arguments),
@@ -73,25 +94,31 @@ void run_test(const Arguments& arguments, Session& session) {
                                     .prunes = arguments.has("--prune"),
                                     .shard = read_shard(arguments),
                                     .is_strict = arguments.has("--strict"),
-                                    .skipped = read_skipped(arguments),
+                                    .skipped = read_untested(arguments),
                                     .flags = flags_to_repeat(arguments),
                                     .evidence_sink = verdict.evidence_sink()};
   ProgressBar bar;
   const auto show = [&](std::int64_t done, std::int64_t total) { bar.update(done, total); };
-  jobs::Workers& workers = session.workers(arguments, Workload::batch);
-  verdict.deliver(golden::run_tests(request, session.loader(arguments), workers, show), session);
+  jobs::Workers& workers = session.workers(arguments);
+  golden::Results results = golden::run_tests(request, session.loader(arguments), workers, show);
+  note_mask(arguments, request.tolerance, results);
+  verdict.deliver(std::move(results), session);
 }
 
 }  // namespace
 
 Command test_command() {
   const std::vector<Flag> own{
+      {"--against", "REV", "Use no goldens: draw the same inputs from this git revision, and compare with those"},
       {.name = "--update",
        .help = "Write the goldens that are changed or missing. --update=changed and --update=missing write only "
                "those, and --update=all writes every one",
        .choices = {"changed", "missing", "all"}},
       {"--prune", "", "Delete the goldens whose input is gone or no longer makes them. Otherwise they fail the run"},
       {"--golden", "DIR", "Where the goldens lie, with the inputs' sub-folders. Default: golden/ beside each input"},
+      {"--key", "COLUMN", "The column that names each row's golden, in place of the row's number. Repeats",
+       Times::repeated},
+      {"--only", "GLOB", "Run only the tests whose names match, such as 'card/*'. Repeats", Times::repeated},
       {"--shard", "I/N", "Run only the I-th, from 1, of N equal parts"},
       {.name = "--compression",
        .value = "EFFORT",

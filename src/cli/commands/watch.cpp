@@ -12,7 +12,7 @@
 #include <thread>
 #include <utility>
 
-#include "base/standard_streams.hpp"
+#include "base/io/standard_streams.hpp"
 #include "cli/commands/batch_run.hpp"
 #include "cli/program.hpp"
 #include "jobs/failure.hpp"
@@ -84,7 +84,7 @@ void watch(const jobs::RenderRequest& request, const Arguments& arguments, Sessi
     }
   }
 
-  jobs::Workers& workers = session.workers(arguments, workload_of(request));
+  jobs::Workers& workers = session.workers(arguments);
   const Interruption interruption;
   const auto files = std::make_shared<jobs::WatchedFiles>(jobs::FolderSearch{loader.library().root(), request.skipped});
   loader.library().observe([files](const std::filesystem::path& path) { files->note(path); });
@@ -92,7 +92,8 @@ void watch(const jobs::RenderRequest& request, const Arguments& arguments, Sessi
   const Reply blank = session.reply();
   do {
     files->forget_all();
-    for (const std::filesystem::path& path : named) files->note(path);
+    for (const std::filesystem::path& path : request.inputs) files->note(path);
+    for (const std::filesystem::path& path : request.variables.files()) files->note_data(path);
     session.reply() = blank;
     if (jobs::Stats* stats = session.stats(arguments)) stats->restart();
     std::vector<Diagnostic> errors;

@@ -6,9 +6,11 @@
 #include <fstream>
 #include <string>
 
-#include "base/printable.hpp"
-#include "base/spelling.hpp"
-#include "base/standard_streams.hpp"
+#include "assets/cache.hpp"
+#include "base/io/standard_streams.hpp"
+#include "base/strings/printable.hpp"
+#include "base/strings/spelling.hpp"
+#include "scene/template/template.hpp"
 
 namespace offstage::cli {
 namespace {
@@ -33,8 +35,9 @@ std::int64_t peak_bytes() {
 Place place_of(const Stats::Node& node, jobs::Loader& loader) {
   if (node.offset == 0) return {.file = node.file};
   try {
-    const auto document = loader.document(node.file == input_label("-") ? "-" : node.file);
-    if (node.offset < document->text.size()) return document->locate({{node.offset, ""}}).front().place;
+    const auto source = loader.template_of(node.file == input_label("-") ? "-" : node.file);
+    const spec::Document& document = source->document();
+    if (!document.text_from(node.offset).empty()) return document.locate({{node.offset, ""}}).front().place;
   } catch (const Error&) {
     return {.file = node.file};
   }
@@ -69,12 +72,13 @@ std::string node_line(const Stats::Node& node, const Place& place) {
 void report_stats(const Stats& stats, jobs::Loader& loader, Reply& reply) {
   const Stats::Totals totals = stats.totals();
   const double wall = milliseconds(stats.elapsed());
-  const double processor = milliseconds(Stats::Seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC));
+  const double cpu_time = milliseconds(Stats::Seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC));
   const std::int64_t peak = peak_bytes();
+  const std::int64_t bitmaps = loader.library().pixels()->fills();
   std::string text = fmt::format(
       "time: {:.1f} ms; processor time: {:.1f} ms; peak memory: {:.0f} MB\n"
-      "frames drawn: {}; draw calls: {}; layers: {}\nstages, summed over the jobs:\n",
-      wall, processor, static_cast<double>(peak) / 1e6, totals.frames, totals.draw_calls, totals.layers);
+      "frames drawn: {}; draw calls: {}; layers: {}; bitmaps decoded or resized: {}\nstages, summed over the jobs:\n",
+      wall, cpu_time, static_cast<double>(peak) / 1e6, totals.frames, totals.draw_calls, totals.layers, bitmaps);
 
   spec::Value stages = spec::Value::object();
   for (std::size_t i = 0; i < totals.stages.size(); ++i) {
@@ -92,11 +96,12 @@ void report_stats(const Stats& stats, jobs::Loader& loader, Reply& reply) {
 
   reply.notes = std::move(text);
   reply.report.set("stats", spec::Value::object({{"ms", wall},
-                                                 {"processor_ms", processor},
+                                                 {"processor_ms", cpu_time},
                                                  {"peak_bytes", peak},
                                                  {"frames", totals.frames},
                                                  {"draw_calls", totals.draw_calls},
                                                  {"layers", totals.layers},
+                                                 {"bitmaps_made", bitmaps},
                                                  {"stages", std::move(stages)},
                                                  {"nodes", std::move(nodes)}}));
 }

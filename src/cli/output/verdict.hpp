@@ -21,7 +21,7 @@ std::vector<Flag> report_flags();
 class Verdict {
  public:
   /// Refuses a bad name for a report, so make it before the run.
-  explicit Verdict(const Arguments& arguments);
+  explicit Verdict(const Arguments& arguments, golden::Tested tested = golden::Tested::scenes);
 
   /// Empty if no report shows pictures. It must not outlive this. A file that it cannot write stops no run.
   golden::EvidenceSink evidence_sink();
@@ -31,19 +31,20 @@ class Verdict {
 
  private:
   struct Report {
-    enum class Kind : std::uint8_t { html, markdown, junit };
+    enum class Kind : std::uint8_t { html, html_folder, markdown, junit };
 
     Kind kind;
     std::filesystem::path path;
   };
 
   void add_report(std::string_view flag, Report report, const Arguments& arguments);
-  void write(const Report& report, const golden::Results& results) const;
+  void write(const Report& report, const golden::Results& results);
 
   bool is_strict_;
   std::vector<Report> reports_;
   std::optional<golden::FailureFolder> failures_;
   std::optional<golden::HtmlReport> page_;
+  std::size_t tests_left_out_ = 0;
   std::mutex mutex_;
   std::optional<Error> sink_error_;
 };

@@ -7,12 +7,14 @@
 #include <utility>
 #include <vector>
 
-#include "base/files.hpp"
-#include "base/foreign_file.hpp"
+#include "base/io/files.hpp"
+#include "base/io/foreign_file.hpp"
+#include "base/io/paths.hpp"
 #include "base/limits.hpp"
+#include "golden/reports/phrases.hpp"
+#include "image/codec/formats.hpp"
 #include "image/codec/jpeg/jpeg_reader.hpp"
 #include "image/codec/png/png_chunks.hpp"
-#include "image/codec/thumbnail.hpp"
 #include "jobs/file_identity.hpp"
 #include "jobs/inputs/folder_search.hpp"
 #include "jobs/plan/output_names.hpp"
@@ -35,6 +37,7 @@ bool has_pictures_name(const fs::path& name) {
 /// From the folder. `other` is not entered, so that one of the two folders may lie in the other.
 std::vector<fs::path> pictures_in(const fs::path& folder, const fs::path& other, const FolderDiff& folders,
                                   Results& results) {
+  if (std::error_code absent; !fs::exists(folder, absent)) return {};
   const auto is_not_other = [closed = jobs::identity_of(other)](const fs::path& inner) {
     return jobs::identity_of(inner) != closed;
   };
@@ -42,7 +45,9 @@ std::vector<fs::path> pictures_in(const fs::path& folder, const fs::path& other,
       jobs::search_folder(folder, {folders.root, folders.skipped, has_pictures_name, is_not_other});
   for (jobs::InputFailure& failure : contents.failures) results.errors.push_back(std::move(failure.error));
   std::ranges::move(contents.passed_over, std::back_inserter(results.passed_over));
+  const auto mask = jobs::identity_of(folders.mask);
   std::erase_if(contents.files, [&](const fs::path& name) {
+    if (mask && jobs::identity_of(folder / name) == mask) return true;
     if (has_pictures_name(name)) return false;
     const Bytes head = read_head(folder / name);
     if (image::is_png(head) || image::is_jpeg(head) || is_foreign_picture(foreign_kind_of(head))) return false;
@@ -86,6 +91,7 @@ void check_difference_paths(const FolderDiff& folders, const fs::path& output, c
   refuse_output_within(folders, output);
   std::vector<fs::path> inputs;
   for (const PicturePair& pair : pairs) inputs.insert(inputs.end(), {pair.expected, pair.actual});
+  if (!folders.mask.empty()) inputs.push_back(folders.mask);
   const jobs::WriteGuard guard(std::move(inputs));
   const auto path_of = [&](std::int64_t index) {
     return difference_path(output, pairs[static_cast<std::size_t>(index)].name);
@@ -120,7 +126,7 @@ void judge_by_bytes(const PicturePair& pair, PairResult& result) {
     test.note = fmt::format("the bytes differ, and offstage cannot read {}", kind->name);
   } else {
     test.status = pair.has_expected ? Status::failed : Status::missing;
-    test.note = fmt::format("only the {} folder has it", pair.has_expected ? "first" : "second");
+    test.note = unpaired_note(pair.has_expected);
   }
   test.error.reset();
 }
@@ -131,7 +137,7 @@ void refuse_output_within(const FolderDiff& folders, const fs::path& output) {
   std::error_code unknown;
   const fs::path target = fs::weakly_canonical(fs::absolute(output, unknown), unknown);
   for (const fs::path& input : {folders.expected, folders.actual}) {
-    const fs::path below = target.lexically_relative(fs::canonical(input, unknown));
+    const fs::path below = target.lexically_relative(settled(input));
     // A name that starts with a dot leads out of the folder, or to a part of it that is passed over.
     const auto is_not_searched = [](const fs::path& part) { return part != "." && part.native().starts_with('.'); };
     if (below.empty() || std::any_of(below.begin(), below.end(), is_not_searched)) continue;
@@ -163,7 +169,7 @@ Results compare_folders(const FolderDiff& folders, const DiffOptions& options) {
     }
   };
   // A worker that draws nothing starts no GL.
-  if (const auto failure = jobs::Workers({}, folders.jobs).run(std::ssize(pairs), work)) throw Error(failure->error);
+  jobs::Workers({}, folders.jobs).run_all(std::ssize(pairs), work);
   for (PairResult& outcome : outcomes) {
     results.tests.push_back(std::move(outcome.test));
     std::ranges::move(outcome.warnings, std::back_inserter(results.warnings));

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "assets/library.hpp"
 #include "golden/results.hpp"
-#include "image/codec/decode_options.hpp"
 #include "image/codec/encode.hpp"
 
 namespace offstage::golden {
@@ -14,7 +14,7 @@ namespace offstage::golden {
 /// How `diff` reads and judges each pair, and what it keeps.
 struct DiffOptions {
   image::Tolerance tolerance;
-  image::DecodeOptions decoding;
+  assets::Options reading;
   EvidenceSink evidence_sink;
   /// Whether the two files of a pair are read at once.
   bool uses_two_threads = false;
@@ -27,6 +27,9 @@ struct PicturePair {
   std::filesystem::path actual;
   bool has_expected = true;
   bool has_actual = true;
+  /// Of a picture that is in no file, whose path then only names it in messages.
+  std::optional<Bytes> expected_bytes;
+  std::optional<Bytes> actual_bytes;
 };
 
 /// A file for a difference picture.
@@ -38,6 +41,9 @@ struct DifferenceFile {
 
 /// Nothing for an empty path. One of the pair's own files, or an unknown ending, is bad input.
 std::optional<DifferenceFile> difference_file(const PicturePair& pair, const std::filesystem::path& path);
+
+/// A picture file of any format, upright, for `Tolerance::mask`.
+image::StraightBitmap read_mask(const std::filesystem::path& path, const assets::Options& reading);
 
 struct PairResult {
   TestResult test;

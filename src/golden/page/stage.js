@@ -1,270 +1,206 @@
 /* exported Stage */
 'use strict';
 
-/** Shows one test's pictures in one of four views. All its panes zoom and scroll together. */
+/** Shows one test's pictures in one of four views. */
 class Stage {
-  static #zooms = [1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
+  static views = ['side', 'slider', 'blink', 'difference'];
   static #titles = { expected: 'Expected', actual: 'Actual', difference: 'Difference' };
 
+  camera = new Camera(() => this.#draw());
+  /** Kept for later tests, even if this one lacks a picture for it. */
+  wantedView = 'side';
   #root = element('stage');
   /** @type {Entry | undefined} */
   #entry;
-  /** @type {Map<Role, HTMLImageElement>} */
-  #images = new Map();
-  /** @type {HTMLElement[]} */
+  #pictures = new TestPictures({ moves: [] });
+  /** @type {Pane[]} */
   #panes = [];
-  #size = { width: 1, height: 1 };
-  #wantedView = 'side';
-  #zoom = 1;
-  #fits = true;
-  #split = 50;
+  #view = 'side';
+  #wantsAlignment = false;
+  /** The divider's share of what is in sight of the picture, so that no zoom or pan can lose it. */
+  #split = 0.5;
   #blinker = 0;
-  #sharedScroll = '';
+  #nextSpot = 0;
 
   constructor() {
-    new ResizeObserver(() => this.#fits && this.fit()).observe(this.#root);
+    new ResizeObserver(() => this.#measure()).observe(this.#root);
   }
 
   /** @param {Entry | undefined} entry */
   show(entry) {
     this.#entry = entry;
-    this.#images.clear();
-    for (const role of /** @type {Role[]} */ (['expected', 'actual', 'difference'])) {
-      const picture = entry && pictureOf(entry, role);
-      if (!picture) continue;
-      const { uri, width, height } = picture;
-      this.#images.set(role, Object.assign(new Image(width, height), { src: uri, alt: Stage.#titles[role] }));
-    }
-    const sizes = [...this.#images.values()].map(Stage.#sizeOf);
-    this.#size = {
-      width: Math.max(1, ...sizes.map((size) => size.width)),
-      height: Math.max(1, ...sizes.map((size) => size.height)),
-    };
-    this.#root.hidden = element('tools').hidden = this.#images.size === 0;
-    element('pixel').textContent = '';
-    this.#fits = true;
-    this.#panes = [];
-    this.setView(this.#wantedView);
+    this.#pictures = new TestPictures(entry?.pictures ?? { moves: [] });
+    this.#root.hidden = element('tools').hidden = !entry?.pictures;
+    this.#nextSpot = 0;
+    this.#split = 0.5;
+    const spots = entry ? spotsOf(entry) : [];
+    element('to-change').toggleAttribute('disabled', spots.length === 0);
+    element('to-change').textContent = spots.length > 1 ? 'Next change' : 'Zoom to change';
+    element('align').hidden = !this.#hasMoved();
+    element('legend').classList.toggle('has-moves', Boolean(entry?.rows ?? entry?.shift));
+    element('pixel').replaceChildren();
+    this.setView(this.wantedView);
+    const sizes = this.#pair().map((role) => this.#sizeOf(role));
+    const [width, height] = [sizes.map((size) => size.width), sizes.map((size) => size.height)];
+    this.camera.open({ width: Math.max(1, ...width), height: Math.max(1, ...height) }, spots[0]?.actual);
   }
 
-  /** @param {string} wanted Kept for later tests, even if this one lacks a picture for it. */
+  /** @param {string} wanted */
   setView(wanted) {
-    this.#wantedView = wanted;
-    const view = this.#allows(wanted) ? wanted : 'side';
+    this.wantedView = wanted;
+    const view = (this.#view = this.#allows(wanted) ? wanted : 'side');
     for (const button of element('views').querySelectorAll('button')) {
       button.ariaPressed = String(button.value === view);
       button.disabled = !this.#allows(button.value);
     }
+    element('legend').hidden = view !== 'difference';
+    element('align').ariaPressed = String(this.#wantsAlignment);
 
-    const centre = this.#fits ? undefined : this.#centre();
-    const pair = /** @type {Role[]} */ (['expected', 'actual']).filter((role) => this.#images.has(role));
+    const pair = this.#pair();
     /** @type {Role[][]} */
     const groups = view === 'side' ? pair.map((role) => [role]) : view === 'difference' ? [['difference']] : [pair];
-    this.#root.replaceChildren(...groups.map((roles) => this.#makeFigure(roles, view)));
-    this.#panes = this.#all('.pane');
-    if (centre) this.#zoomTo(this.#zoom, centre);
-    else this.fit();
-
+    this.#panes = groups.map((roles) => this.#makePane(roles));
+    this.#root.dataset.view = view;
+    this.#root.replaceChildren(...this.#panes.map((pane) => pane.figure));
     clearInterval(this.#blinker);
-    if (view === 'slider') this.#setSplit(this.#split);
-    if (view !== 'blink') return;
-    let showsActual = false;
-    this.#blinkTo(showsActual);
-    this.#blinker = window.setInterval(() => this.#blinkTo((showsActual = !showsActual)), 500);
+    this.#root.dataset.shown = 'expected';
+    if (view === 'slider') this.#addDivider(this.#panes[0].window);
+    if (view === 'blink') this.#blinker = window.setInterval(() => this.#blink(), 500);
+    this.#measure();
   }
 
-  /** @param {-1 | 1} direction Moves the slider, or stops the blink on one picture. */
+  toggleAlignment() {
+    this.#wantsAlignment = !this.#wantsAlignment;
+    this.setView(this.wantedView);
+  }
+
+  /** @param {-1 | 1} direction Moves the divider, or stops the blink on one picture. In the other views it pans. */
   nudge(direction) {
-    if (this.#root.querySelector('.slider')) this.#setSplit(this.#split + 5 * direction);
-    if (!this.#root.querySelector('.blink')) return;
-    clearInterval(this.#blinker);
-    this.#blinkTo(direction > 0);
+    if (this.#view === 'slider') {
+      this.#setSplit(this.#split + direction / 20);
+    } else if (this.#view === 'blink') {
+      clearInterval(this.#blinker);
+      this.#root.dataset.shown = direction > 0 ? 'actual' : 'expected';
+    } else {
+      this.pan(direction / 8, 0);
+    }
   }
 
-  fit() {
-    this.zoomToBox([0, 0, this.#size.width, this.#size.height], 12);
-    this.#fits = true;
+  /**
+   * @param {number} across In panes, like the next.
+   * @param {number} down
+   */
+  pan(across, down) {
+    this.camera.panBy([across * this.camera.viewport.width, down * this.camera.viewport.height]);
   }
 
-  /** @param {Box} box */
-  zoomToBox([x, y, width, height], margin = 48) {
-    if (this.#panes.length === 0) return;
-    const { offsetWidth, offsetHeight } = this.#panes[0];
-    const most = Math.min((offsetWidth - 2 * margin) / width, (offsetHeight - 2 * margin) / height, 32);
-    // A whole number keeps every pixel the same size.
-    this.#zoomTo(most >= 1 ? Math.floor(most) : Math.max(most, 0.005), [x + width / 2, y + height / 2]);
+  zoomToNextChange() {
+    const spots = this.#entry ? spotsOf(this.#entry) : [];
+    if (spots.length > 0) this.zoomToSpot(spots[this.#nextSpot++ % spots.length]);
   }
 
-  zoomToTrueSize() {
-    if (this.#panes.length > 0) this.#zoomTo(1, this.#centre());
+  /** @param {Spot} spot It is brought into sight in each picture that is shown. */
+  zoomToSpot({ actual, expected }) {
+    const isApart = this.#view !== 'difference' && !this.#isAligned();
+    const boxes = [actual, isApart || !actual ? expected : undefined].filter((box) => box !== undefined);
+    this.camera.zoomToBox(hullOf(boxes));
+    this.#root.scrollIntoView({ block: 'nearest' });
   }
 
-  /** @param {number} direction */
-  stepZoom(direction) {
-    const beyond = Stage.#zooms.filter((zoom) => Math.sign(zoom - this.#zoom) === direction);
-    const next = beyond.at(direction > 0 ? 0 : -1);
-    if (next && this.#panes.length > 0) this.#zoomTo(next, this.#centre());
+  #pair() {
+    return /** @type {Role[]} */ (['expected', 'actual']).filter((role) => this.#entry?.pictures?.[role]);
+  }
+
+  /** @param {Role} role */
+  #sizeOf(role) {
+    return /** @type {Size} */ (this.#entry?.pictures?.[role]);
   }
 
   /** @param {string} view */
   #allows(view) {
-    if (view === 'difference') return this.#images.has('difference');
-    return view === 'side' || (this.#images.has('expected') && this.#images.has('actual'));
+    if (view === 'difference') return Boolean(this.#entry?.pictures?.difference);
+    return view === 'side' || this.#pair().length === 2;
   }
 
-  /** @param {string} selector */
-  #all(selector) {
-    return /** @type {HTMLElement[]} */ ([...this.#root.querySelectorAll(selector)]);
+  #hasMoved() {
+    return this.#entry?.pictures?.moves.some(({ dx, dy }) => dx !== 0 || dy !== 0) ?? false;
   }
 
-  /** @param {HTMLImageElement} image Its own size, whatever the zoom and before it has loaded. */
-  static #sizeOf(image) {
-    return { width: Number(image.getAttribute('width')), height: Number(image.getAttribute('height')) };
+  #isAligned() {
+    return this.#wantsAlignment && this.#hasMoved();
   }
 
-  /**
-   * @param {HTMLElement} target
-   * @param {Box} box
-   */
-  #place(target, box) {
-    const [left, top, width, height] = box.map((length) => `calc(${length}px * var(--zoom))`);
-    Object.assign(target.style, { left, top, width, height });
+  /** @param {Role} role */
+  #sourceOf(role) {
+    return role === 'expected' && this.#isAligned() ? 'aligned' : role;
   }
 
-  /**
-   * @param {Role[]} roles One over the other.
-   * @param {string} view
-   */
-  #makeFigure(roles, view) {
-    const caption = make('figcaption');
-    const sheet = make('div', 'sheet');
-    this.#place(sheet, [0, 0, this.#size.width, this.#size.height]);
-    for (const role of roles) {
-      const image = /** @type {HTMLImageElement} */ (this.#images.get(role));
-      const { width, height } = Stage.#sizeOf(image);
-      this.#place(image, [0, 0, width, height]);
-      sheet.append(make('div', `layer ${role}`, image));
-      caption.append(make('span', role, `${Stage.#titles[role]} · ${width} × ${height}`));
+  /** @param {Role[]} roles */
+  #makePane(roles) {
+    const layers = roles.map((role) => {
+      const source = this.#sourceOf(role);
+      const { width, height } = this.#sizeOf(role);
+      return {
+        role,
+        title: `${Stage.#titles[role]}${source === 'aligned' ? ', lined up' : ''} · ${width} × ${height}`,
+        size: this.#sizeOf(source === 'aligned' ? 'actual' : role),
+        marks: marksOf(/** @type {Entry} */ (this.#entry), source),
+        picture: this.#pictures.get(source),
+      };
+    });
+    const pane = new Pane(layers, this.camera);
+    for (const type of /** @type {const} */ (['pointerdown', 'pointermove'])) {
+      pane.window.addEventListener(type, (event) => {
+        if (type === 'pointerdown' || event.buttons === 0) this.#readPixel(pointIn(pane.window, event));
+      });
     }
-    sheet.append(...this.#makeOutlines(roles.every((role) => role === 'expected')));
-    if (view === 'slider') sheet.append(make('div', 'divider'));
-    const pane = make('div', 'pane', sheet);
-    this.#listenTo(pane, sheet);
-    return make('figure', view, caption, pane);
+    return pane;
   }
 
-  /** @param {boolean} asInGolden */
-  #makeOutlines(asInGolden) {
-    const nodes = this.#entry?.nodes ?? [];
-    return nodes.flatMap(({ id, change, ...places }) => {
-      const bounds = asInGolden ? places.goldenBounds : places.bounds;
-      if (!bounds) return [];
-      const [left, top] = [Math.max(bounds[0], 0), Math.max(bounds[1], 0)];
-      const width = Math.min(bounds[0] + bounds[2], this.#size.width) - left;
-      const height = Math.min(bounds[1] + bounds[3], this.#size.height) - top;
-      if (width <= 0 || height <= 0) return [];
-      const outline = make('div', `outline ${change}`);
-      outline.classList.toggle('at-top', top < this.#size.height / 20);
-      // Many labels would hide the picture.
-      if (nodes.length <= 12) outline.append(make('span', '', id));
-      this.#place(outline, [left, top, width, height]);
-      return [outline];
+  #measure() {
+    const { clientWidth = 0, clientHeight = 0 } = this.#panes[0]?.window ?? {};
+    if (clientWidth > 0) this.camera.resize({ width: clientWidth, height: clientHeight });
+  }
+
+  #draw() {
+    for (const pane of this.#panes) pane.draw();
+    const [left, right] = this.#stretchInSight();
+    this.#root.style.setProperty('--split', `${Math.round(left + (right - left) * this.#split)}px`);
+    element('zoom').textContent = `${Math.round(this.camera.zoom * 100)}%`;
+    for (const fitting of ['whole', 'width']) {
+      element(`fit-${fitting}`).ariaPressed = String(this.camera.fitting === fitting);
+    }
+  }
+
+  #stretchInSight() {
+    const [left, , width] = this.camera.onScreen();
+    return [left, left + width].map((edge) => clamp(edge, 12, this.camera.viewport.width - 12));
+  }
+
+  /** @param {HTMLElement} pane */
+  #addDivider(pane) {
+    listenToDrag(pane.appendChild(make('div', 'divider')), (event) => {
+      const [left, right] = this.#stretchInSight();
+      this.#setSplit((pointIn(pane, event)[0] - left) / Math.max(right - left, 1));
     });
   }
 
-  /**
-   * @param {HTMLElement} pane
-   * @param {HTMLElement} sheet
-   */
-  #listenTo(pane, sheet) {
-    let slides = false;
-    pane.addEventListener('scroll', () => {
-      // A pane that only followed reports late, and must not pull the leader back.
-      const position = `${pane.scrollLeft},${pane.scrollTop}`;
-      if (position === this.#sharedScroll) return;
-      this.#sharedScroll = position;
-      for (const other of this.#panes) if (other !== pane) other.scrollTo(pane.scrollLeft, pane.scrollTop);
-    });
-    sheet.addEventListener('pointerdown', (event) => {
-      slides = event.target instanceof Element && event.target.matches('.divider');
-      sheet.setPointerCapture(event.pointerId);
-    });
-    sheet.addEventListener('pointermove', (event) => {
-      const [x, y] = this.#pointIn(sheet, event.clientX, event.clientY);
-      if (!sheet.hasPointerCapture(event.pointerId)) this.#readPixel(Math.floor(x), Math.floor(y));
-      else if (slides) this.#setSplit((100 * x) / this.#size.width);
-      else pane.scrollBy(-event.movementX, -event.movementY);
-    });
-    pane.addEventListener('wheel', (event) => {
-      if (!event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      const before = this.#pointIn(sheet, event.clientX, event.clientY);
-      this.stepZoom(-Math.sign(event.deltaY));
-      const after = this.#pointIn(sheet, event.clientX, event.clientY);
-      const left = pane.scrollLeft + (before[0] - after[0]) * this.#zoom;
-      const top = pane.scrollTop + (before[1] - after[1]) * this.#zoom;
-      for (const each of this.#panes) each.scrollTo(left, top);
-    });
+  /** @param {number} share */
+  #setSplit(share) {
+    this.#split = clamp(share, 0, 1);
+    this.#draw();
   }
 
-  /**
-   * A point of the window, in the picture's pixels.
-   * @param {Element} sheet
-   * @param {number} x
-   * @param {number} y
-   */
-  #pointIn(sheet, x, y) {
-    const { left, top } = sheet.getBoundingClientRect();
-    return [(x - left) / this.#zoom, (y - top) / this.#zoom];
+  #blink() {
+    this.#root.dataset.shown = this.#root.dataset.shown === 'actual' ? 'expected' : 'actual';
   }
 
-  #centre() {
-    const [pane] = this.#panes;
-    const { left, top } = pane.getBoundingClientRect();
-    return this.#pointIn(pane.children[0], left + pane.clientWidth / 2, top + pane.clientHeight / 2);
-  }
-
-  /**
-   * @param {number} zoom
-   * @param {number[]} centre
-   */
-  #zoomTo(zoom, [x, y]) {
-    this.#zoom = zoom;
-    this.#fits = false;
-    this.#sharedScroll = '';
-    this.#root.style.setProperty('--zoom', String(zoom));
-    this.#root.classList.toggle('enlarged', zoom >= 1);
-    element('zoom').textContent = `${Math.round(zoom * 100)}%`;
-    for (const pane of this.#panes) pane.scrollTo(x * zoom - pane.clientWidth / 2, y * zoom - pane.clientHeight / 2);
-  }
-
-  /** @param {number} percent */
-  #setSplit(percent) {
-    this.#split = Math.max(0, Math.min(percent, 100));
-    this.#root.style.setProperty('--split', `${this.#split}%`);
-  }
-
-  /** @param {boolean} showsActual */
-  #blinkTo(showsActual) {
-    for (const part of this.#all('.expected')) part.hidden = showsActual;
-    for (const part of this.#all('.actual')) part.hidden = !showsActual;
-  }
-
-  /**
-   * @param {number} x
-   * @param {number} y
-   */
-  #readPixel(x, y) {
-    const colours = /** @type {Role[]} */ (['expected', 'actual']).map((role) => {
-      const image = this.#images.get(role);
-      const context = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
-      if (!context || !image || x < 0 || y < 0 || x >= image.naturalWidth || y >= image.naturalHeight) return 'none';
-      context.drawImage(image, -x, -y);
-      const channels = [...context.getImageData(0, 0, 1, 1).data];
-      const hex = channels.map((value) => value.toString(16).padStart(2, '0')).join('');
-      // A canvas premultiplies, which rounds a translucent colour.
-      return channels[3] === 255 ? `#${hex.slice(0, 6)}` : `≈#${hex}`;
-    });
-    element('pixel').textContent = `${x},${y}  ${colours.join(' → ')}`;
+  /** @param {Point} point */
+  async #readPixel(point) {
+    const [x, y] = this.camera.inPicture(point).map(Math.floor);
+    const pictures = await Promise.allSettled(this.#pair().map((role) => this.#pictures.get(this.#sourceOf(role))));
+    const colours = pictures.map((each) => (each.status === 'fulfilled' ? colourAt(each.value, x, y) : []));
+    const parts = colours.flatMap((colour, index) => [index > 0 ? ' → ' : '', ...(colour.length ? colour : ['none'])]);
+    element('pixel').replaceChildren(...(colours.flat().length > 0 ? [`${x},${y}  `, ...parts] : []));
   }
 }

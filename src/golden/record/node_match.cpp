@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
@@ -9,6 +10,7 @@
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::golden {
 namespace {
@@ -18,22 +20,26 @@ using Siblings = std::vector<std::size_t>;
 using Holder = std::pair<std::size_t, std::string_view>;
 
 /// For each node, whether its id is its own for good. One inside a `use` with no id, such as `card#2/title`, counts the
-/// uses before it.
-std::vector<bool> lasting_ids(const std::vector<RecordedNode>& nodes) {
+/// uses before it, and one in a copy that `each` made may count the copies.
+std::vector<bool> lasting_ids(const std::vector<RecordedNode>& nodes, bool knows_copies) {
   std::unordered_set<std::string_view> ids;
   for (const RecordedNode& node : nodes) ids.insert(node.id);
   std::vector<bool> lasting;
+  std::vector<bool> in_copy{false};  // For the scene, and then each ancestor.
   for (const RecordedNode& node : nodes) {
+    in_copy.resize(node.depth + 1);
+    in_copy.push_back(in_copy.back() || (knows_copies && !node.item.empty()));
     const std::string_view id = node.id;
     std::size_t slash = id.find('/');
     while (slash != std::string_view::npos && ids.contains(id.substr(0, slash))) slash = id.find('/', slash + 1);
-    lasting.push_back(!id.empty() && slash == std::string_view::npos);
+    lasting.push_back(!id.empty() && !in_copy.back() && slash == std::string_view::npos);
   }
   return lasting;
 }
 
 struct Tree {
-  explicit Tree(const std::vector<RecordedNode>& all) : nodes(all), is_named(lasting_ids(all)), wholes(all.size()) {
+  Tree(const std::vector<RecordedNode>& all, bool knows_copies)
+      : nodes(all), is_named(lasting_ids(all, knows_copies)), wholes(all.size()) {
     std::vector<std::size_t> ancestors;
     for (std::size_t node = 0; node < nodes.size(); ++node) {
       ancestors.resize(nodes[node].depth);
@@ -76,9 +82,9 @@ std::vector<std::size_t> longest_rise(const std::vector<std::size_t>& values) {
 
 class Matcher {
  public:
-  Matcher(const std::vector<RecordedNode>& before, const std::vector<RecordedNode>& now)
-      : before_(before),
-        now_(now),
+  Matcher(const std::vector<RecordedNode>& before, const std::vector<RecordedNode>& now, bool knows_copies)
+      : before_(before, knows_copies),
+        now_(now, knows_copies),
         match_{Siblings(now.size(), no_node), Siblings(before.size(), no_node), std::vector<bool>(now.size())} {}
 
   NodeMatch match() && {
@@ -134,6 +140,12 @@ class Matcher {
   }
 
   void match_siblings(const Siblings& were, const Siblings& are) {
+    // A number is more often an amount than a name.
+    match_by(were, are, [](const Tree& tree, std::size_t node, std::size_t) -> std::optional<Digest> {
+      const RecordedNode& each = tree.nodes[node];
+      if (!each.item.starts_with('"')) return std::nullopt;
+      return Hasher().add(each.item).add(each.type).digest();
+    });
     // Twins must keep their turns, so what is alike at both ends, and then in the same place, goes first.
     const auto are_alike = [&](std::size_t old_node, std::size_t new_node) {
       if (is_free_before(old_node) && is_free_now(new_node) && before_.wholes[old_node] == now_.wholes[new_node]) {
@@ -159,21 +171,23 @@ class Matcher {
     });
   }
 
-  /// Joins, in order, the free siblings that have the same key. A node's gap is the old node that was matched last
-  /// before it.
+  /// Joins, in order, the free siblings that have the same key, if they have one. A node's gap is the old node that was
+  /// matched last before it.
   template <class Key>
   void match_by(const Siblings& were, const Siblings& are, const Key& key_of) {
     std::multimap<Digest, std::size_t> waiting;
     std::size_t gap = no_node;
     for (const std::size_t node : were) {
-      if (is_free_before(node)) waiting.emplace(key_of(before_, node, gap), node);
+      const std::optional<Digest> key = key_of(before_, node, gap);
+      if (key && is_free_before(node)) waiting.emplace(*key, node);
       if (match_.later[node] != no_node) gap = node;
     }
     gap = no_node;
     for (const std::size_t node : are) {
       if (match_.earlier[node] != no_node) gap = match_.earlier[node];
-      if (!is_free_now(node)) continue;
-      const auto [first, end] = waiting.equal_range(key_of(now_, node, gap));
+      const std::optional<Digest> key = key_of(now_, node, gap);
+      if (!key || !is_free_now(node)) continue;
+      const auto [first, end] = waiting.equal_range(*key);
       if (first == end) continue;
       join(first->second, node);
       waiting.erase(first);
@@ -185,25 +199,56 @@ class Matcher {
   NodeMatch match_;
 };
 
+std::string text_of_node(const RecordedNode& node) {
+  constexpr std::size_t longest = 40;
+  const spec::Value* const whole = node.keys.find("text");
+  std::string text = whole != nullptr && whole->is_string() ? whole->string() : "";
+  for (const spec::Value& span : node.keys.place_of("spans").items()) {
+    if (span.place_of("text").is_string()) text += span.place_of("text").string();
+  }
+  return cut_after(text, longest);
+}
+
+std::string description_of(const RecordedNode& node) {
+  std::string words = node.type;
+  if (const std::string text = text_of_node(node); !text.empty()) words += ' ' + in_quotes(text);
+  if (node.line > 0) words += fmt::format(" at line {}", node.line);
+  return node.included_file.empty() ? words : words + " of " + node.included_file;
+}
+
 }  // namespace
 
-NodeMatch match_nodes(const std::vector<RecordedNode>& before, const std::vector<RecordedNode>& now) {
-  return Matcher(before, now).match();
+NodeMatch match_nodes(const Record& before, const Record& now) {
+  return Matcher(before.nodes, now.nodes, before.version > 1 && now.version > 1).match();
 }
 
 std::vector<std::string> names_of(const std::vector<RecordedNode>& nodes) {
   struct Ancestor {
     std::string place;
+    std::string_view item;
     std::map<std::string_view, int> counts;
   };
+  std::unordered_set<std::string_view> ids;
+  for (const RecordedNode& node : nodes) ids.insert(node.id);
   std::vector<Ancestor> ancestors(1);
   std::vector<std::string> names;
+  std::vector<std::string> places;
+  std::unordered_map<std::string, int> times;
   for (const RecordedNode& node : nodes) {
     ancestors.resize(node.depth + 1);
     Ancestor& parent = ancestors.back();
-    std::string place = fmt::format("{}/{}/{}", parent.place, node.under, parent.counts[node.under]++);
-    names.push_back(node.id.empty() ? place : node.id);
-    ancestors.push_back({std::move(place)});
+    places.push_back(fmt::format("{}/{}/{}", parent.place, node.under, parent.counts[node.under]++));
+    const std::string_view item = node.item.empty() ? parent.item : node.item;
+    const std::string outer_id = node.id.substr(0, node.id.find('/'));
+    const bool is_numbered = node.id.find('#') != std::string::npos || ids.contains(outer_id + "#2");
+    names.push_back(node.id.empty() ? description_of(node) : node.id);
+    if (!item.empty() && (node.id.empty() || is_numbered)) names.back() += fmt::format(" for {}", item);
+    ++times[names.back()];
+    ancestors.push_back({places.back(), item});
+  }
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    if (nodes[node].id.empty() && (nodes[node].line == 0 || times[names[node]] > 1))
+      names[node] += " (" + places[node] + ')';
   }
   return names;
 }

@@ -18,11 +18,12 @@ struct NodeMatch {
   std::vector<bool> moved;           ///< For each new node, whether it has another parent, or left its turn.
 };
 
-/// Nodes are matched by id. Those with none are matched among their siblings: first by what they hold, then by where
-/// they stand.
-NodeMatch match_nodes(const std::vector<RecordedNode>& before, const std::vector<RecordedNode>& now);
+/// Nodes are matched by id. Those with none, and the copies that `each` makes, are matched among their siblings: by
+/// their item, then by what they hold, then by where they stand.
+NodeMatch match_nodes(const Record& before, const Record& now);
 
-/// Each node's id, or else its place in the tree, such as `/nodes/2/children/0`.
+/// Each node's id, or else `text "Tea" at line 8 for "tea"`. Where that would be another's too, its place in the tree
+/// follows, such as `(/nodes/2/children/0)`.
 std::vector<std::string> names_of(const std::vector<RecordedNode>& nodes);
 
 }  // namespace offstage::golden

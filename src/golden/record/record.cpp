@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
@@ -17,10 +18,9 @@ namespace {
 
 using spec::Value;
 
-constexpr std::array<std::string_view, 5> kind_names{"file", "font", "frame", "texture", "key"};
+constexpr std::array<std::string_view, 6> kind_names{"file", "font", "frame", "texture", "key", "layer"};
 
 Value uses_json(const Uses& uses) { return Value::array({uses.begin(), uses.end()}); }
-std::string hex_of(Fingerprint fingerprint) { return fmt::format("{:08x}", fingerprint); }
 
 void require(bool is_sound) {
   if (!is_sound) throw bad_input("the record is damaged");
@@ -46,17 +46,16 @@ std::size_t number_in(const Value& value, std::size_t end) {
   return static_cast<std::size_t>(value.number());
 }
 
-Fingerprint fingerprint_in(const Value& value) {
-  const std::string& hex = text_in(value);
+Fingerprint fingerprint_in(std::string_view hex) {
   Fingerprint fingerprint = 0;
   std::from_chars(hex.data(), hex.data() + hex.size(), fingerprint, 16);
   require(hex == hex_of(fingerprint));
   return fingerprint;
 }
 
-Uses uses_in(const Value& list, const Record& record) {
+Uses uses_in(const Value& list, std::size_t end) {
   Uses uses;
-  for (const Value& place : list_in(list)) uses.push_back(number_in(place, record.ingredients.size()));
+  for (const Value& place : list_in(list)) uses.push_back(number_in(place, end));
   return uses;
 }
 
@@ -64,8 +63,32 @@ Ingredient ingredient_in(const Value& value, const Record& record) {
   const std::span<const Value> fields = list_in(value, 4);
   const auto* const kind = std::ranges::find(kind_names, text_in(fields[0]));
   require(kind != kind_names.end());
-  return {static_cast<Ingredient::Kind>(kind - kind_names.begin()), text_in(fields[1]), fingerprint_in(fields[2]),
-          uses_in(fields[3], record)};
+  return {static_cast<Ingredient::Kind>(kind - kind_names.begin()), text_in(fields[1]),
+          fingerprint_in(text_in(fields[2])), uses_in(fields[3], record.ingredients.size()),
+          record.version > 1 && fields.size() > 4 ? fields[4] : Value()};
+}
+
+RecordedVariable variable_in(const Value& value) {
+  constexpr std::size_t digits = 8;
+  const std::span<const Value> fields = list_in(value, 3);
+  RecordedVariable variable{text_in(fields[0]), fields[1]};
+  const std::string_view items = text_in(fields[2]);
+  for (std::size_t at = 0; at < items.size(); at += digits)
+    variable.items.push_back(fingerprint_in(items.substr(at, digits)));
+  return variable;
+}
+
+/// What version 2 adds. A line is counted from the node before.
+void add_details(std::span<const Value> fields, const Record& record, RecordedNode& node) {
+  constexpr double last_line = limits::file_bytes;
+  require(fields.size() >= 5 && (fields[0].is_object() || fields[0].is_null()) && fields[1].is_number());
+  const double line = fields[1].number() + (record.nodes.empty() ? 0 : record.nodes.back().line);
+  require(line >= 0 && line <= last_line);
+  node.keys = fields[0];
+  node.line = static_cast<int>(line);
+  node.reads = uses_in(fields[2], record.variables.size());
+  node.item = text_in(fields[3]);
+  node.included_file = text_in(fields[4]);
 }
 
 RecordedNode node_in(const Value& value, const Record& record) {
@@ -75,20 +98,29 @@ RecordedNode node_in(const Value& value, const Record& record) {
   };
   // A node's name grows with its depth. No scene comes near this one.
   number_in(fields[0], std::size_t{2} * limits::nesting);
-  return {.depth = number_in(fields[0], record.nodes.empty() ? 1 : record.nodes.back().depth + 2),
-          .under = text_in(fields[1]),
-          .id = text_in(fields[3]),
-          .type = text_in(fields[2]),
-          .fingerprint = fingerprint_in(fields[4]),
-          .bounds = {bound(0), bound(1), bound(2), bound(3)},
-          .uses = uses_in(fields[6], record)};
+  RecordedNode node{.depth = number_in(fields[0], record.nodes.empty() ? 1 : record.nodes.back().depth + 2),
+                    .under = text_in(fields[1]),
+                    .id = text_in(fields[3]),
+                    .type = text_in(fields[2]),
+                    .bounds = {bound(0), bound(1), bound(2), bound(3)},
+                    .uses = uses_in(fields[6], record.ingredients.size())};
+  if (record.version > 1) add_details(fields.subspan(7), record, node);
+  const bool follows_from_keys = node.keys.is_object() && text_in(fields[4]).empty();
+  node.fingerprint = follows_from_keys ? fingerprint_of(spelling_of(node.keys)) : fingerprint_in(text_in(fields[4]));
+  return node;
 }
 
-Record record_in(const Value& root) {
+Record record_in(const Value& root, std::uint8_t version) {
   Record record{text_in(member(root, "input")), text_in(member(root, "program")), text_in(member(root, "driver"))};
+  record.version = version;
+  if (const Value* const variables = root.find("variables")) {
+    for (const Value& each : list_in(*variables)) record.variables.push_back(variable_in(each));
+    record.reads = uses_in(member(root, "reads"), record.variables.size());
+  }
+  if (const Value* const key = root.find("key")) record.key = text_in(*key);
   for (const Value& each : list_in(member(root, "ingredients")))
     record.ingredients.push_back(ingredient_in(each, record));
-  record.uses = uses_in(member(root, "uses"), record);
+  record.uses = uses_in(member(root, "uses"), record.ingredients.size());
   for (const Value& each : list_in(member(root, "nodes"))) record.nodes.push_back(node_in(each, record));
   if (const Value* const source = root.find("source")) record.source = text_in(*source);
   if (const Value* const libraries = root.find("libraries")) {
@@ -105,28 +137,46 @@ FoundRecord read_chunk(ByteView data) {
                                    data.front(), Record::format_version)};
   }
   try {
-    require(!data.empty() && data.front() == Record::format_version);
-    return {true, record_in(spec::parse_json(image::unwrap(data.subspan(1)), "").root)};
+    require(!data.empty() && data.front() > 0);
+    return {true, record_in(spec::parse_json(image::unwrap(data.subspan(1)), "").root, data.front())};
   } catch (const Error&) {
     return {.has_chunk = true, .why_not = "the golden's record is damaged"};
   }
+}
+
+Value node_json(const RecordedNode& node, int line_before) {
+  const bool follows_from_keys = node.keys.is_object() && fingerprint_of(spelling_of(node.keys)) == node.fingerprint;
+  const PixelRect& bounds = node.bounds;
+  return Value::array({node.depth, node.under, node.type, node.id, follows_from_keys ? "" : hex_of(node.fingerprint),
+                       Value::array({bounds.x, bounds.y, bounds.width, bounds.height}), uses_json(node.uses), node.keys,
+                       node.line - line_before, uses_json(node.reads), node.item, node.included_file});
+}
+
+Value variable_json(const RecordedVariable& variable) {
+  std::string items;
+  for (const Fingerprint item : variable.items) items += hex_of(item);
+  return Value::array({variable.name, variable.value, items});
 }
 
 }  // namespace
 
 std::string text_of(const Record& record) {
   Value ingredients = Value::array();
-  for (const auto& [kind, name, fingerprint, sources] : record.ingredients) {
-    ingredients.push(
-        Value::array({kind_names.at(static_cast<std::size_t>(kind)), name, hex_of(fingerprint), uses_json(sources)}));
+  for (const Ingredient& each : record.ingredients) {
+    Value fields = Value::array({kind_names.at(static_cast<std::size_t>(each.kind)), each.name,
+                                 hex_of(each.fingerprint), uses_json(each.sources)});
+    if (!each.value.is_null()) fields.push(each.value);
+    ingredients.push(std::move(fields));
   }
   Value nodes = Value::array();
-  for (const auto& [depth, under, id, type, fingerprint, bounds, uses] : record.nodes) {
-    nodes.push(Value::array({depth, under, type, id, hex_of(fingerprint),
-                             Value::array({bounds.x, bounds.y, bounds.width, bounds.height}), uses_json(uses)}));
-  }
+  for (int line = 0; const RecordedNode& node : record.nodes)
+    nodes.push(node_json(node, std::exchange(line, node.line)));
   Value root = Value::object({{"input", record.input}, {"program", record.program}, {"driver", record.driver}});
   root.set("ingredients", std::move(ingredients)).set("uses", uses_json(record.uses)).set("nodes", std::move(nodes));
+  Value variables = Value::array();
+  for (const RecordedVariable& each : record.variables) variables.push(variable_json(each));
+  if (!record.variables.empty()) root.set("variables", std::move(variables)).set("reads", uses_json(record.reads));
+  if (!record.key.empty()) root.set("key", record.key);
   if (!record.source.empty()) root.set("source", record.source);
   Value libraries = Value::object();
   for (const auto& [name, release] : record.libraries) libraries.set(name, release);
@@ -144,7 +194,7 @@ Bytes with_record(ByteView png, const Record& record) {
   image::append_png_signature(file);
   for (const image::PngChunk& chunk : image::read_png_chunks(png)) {
     if (chunk.type == "IEND") image::append_png_chunk(file, {image::png_record_chunk, data});
-    image::append_png_chunk(file, chunk);
+    if (chunk.type != image::png_record_chunk) image::append_png_chunk(file, chunk);
   }
   return file;
 }

@@ -1,13 +1,14 @@
 #include "golden/record/recorder.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <map>
-#include <tuple>
 #include <utility>
 
-#include "assets/frame_cache.hpp"
+#include "assets/pictures/frame_cache.hpp"
+#include "golden/record/ingredient_list.hpp"
+#include "golden/record/map_layers.hpp"
 #include "jobs/machine.hpp"
+#include "nodes/map/tilemap.hpp"
 #include "offstage/version.hpp"
 #include "scene/actions/flipbook.hpp"
 #include "scene/evaluate/evaluate.hpp"
@@ -20,36 +21,10 @@ namespace fs = std::filesystem;
 using scene::Origin;
 using Kind = Ingredient::Kind;
 
-Fingerprint fingerprint_of(const Digest& digest) { return static_cast<Fingerprint>(digest.low); }
-Fingerprint fingerprint_of(std::string_view text) { return fingerprint_of(Digest::of(as_bytes(text))); }
-
-Fingerprint fingerprint_of(const image::Bitmap& bitmap) {
+Fingerprint fingerprint_of_pixels(const image::Bitmap& bitmap) {
   const std::span<const image::Rgba8> pixels = bitmap.pixels();
   const Digest digest = Digest::of({reinterpret_cast<const std::uint8_t*>(pixels.data()), pixels.size_bytes()});
   return fingerprint_of(digest) ^ static_cast<Fingerprint>(bitmap.width());
-}
-
-std::string spelling_of(std::string_view text) { return fmt::format("s{}:{}", text.size(), text); }
-
-std::vector<const spec::Member*> sorted_members(const spec::Value& object) {
-  std::vector<const spec::Member*> members;
-  for (const spec::Member& member : object.members()) members.push_back(&member);
-  std::ranges::sort(members, {}, &spec::Member::key);
-  return members;
-}
-
-/// The one text that all ways of writing a value share.
-std::string spelling_of(const spec::Value& value) {
-  if (value.is_null()) return "z";
-  if (value.is_boolean()) return value.boolean() ? "t" : "f";
-  if (value.is_number()) return fmt::format("n{:016x}", std::bit_cast<std::uint64_t>(value.number() + 0.0));
-  if (value.is_string()) return spelling_of(std::string_view(value.string()));
-  std::string text = value.is_array() ? "[" : "{";
-  for (const spec::Value& item : value.items()) text += spelling_of(item);
-  for (const spec::Member* member : sorted_members(value)) {
-    text += spelling_of(std::string_view(member->key)) + spelling_of(member->value);
-  }
-  return text + (value.is_array() ? ']' : '}');
 }
 
 /// By the key that holds them, whatever the file's order of keys.
@@ -64,7 +39,7 @@ std::vector<const Origin*> sorted_inner(const Origin& origin) {
   return inner;
 }
 
-void tidy(Uses& uses) {
+void sort_unique(Uses& uses) {
   std::ranges::sort(uses);
   uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
 }
@@ -80,64 +55,17 @@ Rect outline_of(const Origin& node, const Rect& box) {
   return box.grown({box.left == box.right ? 1.0 : 0.0, box.top == box.bottom ? 1.0 : 0.0});
 }
 
-/// A record's list of ingredients, which holds each once.
-class Pantry {
- public:
-  explicit Pantry(const fs::path& input) : folder_(input.parent_path()) {}
-
-  std::size_t add(Ingredient ingredient) {
-    const auto [place, is_new] = places_.try_emplace(
-        {ingredient.kind, ingredient.name, ingredient.fingerprint, ingredient.sources}, ingredients_.size());
-    if (is_new) ingredients_.push_back(std::move(ingredient));
-    return place->second;
-  }
-
-  Uses add_files(Kind kind, const std::vector<assets::File>& files) {
-    std::vector<std::pair<std::string, Fingerprint>> named;
-    named.reserve(files.size());
-    for (const assets::File& file : files) named.emplace_back(name_of(file.path), fingerprint_of(file.digest));
-    std::ranges::sort(named);
-    Uses uses;
-    for (auto& [name, fingerprint] : named) uses.push_back(add({kind, std::move(name), fingerprint}));
-    return uses;
-  }
-
-  std::size_t add_frame(const assets::LoadedAtlas& atlas, const std::string& name, Fingerprint pixels) {
-    Uses sources;
-    for (const assets::File& file : atlas.files) sources.push_back(add_files(Kind::file, {file}).front());
-    return add({Kind::frame, name, pixels, std::move(sources)});
-  }
-
-  const Ingredient& operator[](std::size_t place) const { return ingredients_[place]; }
-  std::vector<Ingredient> take() && { return std::move(ingredients_); }
-
- private:
-  /// From the input's folder. Of a file that was named from the machine's root, only the last part.
-  std::string name_of(const fs::path& file) const {
-    const std::string prefix = (folder_ / "").native();
-    const fs::path written = file.native().starts_with(prefix) ? fs::path(file.native().substr(prefix.size())) : file;
-    if (written.is_relative()) return written.lexically_normal().string();
-    const fs::path below =
-        written.lexically_normal().lexically_relative(fs::absolute(folder_ / ".").lexically_normal());
-    return (below.empty() || *below.begin() == ".." ? written.filename() : below).string();
-  }
-
-  fs::path folder_;
-  std::vector<Ingredient> ingredients_;
-  std::map<std::tuple<Kind, std::string, Fingerprint, Uses>, std::size_t> places_;
-};
-
 void gather_libraries(const Origin& origin, SystemLibraries& libraries) {
   libraries.insert(origin.libraries.begin(), origin.libraries.end());
   for (const Origin& inner : origin.inner) gather_libraries(inner, libraries);
 }
 
 /// A flag changes the picture as a key of the scene does, so a failure can name it.
-std::vector<Ingredient> flags_of(const scene::View& view) {
+std::vector<Ingredient> view_ingredients(const scene::View& view) {
   std::vector<Ingredient> flags;
   const auto add = [&](std::string name, const std::vector<std::string>& values) {
     std::string spelling;
-    for (const std::string& value : values) spelling += spelling_of(std::string_view(value));
+    for (const std::string& value : values) spelling += spelling_of(value);
     if (!values.empty()) flags.push_back({Kind::key, std::move(name), fingerprint_of(spelling)});
   };
   if (view.scale != 1) add("--scale", {fmt::format("{}", view.scale)});
@@ -147,21 +75,37 @@ std::vector<Ingredient> flags_of(const scene::View& view) {
   return flags;
 }
 
+/// With the masks and stamps that have no id, and their children.
+spec::Value keys_with_parts(const Origin& origin, bool is_part) {
+  spec::Value keys = origin.keys;
+  spec::Value children = spec::Value::array();
+  for (const Origin& inner : origin.inner) {
+    if (!inner.id.empty()) continue;
+    if (inner.under != "children") keys.set(inner.under, keys_with_parts(inner, true));
+    if (inner.under == "children" && is_part) children.push(keys_with_parts(inner, true));
+  }
+  if (!children.items().empty()) keys.set("children", std::move(children));
+  return keys;
+}
+
 class Recorder {
  public:
-  Recorder(const fs::path& input, const scene::Scene& scene, std::int64_t frame, const scene::View& view)
-      : pantry_(input), size_(scene::output_size(scene, view)), when_(scene.instant(frame)) {
+  Recorder(const fs::path& input, const scene::Scene& scene, std::int64_t frame, assets::Library& library,
+           const scene::View& view, std::vector<RecordedVariable> variables)
+      : ingredients_(input, library), size_(scene::output_size(scene, view)), when_(scene.instant(frame)) {
     record_.input = input.filename().string();
+    record_.variables = std::move(variables);
     for (const scene::NodeReport& node : scene::inspect(scene, frame, view)) boxes_.emplace(node.index, node.bounds);
-    for (Ingredient& flag : flags_of(view)) record_.uses.push_back(pantry_.add(std::move(flag)));
+    for (Ingredient& flag : view_ingredients(view)) record_.uses.push_back(ingredients_.add(std::move(flag)));
   }
 
   Record record(const Origin& scene) && {
     constexpr auto draw_nothing = spec::names("$schema", "version", "variables", "test");
-    for (const std::size_t file : pantry_.add_files(Kind::file, scene.files)) record_.uses.push_back(file);
+    for (const std::size_t file : ingredients_.add_files(Kind::file, scene.files)) record_.uses.push_back(file);
     for (const spec::Member* key : sorted_members(scene.keys)) {
       if (std::ranges::count(draw_nothing, key->key) > 0) continue;
-      record_.uses.push_back(pantry_.add({Kind::key, key->key, fingerprint_of(spelling_of(key->value))}));
+      record_.uses.push_back(
+          ingredients_.add({Kind::key, key->key, fingerprint_of(spelling_of(key->value)), {}, kept(key->value)}));
     }
     const std::vector<const Origin*> inner = sorted_inner(scene);
     for (const Origin* each : inner) {
@@ -175,22 +119,28 @@ class Recorder {
       const std::string under = fmt::format("textures/{}/nodes", each->id);
       for (const Origin& node : each->inner) add_node(node, 0, under, textures_[each->id].shown_within);
     }
-    tidy(record_.uses);
-    record_.ingredients = std::move(pantry_).take();
+    sort_unique(record_.uses);
+    add_reads(scene, record_.reads);
+    sort_unique(record_.reads);
+    record_.ingredients = std::move(ingredients_).take();
     return std::move(record_);
   }
 
  private:
+  /// The rest have only their fingerprints, which keeps a record small.
+  static constexpr std::size_t max_nodes_with_keys = 5'000;
+
   struct Texture {
     std::size_t ingredient = 0;
     PixelRect shown_within;
   };
 
   void add_texture(const Origin& texture) {
-    Uses files = pantry_.add_files(Kind::file, texture.files);
+    Uses files = ingredients_.add_files(Kind::file, texture.files);
     std::string spelling = spelling_of(texture.keys);
-    for (const std::size_t file : files) spelling += fmt::format("{:08x}", pantry_[file].fingerprint);
-    record_.uses.push_back(pantry_.add({Kind::texture, texture.id, fingerprint_of(spelling), std::move(files)}));
+    for (const std::size_t file : files) spelling += hex_of(ingredients_[file].fingerprint);
+    record_.uses.push_back(ingredients_.add(
+        {Kind::texture, texture.id, fingerprint_of(spelling), std::move(files), kept_members(texture.keys)}));
     textures_[texture.id].ingredient = record_.uses.back();
   }
 
@@ -211,7 +161,12 @@ class Recorder {
     RecordedNode& node = record_.nodes[place];
     node.fingerprint = fingerprint;
     node.bounds = bounds;
-    tidy(node.uses);
+    if (place < max_nodes_with_keys) node.keys = kept_members(keys_with_parts(origin, false));
+    node.line = origin.line;
+    node.item = origin.item;
+    if (!origin.included_file.empty()) node.included_file = ingredients_.name_of(origin.included_file);
+    sort_unique(node.uses);
+    sort_unique(node.reads);
     return bounds;
   }
 
@@ -221,11 +176,12 @@ class Recorder {
     const RecordedNode owner{.depth = record_.nodes[place].depth, .bounds = record_.nodes[place].bounds};
     const Uses uses = uses_of(origin, owner.bounds);
     record_.nodes[place].uses.insert(record_.nodes[place].uses.end(), uses.begin(), uses.end());
+    add_reads(origin, record_.nodes[place].reads);
     std::string spelling = spelling_of(origin.keys);
     for (const Origin* inner : sorted_inner(origin)) {
       if (inner->under == "children" && !is_part) continue;
       if (inner->id.empty()) {
-        spelling += fmt::format("({}{})", spelling_of(std::string_view(inner->under)), absorb(*inner, place, true));
+        spelling += fmt::format("({}{})", spelling_of(inner->under), absorb(*inner, place, true));
       } else {
         add_node(*inner, owner.depth + 1, "part", owner.bounds);
       }
@@ -233,27 +189,40 @@ class Recorder {
     return spelling;
   }
 
+  void add_reads(const Origin& origin, Uses& reads) const {
+    const std::vector<RecordedVariable>& all = record_.variables;
+    for (const std::string& name : origin.variables) {
+      const auto found = std::ranges::lower_bound(all, name, {}, &RecordedVariable::name);
+      if (found != all.end() && found->name == name) reads.push_back(static_cast<std::size_t>(found - all.begin()));
+    }
+  }
+
   Uses uses_of(const Origin& node, const PixelRect& bounds) {
-    Uses uses = pantry_.add_files(Kind::file, node.files);
-    for (const std::size_t font : pantry_.add_files(Kind::font, node.fonts)) uses.push_back(font);
+    Uses uses = ingredients_.add_files(Kind::file, node.files);
+    for (const std::size_t font : ingredients_.add_files(Kind::font, node.fonts)) uses.push_back(font);
     for (const std::string& name : node.textures) {
       Texture& texture = textures_[name];
       uses.push_back(texture.ingredient);
       texture.shown_within = hull_of(texture.shown_within, bounds, size_);
     }
+    if (const assets::TileMap* const map = nodes::map_shown_by(node.content.get())) {
+      const std::size_t file = ingredients_.add_files(Kind::file, {map->files.front()}).front();
+      for (Ingredient& layer : layers_of(*map, file)) uses.push_back(ingredients_.add(std::move(layer)));
+    }
     const auto* const framed = dynamic_cast<const scene::FramedContent*>(node.content.get());
     if (framed == nullptr || !node.atlas.atlas) return uses;
     const assets::AtlasFrame& frame = node.atlas.atlas->frames()[framed->flipbook().frame.at(when_)];
-    const auto [known, is_new] = frames_.try_emplace({&frame, node.atlas.sheet.get()});
+    const auto [known, is_new] = frames_.try_emplace({&frame, &node.atlas.sheet_of(frame)});
     if (is_new) {
-      const Fingerprint pixels = fingerprint_of(node.atlas.cache->picture(*node.atlas.sheet, frame, {})->bitmap);
-      known->second = pantry_.add_frame(node.atlas, frame.name, pixels);
+      const Fingerprint pixels =
+          fingerprint_of_pixels(node.atlas.cache->picture(node.atlas.sheet_of(frame), frame, {})->pixels()->bitmap);
+      known->second = ingredients_.add_frame(node.atlas, frame.name, pixels);
     }
     uses.push_back(known->second);
     return uses;
   }
 
-  Pantry pantry_;
+  IngredientList ingredients_;
   PixelSize size_;
   Instant when_;
   Record record_;
@@ -265,13 +234,12 @@ class Recorder {
 }  // namespace
 
 Record record_of_scene(const fs::path& input, const scene::Scene& scene, const Origin& origin, std::int64_t frame,
-                       std::string driver, const scene::View& view) {
-  Record record = Recorder(input, scene, frame, view).record(origin);
+                       assets::Library& library, const scene::View& view, std::vector<RecordedVariable> variables) {
+  Record record = Recorder(input, scene, frame, library, view, std::move(variables)).record(origin);
   record.program = version;
   SystemLibraries libraries;
   gather_libraries(origin, libraries);
   record.libraries = jobs::versions_of(libraries);
-  record.driver = std::move(driver);
   return record;
 }
 
@@ -285,20 +253,20 @@ bool is_of_another_view(const Record& record, const scene::View& view) {
   for (const Ingredient& each : record.ingredients) {
     if (each.kind == Kind::key && each.name.starts_with("--")) recorded.emplace(each.name, each.fingerprint);
   }
-  for (const Ingredient& flag : flags_of(view)) given.emplace(flag.name, flag.fingerprint);
+  for (const Ingredient& flag : view_ingredients(view)) given.emplace(flag.name, flag.fingerprint);
   // The record of an atlas frame does not say.
   return !is_of_sprite(record) && recorded != given;
 }
 
-Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels) {
+Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels, assets::Library& library) {
   const jobs::Input& input = *subject.input;
-  Pantry pantry(input.path);
-  const std::size_t frame = pantry.add_frame(input.atlas, subject.frame->name, fingerprint_of(pixels));
+  IngredientList ingredients(input.path, library);
+  const std::size_t frame = ingredients.add_frame(input.atlas, subject.frame->name, fingerprint_of_pixels(pixels));
   return {.input = input.path.filename().string(),
           .program = std::string(version),
-          .ingredients = std::move(pantry).take(),
+          .ingredients = std::move(ingredients).take(),
           .uses = {frame},
-          .libraries = jobs::versions_of(input.atlas.sheet->libraries)};
+          .libraries = jobs::versions_of(input.atlas.sheet_of(*subject.frame).libraries)};
 }
 
 }  // namespace offstage::golden

@@ -12,12 +12,13 @@
 
 namespace offstage::golden {
 
-/// Of one frame of the scene in the file at `input`. `driver` is empty if GL did not run.
+/// Of one frame of the scene in the file at `input`. The library is the one that it was loaded through.
 Record record_of_scene(const std::filesystem::path& input, const scene::Scene& scene, const scene::Origin& origin,
-                       std::int64_t frame, std::string driver, const scene::View& view = {});
+                       std::int64_t frame, assets::Library& library, const scene::View& view = {},
+                       std::vector<RecordedVariable> variables = {});
 
 /// Of an atlas's frame, whose pixels these are.
-Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels);
+Record record_of_sprite(const jobs::Subject& subject, const image::Bitmap& pixels, assets::Library& library);
 
 bool is_of_sprite(const Record& record);
 /// Whether the golden was drawn with another scale, subtree or texture.

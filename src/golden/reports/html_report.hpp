@@ -4,39 +4,54 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
-#include <optional>
 #include <set>
+#include <span>
 #include <string>
-#include <utility>
+#include <string_view>
+#include <vector>
 
+#include "base/io/files.hpp"
+#include "golden/reports/page_entries.hpp"
+#include "golden/reports/page_pictures.hpp"
+#include "golden/reports/picture_store.hpp"
 #include "golden/results.hpp"
 
 namespace offstage::golden {
 
-/// One page that holds its pictures, styles and script.
+/// In bytes of PNG files.
+struct PageBudget {
+  std::size_t as_png = std::size_t{16} << 20U;   ///< Past this, a smaller page is worth the time that WebP takes.
+  std::size_t in_all = std::size_t{256} << 20U;  ///< Past this, the tests with the largest are shown without pictures.
+};
+
+/// The page that shows a run's pictures. It holds its styles and scripts.
 class HtmlReport {
  public:
-  /// Past this many bytes of PNG files, the tests with the largest are shown without pictures.
-  static constexpr std::size_t usual_budget = std::size_t{96} << 20U;
+  static constexpr std::string_view index_name = "index.html";
 
-  explicit HtmlReport(std::size_t budget = usual_budget) : budget_(budget) {}
+  explicit HtmlReport(Tested tested = Tested::scenes, int threads = 1) : tested_(tested), threads_(threads) {}
 
-  /// On any thread. Which tests keep their pictures does not depend on the order in which they come.
-  void add(const std::string& test_name, Evidence evidence);
+  /// On any thread. The page does not depend on the order in which tests come.
+  void add(const TestResult& test, const Evidence& evidence);
 
-  std::size_t tests_left_out() const { return left_out_.size(); }
+  /// The page holds its pictures too. Returns how many tests' pictures it leaves out.
+  std::size_t write_page(const std::filesystem::path& path, const Results& results, PageBudget budget = {}) const;
 
-  void write(const std::filesystem::path& path, const Results& results) const;
+  /// Writes the index with all its pictures beside it, and then deletes those of earlier reports.
+  void write_folder(const std::filesystem::path& folder, const Results& results) const;
 
  private:
-  using Rank = std::pair<std::size_t, std::string>;  ///< Bytes, and the test's name.
+  std::set<std::string> tests_past(std::size_t budget) const;
+  /// Each once, in the order of the tests.
+  std::vector<Digest> files_of(const Results& results, const std::set<std::string>& left_out) const;
+  spec::Value entries_of(const Results& results, const std::set<std::string>& left_out) const;
+  void embed(std::span<const Digest> files, bool tries_webp, AtomicFile& page) const;
 
-  std::size_t budget_;
+  Tested tested_;
+  int threads_;
+  PictureStore store_;
   std::mutex mutex_;
-  std::size_t bytes_ = 0;
-  std::map<Rank, Evidence> kept_;
-  std::optional<Rank> first_left_out_;
-  std::set<std::string> left_out_;
+  std::map<std::string, PagePictures> pictures_;  ///< By the test's name.
 };
 
 }  // namespace offstage::golden

@@ -1,4 +1,4 @@
-#include "base/printable.hpp"
+#include "base/strings/printable.hpp"
 #include "golden/reports/phrases.hpp"
 #include "golden/reports/text_reports.hpp"
 
@@ -37,12 +37,19 @@ std::string trouble_element(const TestResult& test) {
                      xml_lines(body));
 }
 
+std::string remark_element(const TestResult& test) {
+  std::vector<std::string> lines;
+  if (test.status != Status::updated) lines.push_back(headline_of(test));
+  for (std::string& reason : reasons_of(test)) lines.push_back(std::move(reason));
+  return fmt::format("      <system-out>{}{}{}</system-out>\n", name_of(test.status), lines.empty() ? "" : ": ",
+                     xml_lines(lines));
+}
+
 std::string test_case(const TestResult& test) {
   std::string start = fmt::format(R"(    <testcase classname="offstage" name="{}")", xml_text(test.name));
   if (!test.input.empty()) start += fmt::format(R"( file="{}")", xml_text(test.input.string()));
   if (test.status == Status::passed) return start + "/>\n";
-  return start + ">\n" + (is_trouble(test) ? trouble_element(test) : "      <system-out>updated</system-out>\n") +
-         "    </testcase>\n";
+  return start + ">\n" + (is_trouble(test) ? trouble_element(test) : remark_element(test)) + "    </testcase>\n";
 }
 
 }  // namespace

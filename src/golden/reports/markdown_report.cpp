@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/printable.hpp"
+#include "base/strings/printable.hpp"
+#include "golden/record/values.hpp"
 #include "golden/reports/phrases.hpp"
 #include "golden/reports/text_reports.hpp"
 
@@ -29,13 +30,8 @@ std::string fence_for(std::string_view text, std::size_t min) {
 
 /// Only in a code span is text safe from links, mentions and emoji, which no backslash stops.
 std::string code(std::string_view raw) {
-  std::string text = printable(raw);
-  if (text.empty()) return text;
-  if (text.size() > span_bytes) {
-    std::size_t end = span_bytes;
-    while ((static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) --end;
-    text.replace(end, std::string::npos, "...");
-  }
+  if (raw.empty()) return {};
+  const std::string text = cut_after(printable(raw), span_bytes);
   const std::string fence = fence_for(text, 1);
   return fence.size() > 1 ? fmt::format("{0} {1} {0}", fence, text) : fence + text + fence;
 }
@@ -66,13 +62,13 @@ std::string row_of(const TestResult& test) {
   std::string reasons;
   for (const std::string& reason : reasons_of(test)) reasons += (reasons.empty() ? "" : "<br>") + cell(reason);
   const bool has_only_our_words = test.comparison && !test.error;
-  return fmt::format("| {} | {} | {} | {} |", cell(test.name), name_of(test.status),
+  return fmt::format("| {} | {} | {} | {} |", cell(test.name), label_of(test),
                      has_only_our_words ? headline_of(test) : cell(headline_of(test)), reasons);
 }
 
 std::string table_of(const Results& results) {
   std::vector<std::string> rows;
-  for (const Status status : {Status::error, Status::failed, Status::missing}) {
+  for (const Status status : {Status::error, Status::failed, Status::missing, Status::added, Status::removed}) {
     for (const TestResult& test : results.tests) {
       if (test.status == status) rows.push_back(row_of(test));
     }

@@ -14,7 +14,13 @@ std::string terminal_report(const Results& results);
 
 /// An object of counts, `orphans` and `tests`.
 spec::Value json_report(const Results& results);
+/// The counts alone.
+spec::Value json_counts(const Results& results);
+spec::Value json_of(const TestResult& test);
 spec::Value json_of(const PixelRect& rect);
+spec::Value json_of(PixelSize size);
+/// Adds `ignored_pixels`, `regions`, `shift` and `rows` to an object, where they apply.
+void add_breakdown(spec::Value& entry, const TestResult& test);
 
 std::string junit_report(const Results& results);
 

@@ -9,29 +9,9 @@
 namespace offstage::image {
 namespace {
 
-/// Places in the file.
-namespace bmp_at {
-constexpr std::size_t pixel_offset = 10;
-constexpr std::size_t header = 14;
-constexpr std::size_t width = 18;
-constexpr std::size_t height = 22;
-constexpr std::size_t planes = 26;
-constexpr std::size_t depth = 28;
-constexpr std::size_t compression = 30;
-constexpr std::size_t masks = 54;
-constexpr std::size_t color_space = 70;
-constexpr std::size_t profile_offset = 126;
-constexpr std::size_t profile_size = 130;
-}  // namespace bmp_at
-
 constexpr std::size_t os2_header_bytes = 12;
 constexpr std::size_t version_4_header_bytes = 108;
 constexpr std::size_t version_5_header_bytes = 124;
-
-ByteView bmp_part(ByteView file, std::size_t start, std::size_t count) {
-  if (start + count > file.size()) throw cut_off("BMP");
-  return file.subspan(start, count);
-}
 
 void put_bmp_bytes(Bytes& file, std::size_t start, ByteView bytes) {
   std::ranges::copy(bytes, std::span(file).subspan(start).begin());
@@ -44,7 +24,7 @@ void put_bmp_number(Bytes& file, std::size_t start, std::size_t value) {
 /// Returns where the fields end in `file`.
 std::size_t copy_bmp_fields(ByteView file, std::size_t header_bytes, Bytes& plain) {
   const auto copy = [&](std::size_t from, std::size_t to, std::size_t count) {
-    put_bmp_bytes(plain, to, bmp_part(file, from, count));
+    put_bmp_bytes(plain, to, checked_part("BMP", file, from, count));
   };
   const std::size_t end = bmp_at::header + header_bytes;
   copy(0, 0, bmp_at::pixel_offset);
@@ -79,7 +59,7 @@ void append_bmp_palette(ByteView stored, std::size_t color_bytes, std::size_t co
 Bytes with_plain_bmp_header(ByteView file) {
   constexpr std::array<std::size_t, 6> known_headers{os2_header_bytes,      40, 52, 56, version_4_header_bytes,
                                                      version_5_header_bytes};
-  const std::size_t header_bytes = little_endian(bmp_part(file, bmp_at::header, 4));
+  const std::size_t header_bytes = little_endian(checked_part("BMP", file, bmp_at::header, 4));
   if (std::ranges::count(known_headers, header_bytes) == 0) {
     throw bad_input("the BMP file is damaged, or of a kind that cannot be read: its header has {} bytes", header_bytes);
   }
@@ -87,7 +67,7 @@ Bytes with_plain_bmp_header(ByteView file) {
   const std::size_t fields_end = copy_bmp_fields(file, header_bytes, plain);
   const std::size_t pixel_offset = little_endian(file.subspan(bmp_at::pixel_offset, 4));
   if (pixel_offset < fields_end) throw damaged("BMP", "its pixels start inside its header");
-  const ByteView before_pixels = bmp_part(file, fields_end, pixel_offset - fields_end);
+  const ByteView before_pixels = checked_part("BMP", file, fields_end, pixel_offset - fields_end);
   if (const unsigned depth = little_endian(ByteView(plain).subspan(bmp_at::depth, 2)); depth >= 1 && depth <= 8) {
     append_bmp_palette(before_pixels, header_bytes == os2_header_bytes ? 3 : 4, std::size_t{1} << depth, plain);
   }
@@ -98,7 +78,9 @@ Bytes with_plain_bmp_header(ByteView file) {
 }
 
 Bytes bmp_profile(ByteView file, Warnings& warnings) {
-  const auto number = [&](std::size_t start) -> std::size_t { return little_endian(bmp_part(file, start, 4)); };
+  const auto number = [&](std::size_t start) -> std::size_t {
+    return little_endian(checked_part("BMP", file, start, 4));
+  };
   const std::uint32_t embedded = big_endian(as_bytes("MBED"));
   if (number(bmp_at::header) != version_5_header_bytes || number(bmp_at::color_space) != embedded) return {};
   const std::size_t start = bmp_at::header + number(bmp_at::profile_offset);

@@ -1,106 +1,62 @@
 #include "image/codec/decode.hpp"
 
 #include <algorithm>
-#include <array>
-#include <string>
-#include <string_view>
+#include <cmath>
+#include <functional>
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/foreign_file.hpp"
 #include "image/alpha.hpp"
-#include "image/codec/claimed_pixels.hpp"
-#include "image/codec/game/texture_files.hpp"
-#include "image/codec/gif/gif_reader.hpp"
-#include "image/codec/jpeg/jpeg_reader.hpp"
+#include "image/codec/formats.hpp"
 #include "image/codec/png/png_chunks.hpp"
 #include "image/codec/png/png_reader.hpp"
-#include "image/codec/stb_formats.hpp"
-#include "image/codec/thumbnail.hpp"
+#include "image/codec/reel.hpp"
+#include "image/codec/stored_picture.hpp"
 #include "image/codec/tiff/tiff_reader.hpp"
 #include "image/codec/unwrap.hpp"
-#include "image/codec/webp/webp_reader.hpp"
 #include "image/color/color_profile.hpp"
 
 namespace offstage::image {
 namespace {
 
-struct ReadableFormat {
-  std::string_view name;
-  std::array<std::string_view, 4> endings;
-  bool (*matches)(ByteView file);
-  StoredPicture (*read)(ByteView file);
-};
-
-template <StraightBitmap (*read)(ByteView)>
-StoredPicture without_metadata(ByteView file) {
-  return {read(file)};
+StoredPicture read_maybe_wrapped(ByteView file, const DecodeOptions& options, Reading reading) {
+  return is_wrapped(file) ? read_known_format(unwrap(file, options), reading) : read_known_format(file, reading);
 }
 
-// TGA has no signature, so it comes last.
-constexpr std::array readable_formats{
-    ReadableFormat{"PNG", {".png", ".apng"}, is_png, read_png},
-    ReadableFormat{"JPEG", {".jpg", ".jpeg", ".jpe", ".jfif"}, is_jpeg, read_jpeg},
-    ReadableFormat{"WebP", {".webp"}, is_webp, read_webp},
-    ReadableFormat{"GIF", {".gif"}, is_gif, read_gif},
-    ReadableFormat{"TIFF", {".tif", ".tiff"}, is_tiff, read_tiff},
-    ReadableFormat{"BMP", {".bmp"}, is_bmp, read_bmp},
-    ReadableFormat{"PVR", {".pvr"}, is_pvr, read_pvr},
-    ReadableFormat{"PKM", {".pkm"}, is_pkm, without_metadata<read_pkm>},
-    ReadableFormat{"TGA", {".tga"}, is_tga, without_metadata<read_tga>},
-};
-
-StoredPicture read_known_format(ByteView file, const DecodeOptions& options) {
-  if (file.empty()) throw bad_input("the picture file is empty");
-  if (options.admit) options.admit(claimed_pixels(file));
-  std::string names;
-  for (const ReadableFormat& format : readable_formats) {
-    if (format.matches(file)) return format.read(file);
-    names.append(names.empty() ? "" : ", ").append(format.name);
-  }
-  if (const std::optional<ForeignKind> foreign = foreign_kind_of(file)) throw bad_input("{}", foreign->complaint());
-  throw bad_input("not a picture in a known format ({})", names);
-}
-
-StoredPicture read_maybe_wrapped(ByteView file, const DecodeOptions& options) {
-  return is_wrapped(file) ? read_known_format(unwrap(file, options), options) : read_known_format(file, options);
-}
-
-void take_alpha(StraightBitmap& bitmap, ByteView alpha_file, const DecodeOptions& options) {
-  StraightBitmap alpha;
+void take_alpha(StoredPicture& picture, ByteView alpha_file, const DecodeOptions& options, Reading reading) {
+  StoredPicture alpha;
   try {
-    alpha = read_maybe_wrapped(alpha_file, options).bitmap;
+    alpha = read_maybe_wrapped(alpha_file, options, reading);
   } catch (const Error& error) {
     throw Error(error.fault(), fmt::format("in its @alpha file: {}", error.what()));
   }
-  if (alpha.size() != bitmap.size()) {
-    throw bad_input("its size is {} x {}, but its @alpha file's is {} x {}", bitmap.width(), bitmap.height(),
-                    alpha.width(), alpha.height());
+  if (alpha.size != picture.size) {
+    throw bad_input("its size is {} x {}, but its @alpha file's is {} x {}", picture.size.width, picture.size.height,
+                    alpha.size.width, alpha.size.height);
   }
-  for (std::size_t i = 0; i < bitmap.pixels().size(); ++i) bitmap.pixels()[i].alpha = alpha.pixels()[i].red;
+  const std::span<Rgba8> pixels = picture.bitmap.pixels();
+  for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i].alpha = alpha.bitmap.pixels()[i].red;
+  picture.has_alpha = true;
+  picture.max_reduction = 1;
 }
 
-std::string lower_case_ending(const std::filesystem::path& name) {
-  std::string ending = name.extension().string();
-  for (char& c : ending) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return ending;
+StoredPicture read_in_srgb(ByteView file, const DecodeOptions& options, Reading reading) {
+  StoredPicture picture = read_stored(file, options, reading);
+  if (reading.is_header_only) picture.is_rounded = false;
+  if (reading.is_header_only && picture.is_grey) picture.bitmap.pixels()[0] = {0, 0, 0, 255};
+  if (!picture.colors.empty() && straighten_to_srgb(picture, file, options))
+    picture.libraries.insert(SystemLibrary::little_cms);
+  return picture;
+}
+
+Pixels ready_to_draw(StoredPicture picture) {
+  const bool opaque = !picture.has_alpha || is_opaque(picture.bitmap.pixels());
+  // An opaque pixel is the same either way.
+  Bitmap bitmap = as_premultiplied(std::move(picture.bitmap), opaque ? Alpha::premultiplied : picture.alpha);
+  return {upright(std::move(bitmap), picture.orientation), opaque};
 }
 
 }  // namespace
-
-bool is_picture_name(const std::filesystem::path& name) {
-  std::string ending = lower_case_ending(name);
-  if (ending == ".ccz" && !name.stem().has_extension()) return true;
-  if (ending == ".ccz" || ending == ".gz") ending = lower_case_ending(name.stem());
-  return !ending.empty() && std::any_of(readable_formats.begin(), readable_formats.end(), [&](const auto& format) {
-    return std::find(format.endings.begin(), format.endings.end(), ending) != format.endings.end();
-  });
-}
-
-bool is_picture(ByteView head) {
-  return is_wrapped(head) || std::any_of(readable_formats.begin(), readable_formats.end(),
-                                         [&](const auto& format) { return format.matches(head); });
-}
 
 Digest DecodeOptions::digest_with(const Digest& file) const {
   if (!premultiplied && !ccz_key && !alpha_file) return file;
@@ -113,9 +69,9 @@ Digest DecodeOptions::digest_with(const Digest& file) const {
   return hasher.digest();
 }
 
-StoredPicture read_stored(ByteView file, const DecodeOptions& options) {
-  StoredPicture picture = read_maybe_wrapped(file, options);
-  if (options.alpha_file) take_alpha(picture.bitmap, *options.alpha_file, options);
+StoredPicture read_stored(ByteView file, const DecodeOptions& options, Reading reading) {
+  StoredPicture picture = read_maybe_wrapped(file, options, reading);
+  if (options.alpha_file) take_alpha(picture, *options.alpha_file, options, reading);
   if (options.premultiplied) picture.alpha = *options.premultiplied ? Alpha::premultiplied : Alpha::straight;
   return picture;
 }
@@ -127,9 +83,7 @@ DeepPixels read_deep(ByteView file, const DecodeOptions& options) {
 
 Bitmap as_premultiplied(StraightBitmap stored, Alpha alpha) {
   if (alpha == Alpha::straight) return premultiplied(std::move(stored));
-  Bitmap bitmap(stored.size());
-  std::ranges::copy(stored.pixels(), bitmap.pixels().begin());
-  return bitmap;
+  return relabelled(std::move(stored));
 }
 
 bool straighten_to_srgb(StoredPicture& picture, ByteView file, const DecodeOptions& options) {
@@ -147,13 +101,34 @@ StraightBitmap decode(ByteView file, const DecodeOptions& options, Warnings* war
   return upright(std::move(picture.bitmap), picture.orientation);
 }
 
-Picture decode_picture(ByteView file, const Digest& digest, const DecodeOptions& options) {
-  StoredPicture picture = read_stored(file, options);
-  if (!picture.colors.empty() && straighten_to_srgb(picture, file, options))
-    picture.libraries.insert(SystemLibrary::little_cms);
-  const bool opaque = is_opaque(picture.bitmap.pixels());
-  return {upright(as_premultiplied(std::move(picture.bitmap), picture.alpha), picture.orientation),
-          options.digest_with(digest), opaque, std::move(picture.warnings), std::move(picture.libraries)};
+Pixels decode_pixels(ByteView file, const DecodeOptions& options, int reduction) {
+  return ready_to_draw(read_in_srgb(file, options, {.reduction = reduction}));
+}
+
+Pixels frame_pixels(StoredPicture frame) {
+  if (!frame.colors.empty()) straighten_to_srgb(frame, {}, {});
+  return ready_to_draw(std::move(frame));
+}
+
+PictureHeader read_header(ByteView file, const Digest& digest, const DecodeOptions& options) {
+  StoredPicture picture = read_in_srgb(file, options, {.is_header_only = true});
+  // Only the pixels can tell whether a flaw is harmless, or an error, or none.
+  if (!picture.warnings.empty()) picture = read_in_srgb(file, options, {.reduction = picture.max_reduction});
+  return {{picture.orientation.turned(picture.size), options.digest_with(digest), picture.has_alpha,
+           picture.max_reduction, std::move(picture.warnings), std::move(picture.libraries)},
+          picture.orientation,
+          picture.reel ? std::make_shared<const Timeline>(picture.reel->timeline()) : nullptr};
+}
+
+int reduction_for(PixelSize size, double step, int max) {
+  // A decoder's own reduction only averages, so the filter that follows is left at least this much to do.
+  constexpr double min_step_left = 4.0 / 3;
+  // So few pixels are read in about a millisecond, and reducing further would only cost sharpness.
+  constexpr double cheap_pixels = 1 << 17;
+  const double worthwhile = std::min(step / min_step_left, std::sqrt(static_cast<double>(size.area()) / cheap_pixels));
+  int reduction = 1;
+  while (2 * reduction <= std::min<double>(worthwhile, max)) reduction *= 2;
+  return reduction;
 }
 
 }  // namespace offstage::image

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <optional>
 
 #include "base/bytes.hpp"
@@ -15,8 +14,6 @@ struct DecodeOptions {
   std::optional<bool> premultiplied{};                    ///< Overrides what the file says, or its format implies.
   std::optional<std::array<std::uint32_t, 4>> ccz_key{};  ///< Opens an encrypted CCZ file.
   std::optional<ByteView> alpha_file{};  ///< A picture of the same size, whose red is this one's alpha.
-  /// Is told the pixels that the header claims, before any is decoded. It may throw.
-  std::function<void(std::int64_t)> admit{};
 
   /// Stands for the pixels that these options make of the file with this digest.
   Digest digest_with(const Digest& file) const;

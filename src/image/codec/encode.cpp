@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/error.hpp"
 #include "image/alpha.hpp"
 #include "image/codec/gif/gif_writer.hpp"
+#include "image/codec/heif/avif.hpp"
 #include "image/codec/jpeg/jpeg_writer.hpp"
+#include "image/codec/movie/video_writer.hpp"
 #include "image/codec/png/apng_writer.hpp"
 #include "image/codec/png/png_writer.hpp"
+#include "image/codec/samples.hpp"
 #include "image/codec/stb_formats.hpp"
 #include "image/codec/webp/webp_writer.hpp"
 
@@ -17,7 +21,7 @@ namespace {
 
 /// What goes under a picture that is not opaque, premultiplied.
 std::optional<Rgba8> matte_of(const EncodeOptions& options) {
-  const bool needs_white = options.format == Format::jpeg;
+  const bool needs_white = options.format == Format::jpeg || options.format == Format::mp4;
   if (!options.matte && !needs_white) return std::nullopt;
   const Color matte = options.matte.value_or(Color{});
   const double white = needs_white ? 1 - matte.alpha : 0;
@@ -36,6 +40,12 @@ void copy_over_matte(const Bitmap& bitmap, std::optional<Rgba8> matte, Bitmap& m
 }
 
 void check_frame_time(Format format, double seconds) {
+  if (is_video(format)) return;
+  if (format == Format::webp) {
+    constexpr double longest_in_webp = 16'777;
+    if (seconds <= longest_in_webp) return;
+    throw bad_input("a frame time of {:g} seconds is over the limit of {} for a WebP", seconds, longest_in_webp);
+  }
   const double longest = format == Format::gif ? max_delay_units / 100.0 : max_delay_units;
   if (seconds > longest) {
     throw bad_input("a frame time of {:g} seconds is over the limit of {} for {}", seconds, longest,
@@ -81,7 +91,9 @@ struct Encoder::State {
     if (options.format == Format::rgba) return samples;
     file.clear();
     if (options.format == Format::webp) {
-      write_webp(file, samples, bitmap.size(), channels, options.quality);
+      write_webp(file, samples, bitmap.size(), channels, options);
+    } else if (options.format == Format::avif) {
+      write_avif(file, samples, bitmap.size(), channels, options);
     } else {
       (options.format == Format::bmp ? write_bmp : write_tga)(file, samples, bitmap.size(), channels);
     }
@@ -94,13 +106,19 @@ Encoder::Encoder(Encoder&&) noexcept = default;
 Encoder& Encoder::operator=(Encoder&&) noexcept = default;
 Encoder::~Encoder() = default;
 
-ByteView Encoder::encode(const Bitmap& bitmap, const EncodeOptions& options) {
+ByteView Encoder::encode(const Bitmap& bitmap, const EncodeOptions& options, double seconds) {
   check_encodable(options.format, bitmap.size());
   if (is_animated(options.format)) {
     const MovieFrame only = movie_frame(bitmap, options);
-    return encode_frame({.frame = &only}, options);
+    const MovieShape shape{bitmap.size(), is_opaque(only.bitmap.pixels()), true, seconds};
+    Bytes file;
+    const auto assembly = MovieAssembly::begin(
+        options, shape, {}, [&](ByteView part) { file.insert(file.end(), part.begin(), part.end()); });
+    assembly->add(encode_frame({.frame = &only, .slot = {.seconds = seconds}}, options), seconds);
+    assembly->finish();
+    return state_->file = std::move(file);
   }
-  const bool opaque = is_opaque(bitmap.pixels());
+  const bool opaque = options.is_known_opaque || is_opaque(bitmap.pixels());
   const std::optional<Rgba8> matte = matte_of(options);
   if (opaque || !matte) return state_->write(bitmap, opaque, options);
 
@@ -114,6 +132,13 @@ ByteView Encoder::encode_frame(const FrameInMovie& movie, const EncodeOptions& o
   file.clear();
   if (options.format == Format::gif) {
     append_gif_frame(file, movie);
+  } else if (is_video(options.format)) {
+    write_video_frame(file, movie.frame->bitmap, options.format);
+  } else if (options.format == Format::webp) {
+    const Bitmap& bitmap = movie.frame->bitmap;
+    check_encodable(options.format, bitmap.size(), movie.slot);
+    if (movie.slot.count == 1) return state_->write(bitmap, is_opaque(bitmap.pixels()), options);
+    write_webp_frame(file, movie, options);
   } else {
     const bool opaque = movie.slot.count == 1 ? is_opaque(movie.frame->bitmap.pixels()) : movie.is_opaque;
     append_apng_frame(file, movie, opaque ? 3 : 4, options.compression, state_->png);

@@ -21,6 +21,10 @@ DelayFraction apng_delay(double seconds) {
 }
 
 int gif_delay(const FrameSlot& slot) {
+  if (slot.start) {
+    const double hundredths = std::round(100 * (*slot.start + slot.seconds)) - std::round(100 * *slot.start);
+    return static_cast<int>(std::clamp<double>(hundredths, shortest_gif_delay, max_delay_units));
+  }
   const double hundredths = std::clamp<double>(100 * slot.seconds, shortest_gif_delay, max_delay_units);
   const auto start_of = [&](std::int64_t index) { return std::llround(hundredths * static_cast<double>(index)); };
   return static_cast<int>(start_of(slot.index + 1) - start_of(slot.index));

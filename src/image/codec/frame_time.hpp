@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 /// How animated files say when their frames are shown.
 namespace offstage::image {
@@ -9,7 +10,9 @@ namespace offstage::image {
 struct FrameSlot {
   std::int64_t index = 0;
   std::int64_t count = 1;
-  double seconds = 1;  ///< How long each frame is shown.
+  double seconds = 1;             ///< How long it is shown.
+  std::optional<double> start{};  ///< When it is first shown, unless all the frames last as long.
+  int plays = 0;                  ///< How many times the file is played. 0 is for ever.
 
   constexpr bool is_first() const { return index == 0; }
   constexpr bool is_last() const { return index == count - 1; }

@@ -5,7 +5,7 @@
 
 namespace offstage::image {
 
-Patch changed_patch(const Bitmap& before, const Bitmap& after) {
+PixelRect changed_area(const Bitmap& before, const Bitmap& after) {
   int left = after.width();
   int right = 0;
   int top = after.height();
@@ -23,14 +23,7 @@ Patch changed_patch(const Bitmap& before, const Bitmap& after) {
     while (end > right && was[end - 1] == now[end - 1]) --end;
     right = end;
   }
-  return bottom == 0 ? Patch{.size = {1, 1}} : Patch{left, top, {right - left, bottom - top}};
-}
-
-void copy_patch(const Bitmap& source, const Patch& patch, Bitmap& part) {
-  part.reshape(patch.size);
-  for (int y = 0; y < part.height(); ++y) {
-    std::copy_n(source.row(patch.top + y).begin() + patch.left, part.width(), part.row(y).begin());
-  }
+  return bottom == 0 ? PixelRect{0, 0, 1, 1} : PixelRect{left, top, right - left, bottom - top};
 }
 
 }  // namespace offstage::image

@@ -21,17 +21,7 @@ struct FrameInMovie {
   bool is_opaque = false;  ///< Whether every frame of the file is, so that an APNG needs no alpha.
 };
 
-/// The part of the canvas that a frame paints.
-struct Patch {
-  int left = 0;
-  int top = 0;
-  PixelSize size;
-};
-
-/// The smallest patch that holds every difference. A patch cannot be empty, so equal pictures give one pixel.
-Patch changed_patch(const Bitmap& before, const Bitmap& after);
-
-/// Copies a patch of `source` into `part`, which takes its size.
-void copy_patch(const Bitmap& source, const Patch& patch, Bitmap& part);
+/// The smallest rectangle that holds every difference. A frame cannot be empty, so equal pictures give one pixel.
+PixelRect changed_area(const Bitmap& before, const Bitmap& after);
 
 }  // namespace offstage::image

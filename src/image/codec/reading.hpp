@@ -19,7 +19,7 @@ inline Error damaged(std::string_view format, std::string_view cause) {
   return bad_input("the {} file is damaged: {}", format, cause);
 }
 
-/// These two are warnings.
+/// This and the next are warnings.
 inline std::string ends_early(std::string_view format) {
   return fmt::format("the {} file ends early, after its pixels", format);
 }
@@ -35,6 +35,15 @@ inline PixelSize checked_size(std::string_view format, std::int64_t width, std::
     throw bad_input("the picture is {} x {}, over the limit of {} pixels", width, height, limits::picture_pixels);
   }
   return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+/// No deflate stream inflates to more than this many times its size.
+inline constexpr std::size_t max_deflate_ratio = 1'032;
+
+/// `count` bytes from `start`, which a file that is not cut off has.
+inline ByteView checked_part(std::string_view format, ByteView file, std::size_t start, std::size_t count) {
+  if (start + count > file.size()) throw cut_off(format);
+  return file.subspan(start, count);
 }
 
 /// The number that up to four bytes hold.

@@ -1,9 +1,11 @@
 #include "image/codec/signature.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/digest.hpp"
 #include "image/codec/gif/gif_reader.hpp"
+#include "image/codec/heif/heif_container.hpp"
 #include "image/codec/jpeg/jpeg_reader.hpp"
 #include "image/codec/jpeg/jpeg_segments.hpp"
 #include "image/codec/png/png_chunks.hpp"
@@ -49,7 +51,7 @@ bool has_signature(ByteView file) {
            as_text(file).substr(jpeg_signature_start).starts_with(jpeg_signature_of(file));
   }
   if (is_gif(file)) return has_word_at(53) && as_text(file).substr(41).starts_with(gif_signature_application);
-  return (is_webp(file) || is_bmp(file) || is_tga(file)) && as_text(file).ends_with(signature_word);
+  return (is_webp(file) || is_avif(file) || is_bmp(file) || is_tga(file)) && as_text(file).ends_with(signature_word);
 }
 
 void sign_jpeg(std::span<std::uint8_t> file) {
@@ -61,6 +63,11 @@ bool has_metadata(ByteView file) {
   if (is_jpeg(file)) return std::ranges::any_of(jpeg_segments(file), is_jpeg_metadata);
   const std::string_view text = as_text(file);
   if (is_gif(file)) return text.find("XMP DataXMP") != text.npos || text.find("ICCRGBG1012") != text.npos;
+  if (is_avif(file)) {
+    const std::string_view boxes = text.substr(0, text.find("mdat"));
+    return std::ranges::any_of(std::array{"Exif", "application/rdf+xml", "colrprof", "colrrICC"},
+                               [&](const char* tag) { return boxes.find(tag) != std::string_view::npos; });
+  }
   constexpr unsigned profile_exif_and_xmp = 0x2C;
   return is_webp(file) && file.size() > 20 && text.substr(12, 4) == "VP8X" && (file[20] & profile_exif_and_xmp) != 0;
 }

@@ -24,6 +24,8 @@ inline constexpr std::string_view gif_signature_application = "OFFSTAGESIG";
 /// The last chunk of an extended file. In a BMP or a TGA, too, the word comes last: editors would copy a TGA's ID, and
 /// some readers know a BMP by the zeros in its reserved fields.
 inline constexpr std::string_view webp_signature_chunk = "ofsg";
+/// The size and type of the last box.
+inline constexpr std::string_view avif_signature_box{"\0\0\0\020free", 8};
 
 /// `file` is whole, and may be anything.
 bool has_signature(ByteView file);

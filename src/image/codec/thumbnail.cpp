@@ -1,93 +1,97 @@
 #include "image/codec/thumbnail.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "image/alpha.hpp"
-#include "image/codec/jpeg/jpeg_reader.hpp"
+#include "image/codec/decode.hpp"
 #include "image/codec/stored_picture.hpp"
-#include "image/codec/unwrap.hpp"
 #include "image/color/color_profile.hpp"
-#include "image/resize.hpp"
 
 namespace offstage::image {
 namespace {
 
-/// A JPEG's own reduction only averages, so Lanczos is left at least this much to do.
-constexpr double min_lanczos_step = 1.5;
-/// So few pixels are read in about a millisecond, and reducing further would only cost sharpness.
-constexpr double cheap_pixels = 1 << 17;
-
 /// `side` times `to` over `from`, with a half rounded up.
-int scaled_side(std::int64_t side, std::int64_t to, std::int64_t from) {
-  return static_cast<int>(std::max<std::int64_t>((2 * side * to + from) / (2 * from), 1));
-}
-
-/// The part of a picture that is shown, and the size that it takes.
-struct Framing {
-  Rect window;
-  PixelSize size;
-};
-
-/// In the stored pixels' axes. A cut about the centre is the same however they are mirrored.
-Framing framing_of(PixelSize stored, Orientation orientation, PixelSize box, Fit fit) {
-  const PixelSize size = thumbnail_size(stored, orientation.turned(box), fit);
-  const Rect whole = PixelRect::of(stored).rect();
-  if (fit == Fit::contain) return {whole, size};
-  const double width = std::min(whole.width(), whole.height() * size.width / size.height);
-  const double height = std::min(whole.height(), whole.width() * size.height / size.width);
-  return {Rect::of({(whole.width() - width) / 2, (whole.height() - height) / 2}, {width, height}), size};
-}
-
-ReducedPicture read_for_thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options) {
-  if (is_jpeg(file) && !options.alpha_file) {
-    return read_reduced_jpeg(file, [&](PixelSize stored, Orientation orientation) {
-      const auto [window, size] = framing_of(stored, orientation, box, fit);
-      const double step = std::min(window.width() / size.width, window.height() / size.height);
-      return std::min(step / min_lanczos_step, std::sqrt(static_cast<double>(stored.area()) / cheap_pixels));
-    });
-  }
-  StoredPicture picture = read_stored(file, options);
-  const PixelSize size = picture.bitmap.size();
-  if (std::max(size.width, size.height) > limits::thumbnail_source_side) {
-    throw bad_input("the picture is {} x {}, over the limit of {} pixels a side for a thumbnail", size.width,
-                    size.height, limits::thumbnail_source_side);
-  }
-  return {std::move(picture), size};
+std::int64_t scaled_side(std::int64_t side, std::int64_t to, std::int64_t from) {
+  return std::max<std::int64_t>((2 * side * to + from) / (2 * from), 1);
 }
 
 }  // namespace
 
-PixelSize thumbnail_size(PixelSize source, PixelSize box, Fit fit) {
-  if (source.empty() || box.empty()) throw std::invalid_argument("a thumbnail needs a source and a box");
-  if (fit == Fit::cover) return box;
-  if (source.width <= box.width && source.height <= box.height) return source;
-  if (std::int64_t{source.width} * box.height >= std::int64_t{source.height} * box.width) {
-    return {box.width, scaled_side(source.height, box.width, source.width)};
+PixelSize thumbnail_size(PixelSize source, const ThumbnailBox& box) {
+  if (source.empty() || box.size == PixelSize{}) throw std::invalid_argument("a thumbnail needs a source and a box");
+  if (box.fit == Fit::cover && !box.size.empty()) return box.size;
+  std::int64_t width = box.size.width;
+  std::int64_t height = box.size.height;
+  if (height == 0 || (width != 0 && source.width * height >= source.height * width)) {
+    if (box.fit == Fit::contain && !box.enlarges) width = std::min<std::int64_t>(width, source.width);
+    height = scaled_side(source.height, width, source.width);
+  } else {
+    if (box.fit == Fit::contain && !box.enlarges) height = std::min<std::int64_t>(height, source.height);
+    width = scaled_side(source.width, height, source.height);
   }
-  return {scaled_side(source.width, box.height, source.height), box.height};
+  if (box.size.empty() && std::max(width, height) > limits::side) {
+    throw bad_input("the thumbnail would have a side of {} pixels, over the limit of {}; give --size both sides",
+                    std::max(width, height), limits::side);
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-Bitmap thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options, Warnings* warnings) {
-  const Bytes inner = is_wrapped(file) ? unwrap(file, options) : Bytes{};
-  auto [picture, full_size, reduction] = read_for_thumbnail(is_wrapped(file) ? inner : file, box, fit, options);
-  const auto [window, size] = framing_of(full_size, picture.orientation, box, fit);
-  const Rect reduced{window.left / reduction, window.top / reduction, window.right / reduction,
-                     window.bottom / reduction};
+Level thumbnail_level(PixelSize source, const ThumbnailBox& box) {
+  const PixelSize size = thumbnail_size(source, box);
+  const Vec2 whole = source.vec();
+  const Vec2 covering{std::min(whole.x, whole.y * size.width / size.height),
+                      std::min(whole.y, whole.x * size.height / size.width)};
+  const Vec2 shown = box.fit == Fit::cover && !box.size.empty() ? covering : whole;
+  if (std::max(shown.x, shown.y) > limits::thumbnail_source_side) {
+    throw bad_input("the picture is {} x {}, over the limit of {} pixels a side for a thumbnail", source.width,
+                    source.height, limits::thumbnail_source_side);
+  }
+  return {PixelRect::of(source), Rect::of((whole - shown) * box.gravity, shown), size, Kernel::lanczos};
+}
+
+Thumbnailer::Thumbnailer(ByteView file, std::span<const ThumbnailBox> boxes, const DecodeOptions& options) {
+  const StoredPicture header = read_stored(file, options, {.is_header_only = true});
+  size_ = header.size;
+  orientation_ = header.orientation;
+  reduction_ = header.max_reduction;
+  for (const ThumbnailBox& box : boxes) {
+    const Level level = stored_level(box);
+    const Vec2 step = level.window.size() / level.size.vec();
+    reduction_ = reduction_for(size_, std::min(step.x, step.y), reduction_);
+  }
+  StoredPicture picture = read_stored(file, options, {.reduction = reduction_});
   // Converting the few pixels of the result is quicker, but resizing keeps only 8 bits.
   if (picture.is_rounded && !picture.colors.empty()) straighten_to_srgb(picture, file, options);
-  Bitmap small = resize_window(as_premultiplied(std::move(picture.bitmap), picture.alpha), reduced, size);
-  if (!picture.colors.empty()) {
+  large_ = as_premultiplied(std::move(picture.bitmap), picture.has_alpha ? picture.alpha : Alpha::premultiplied);
+  colors_ = std::move(picture.colors);
+  warnings_ = std::move(picture.warnings);
+}
+
+Level Thumbnailer::stored_level(ThumbnailBox box) const {
+  box.size = orientation_.turned(box.size);
+  if (orientation_.transposes) std::swap(box.gravity.x, box.gravity.y);
+  if (orientation_.mirrors_x) box.gravity.x = 1 - box.gravity.x;
+  if (orientation_.mirrors_y) box.gravity.y = 1 - box.gravity.y;
+  return thumbnail_level(size_, box);
+}
+
+Bitmap Thumbnailer::make(const ThumbnailBox& box) {
+  Level level = stored_level(box);
+  level.region = PixelRect::of(large_.size());
+  level.window = Rect::of(level.window.origin() / reduction_, level.window.size() / reduction_);
+  Bitmap small = resize(large_, level);
+  if (!colors_.empty()) {
     StraightBitmap straight = unpremultiplied(std::move(small));
-    convert_to_srgb(straight.pixels(), picture.colors, picture.warnings);
+    Warnings own;
+    convert_to_srgb(straight.pixels(), colors_, own);
+    for (std::string& warning : own) warn_once(warnings_, std::move(warning));
     small = premultiplied(std::move(straight));
   }
-  if (warnings != nullptr) *warnings = std::move(picture.warnings);
-  return upright(std::move(small), picture.orientation);
+  return upright(std::move(small), orientation_);
 }
 
 }  // namespace offstage::image

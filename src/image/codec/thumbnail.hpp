@@ -1,29 +1,57 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <span>
 
 #include "base/bytes.hpp"
 #include "geometry/rect.hpp"
 #include "image/bitmap.hpp"
 #include "image/codec/decode_options.hpp"
+#include "image/codec/warnings.hpp"
+#include "image/color/color_space.hpp"
+#include "image/orientation.hpp"
+#include "image/resize.hpp"
 
 namespace offstage::image {
 
 enum class Fit : std::uint8_t {
-  contain,  ///< The whole picture inside the box, never enlarged. Sides round to the nearest pixel, and are at least 1.
-  cover,    ///< Exactly the box, cut about the centre.
+  contain,  ///< The whole picture inside the box. Sides round to the nearest pixel, and are at least 1.
+  cover,    ///< Exactly the box, cut to its shape.
 };
 
-PixelSize thumbnail_size(PixelSize source, PixelSize box, Fit fit);
+struct ThumbnailBox {
+  PixelSize size;  ///< One side may be 0, and then follows from the other.
+  Fit fit = Fit::contain;
+  Vec2 gravity{0.5, 0.5};  ///< The share of a cut that falls on the left, and on the top.
+  bool enlarges = false;   ///< Under `contain`. `cover` always does.
+};
 
-/// A picture file made small: upright, in sRGB, and without GL. It fails as `decode` does.
-Bitmap thumbnail(ByteView file, PixelSize box, Fit fit, const DecodeOptions& options = {},
-                 Warnings* warnings = nullptr);
+/// A result over the limit on a side is bad input.
+PixelSize thumbnail_size(PixelSize source, const ThumbnailBox& box);
+/// The part of a picture that is shown, and the size that it takes. Either may be over its limit, as bad input.
+Level thumbnail_level(PixelSize source, const ThumbnailBox& box);
 
-/// Whether the name's ending, in any letter case, is that of a format that can be read.
-bool is_picture_name(const std::filesystem::path& name);
-/// Whether a file starts as a picture does. Its first 32 bytes are enough.
-bool is_picture(ByteView head);
+/// A picture file, decoded once and no larger than some boxes need. It is quicker than a Picture's levels, as it
+/// converts colours and turns pixels upright only once they are few.
+class Thumbnailer {
+ public:
+  /// It fails as `decode` does. Of an animation it takes the still picture.
+  Thumbnailer(ByteView file, std::span<const ThumbnailBox> boxes, const DecodeOptions& options = {});
+
+  /// Upright and in sRGB, for one of the boxes.
+  Bitmap make(const ThumbnailBox& box);
+  /// Those so far.
+  const Warnings& warnings() const { return warnings_; }
+
+ private:
+  Level stored_level(ThumbnailBox box) const;
+
+  PixelSize size_;
+  Orientation orientation_;
+  int reduction_ = 1;
+  Bitmap large_;
+  ColorTags colors_;
+  Warnings warnings_;
+};
 
 }  // namespace offstage::image

@@ -1,5 +1,6 @@
 #include "image/codec/unreadable_variant.hpp"
 
+#include "image/codec/bmp_header.hpp"
 #include "image/codec/game/pvr_format.hpp"
 #include "image/codec/game/texture_files.hpp"
 #include "image/codec/jpeg/jpeg_reader.hpp"
@@ -24,9 +25,10 @@ std::string_view jpeg_variant(ByteView head) {
 
 std::string_view bmp_variant(ByteView head) {
   constexpr std::uint32_t header_bytes_with_compression = 40;
-  if (head.size() < 34 || little_endian(head.subspan(14, 4)) < header_bytes_with_compression) return {};
-  const std::uint32_t compression = little_endian(head.subspan(30, 4));
-  if (compression == 1 || compression == 2) return "a run-length BMP picture";
+  if (head.size() < bmp_at::compression + 4 ||
+      little_endian(head.subspan(bmp_at::header, 4)) < header_bytes_with_compression)
+    return {};
+  const std::uint32_t compression = little_endian(head.subspan(bmp_at::compression, 4));
   return compression == 4 || compression == 5 ? "a JPEG or PNG picture inside a BMP" : "";
 }
 

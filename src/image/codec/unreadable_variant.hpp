@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "base/bytes.hpp"
-#include "base/foreign_file.hpp"
+#include "base/io/foreign_file.hpp"
 
 namespace offstage::image {
 

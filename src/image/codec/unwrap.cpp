@@ -15,8 +15,6 @@ using CczKey = std::array<std::uint32_t, 4>;
 using CczPad = std::array<std::uint32_t, 1024>;
 
 constexpr std::size_t ccz_header_bytes = 16;
-/// No deflate stream grows by more, so a stated size above this is not worth its memory.
-constexpr std::size_t max_deflate_ratio = 1'032;
 
 bool is_gzip(ByteView head) { return as_text(head).starts_with("\x1f\x8b"); }
 bool is_encrypted_ccz(ByteView head) { return as_text(head).starts_with("CCZp"); }
@@ -26,7 +24,7 @@ bool is_zlib(ByteView head) { return head.size() >= 2 && (head[0] & 0x8F) == 8 &
 /// More than this is first inflated only to be measured, so that what passes the limit never takes the memory.
 constexpr std::size_t max_unmeasured_bytes = std::size_t{128} << 20U;
 
-/// Gathers what one or more deflate streams hold. Past `most_kept` bytes, it only counts them.
+/// Gathers what one or more deflate streams hold. Past `max_kept` bytes, it only counts them.
 class Inflation {
  public:
   Inflation(std::string_view format, std::size_t expected, std::size_t max_kept, std::size_t max)
@@ -86,20 +84,19 @@ Bytes inflate(std::string_view format, std::size_t expected, std::size_t max, co
 }
 
 /// gzip states its size in its last bytes, which in a cut-off file are anything at all, so that is only a guess.
-Bytes inflate_stream(ByteView file) {
+Bytes inflate_stream(ByteView file, std::size_t max_bytes) {
   const bool gzip = is_gzip(file);
   const std::string_view format = gzip ? "gzip" : "zlib";
   const std::size_t stated = gzip && file.size() > 4 ? little_endian(file.last(4)) : 0;
   const bool is_credible = stated > 0 && stated <= file.size() * max_deflate_ratio;
-  if (is_credible && stated > limits::inflated_bytes) {
-    throw bad_input("the gzip file is cut off, or inflates to {} bytes, over the limit of {}", stated,
-                    limits::inflated_bytes);
+  if (is_credible && stated > max_bytes) {
+    throw bad_input("the gzip file is cut off, or inflates to {} bytes, over the limit of {}", stated, max_bytes);
   }
-  return inflate(format, is_credible ? stated : file.size(), limits::inflated_bytes, [&](Inflation& inflation) {
+  return inflate(format, is_credible ? stated : file.size(), max_bytes, [&](Inflation& inflation) {
     ByteView rest = inflation.add(file, gzip ? ISAL_GZIP : ISAL_ZLIB);
     while (gzip && is_gzip(rest) && !inflation.overflows()) rest = inflation.add(rest, ISAL_GZIP);
     if (inflation.overflows()) {
-      throw bad_input("the {} file inflates to more than the limit of {} bytes", format, limits::inflated_bytes);
+      throw bad_input("the {} file inflates to more than the limit of {} bytes", format, max_bytes);
     }
   });
 }
@@ -168,10 +165,25 @@ Bytes unwrap_ccz(ByteView file, const std::optional<CczKey>& key) {
 
 bool is_wrapped(ByteView head) { return is_gzip(head) || is_ccz(head); }
 
-Bytes unwrap(ByteView file, const DecodeOptions& options) {
+Bytes unwrap(ByteView file, const DecodeOptions& options, std::size_t max_bytes) {
   if (is_ccz(file)) return unwrap_ccz(file, options.ccz_key);
-  if (is_gzip(file) || is_zlib(file)) return inflate_stream(file);
+  if (is_gzip(file) || is_zlib(file)) return inflate_stream(file, max_bytes);
   return {file.begin(), file.end()};
+}
+
+Bytes inflated_start(ByteView head, std::size_t count) {
+  if (!is_gzip(head)) return {};
+  Bytes start(count);
+  const auto state = std::make_unique<inflate_state>();
+  isal_inflate_init(state.get());
+  state->crc_flag = ISAL_GZIP;
+  state->next_in = const_cast<std::uint8_t*>(head.data());  // NOLINT(*-const-cast): ISA-L only reads it.
+  state->avail_in = static_cast<std::uint32_t>(head.size());
+  state->next_out = start.data();
+  state->avail_out = static_cast<std::uint32_t>(count);
+  isal_inflate(state.get());
+  start.resize(count - state->avail_out);
+  return start;
 }
 
 }  // namespace offstage::image

@@ -10,7 +10,7 @@
 #include <numeric>
 #include <vector>
 
-#include "base/shared_library.hpp"
+#include "base/system/shared_library.hpp"
 #include "image/alpha.hpp"
 #include "image/codec/reading.hpp"
 #include "image/color/cie_colors.hpp"

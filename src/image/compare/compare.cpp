@@ -6,87 +6,12 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
-#include "image/compare/perception.hpp"
-#include "image/compare/pixel_deltas.hpp"
+#include "base/strings/spelling.hpp"
+#include "image/compare/judge.hpp"
+#include "image/compare/movement.hpp"
 
 namespace offstage::image {
 namespace {
-
-enum class Ruling : std::uint8_t { equal, forgiven, different };
-
-std::optional<double> threshold_of(const Tolerance& tolerance) {
-  if (tolerance.threshold || !tolerance.preset) return tolerance.threshold;
-  return tolerance.preset == Preset::playwright ? 0.2 : 0.1;
-}
-
-Rgba16 deep_pixel(const Comparand& picture, int x, int y) {
-  if (!picture.deep.empty()) return picture.deep[static_cast<std::size_t>(y) * picture.bitmap.width() + x];
-  const auto widened = [](int level) { return static_cast<std::uint16_t>(level * 257); };
-  const Rgba8 pixel = picture.bitmap.row(y)[x];
-  return {widened(pixel.red), widened(pixel.green), widened(pixel.blue), widened(pixel.alpha)};
-}
-
-int row_deltas(const Comparand& first, const Comparand& second, int y, std::span<std::uint8_t> deltas) {
-  if (first.deep.empty() && second.deep.empty()) return pixel_deltas(first.bitmap.row(y), second.bitmap.row(y), deltas);
-  for (int x = 0; x < std::ssize(deltas); ++x)
-    deltas[x] = deep_delta(deep_pixel(first, x, y), deep_pixel(second, x, y));
-  return std::ranges::max(deltas);
-}
-
-/// Rules on the pixels that both pictures have, a row at a time.
-class Judge {
- public:
-  Judge(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance)
-      : expected_(expected),
-        actual_(actual),
-        common_{std::min(expected.bitmap.width(), actual.bitmap.width()),
-                std::min(expected.bitmap.height(), actual.bitmap.height())},
-        threshold_(threshold_of(tolerance)),
-        looks_different_(tolerance.preset == Preset::odiff ? looks_different_to_odiff : looks_different),
-        excuses_antialiasing_(tolerance.preset && tolerance.preset != Preset::odiff),
-        forgiven_delta_(std::max(tolerance.max_delta.value_or(0), invisible_delta(threshold_.value_or(0)))),
-        deltas_(static_cast<std::size_t>(common_.width)) {
-    for (const PixelRect& wanted : tolerance.ignored) {
-      const PixelRect part = pixels_touched(wanted.rect(), PixelRect::of(common_));
-      if (!part.empty()) ignored_.push_back(part);
-    }
-  }
-
-  PixelSize common_size() const { return common_; }
-  const std::vector<PixelRect>& ignored() const { return ignored_; }
-  int forgiven_delta() const { return forgiven_delta_; }
-
-  /// Moves to a row, and returns its largest delta.
-  int turn_to(int y) {
-    y_ = y;
-    const int largest = row_deltas(expected_, actual_, y, deltas_);
-    if (largest == 0 || ignored_.empty()) return largest;
-    for (const PixelRect& rect : ignored_) {
-      if (y >= rect.y && y < rect.bottom()) std::fill_n(deltas_.begin() + rect.x, rect.width, 0);
-    }
-    return std::ranges::max(deltas_);
-  }
-
-  Ruling ruling(int x) const {
-    if (deltas_[x] <= forgiven_delta_) return deltas_[x] == 0 ? Ruling::equal : Ruling::forgiven;
-    const StraightBitmap& first = expected_.bitmap;
-    const StraightBitmap& second = actual_.bitmap;
-    if (threshold_ && !looks_different_(first.row(y_)[x], second.row(y_)[x], *threshold_)) return Ruling::forgiven;
-    return excuses_antialiasing_ && is_antialiasing(first, second, x, y_) ? Ruling::forgiven : Ruling::different;
-  }
-
- private:
-  Comparand expected_;
-  Comparand actual_;
-  PixelSize common_;
-  std::optional<double> threshold_;
-  bool (*looks_different_)(Rgba8, Rgba8, double);
-  bool excuses_antialiasing_;
-  int forgiven_delta_;
-  std::vector<PixelRect> ignored_;
-  std::vector<std::uint8_t> deltas_;
-  int y_ = 0;
-};
 
 std::int64_t allowed_pixels(const Tolerance& tolerance, PixelSize size) {
   if (!tolerance.max_ratio) return tolerance.max_pixels.value_or(0);
@@ -111,13 +36,85 @@ Rgba8 faded(Rgba8 pixel) {
 
 Rgba8 tinted_as_ignored(Rgba8 grey) { return {static_cast<std::uint8_t>(grey.green - 50), grey.green, 255, 255}; }
 
+Rgba8 tinted_as_inserted(Rgba8 grey) {
+  const auto lower = static_cast<std::uint8_t>(2 * grey.green - 340);
+  return {lower, static_cast<std::uint8_t>(grey.green - 20), lower, 255};
+}
+
+constexpr Rgba8 color_of_different{255, 0, 0, 255};
+constexpr Rgba8 color_of_forgiven{255, 200, 0, 255};
+constexpr Rgba8 color_of_removed{160, 0, 220, 255};
+
+void paint_faded(const StraightBitmap& source, PixelSize size, StraightBitmap& picture) {
+  for (int y = 0; y < size.height; ++y)
+    std::ranges::transform(source.row(y).first(size.width), picture.row(y).begin(), faded);
+}
+
+void paint_rulings(Judge& judge, StraightBitmap& picture) {
+  const PixelSize common = judge.common_size();
+  for (int y = 0; y < common.height; ++y) {
+    const std::span<Rgba8> row = picture.row(y);
+    const bool has_changes = judge.turn_to(y) > 0;
+    for (int x = 0; has_changes && x < common.width; ++x) {
+      const Ruling ruling = judge.ruling(x);
+      if (ruling != Ruling::equal) row[x] = ruling == Ruling::different ? color_of_different : color_of_forgiven;
+    }
+    const std::span<const std::uint8_t> ignored = judge.ignored_in_row();
+    for (std::size_t x = 0; x < ignored.size(); ++x) {
+      if (ignored[x] != 0 && row[x] != color_of_removed) row[x] = tinted_as_ignored(row[x]);
+    }
+  }
+}
+
+void paint_in_place(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance,
+                    StraightBitmap& picture) {
+  Judge judge(expected, actual, tolerance);
+  paint_faded(expected.bitmap, judge.common_size(), picture);
+  paint_rulings(judge, picture);
+  for (const PixelSize own : {expected.bitmap.size(), actual.bitmap.size()}) {
+    for (const PixelRect& part : overhangs(own, judge.common_size())) {
+      for (int y = part.y; y < part.bottom(); ++y)
+        std::ranges::fill(picture.row(y).subspan(part.x, part.width), color_of_different);
+    }
+  }
+}
+
+void paint_moved(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance,
+                 const Breakdown& breakdown, StraightBitmap& picture) {
+  const MovedPicture moved(expected, actual, breakdown);
+  const Comparand guess = moved.comparand();
+  paint_faded(guess.bitmap, guess.bitmap.size(), picture);
+  for (const RowPart& part : moved.new_parts()) {
+    for (Rgba8& pixel : picture.row(part.y).subspan(part.left, part.right - part.left))
+      pixel = tinted_as_inserted(pixel);
+  }
+  for (const RowPart& seam : moved.seams())
+    std::ranges::fill(picture.row(seam.y).subspan(seam.left, seam.right - seam.left), color_of_removed);
+  Judge judge(guess, actual, tolerance);
+  paint_rulings(judge, picture);
+}
+
+std::string describe_pass(const Comparison& comparison) {
+  const std::string forgiven = fmt::format("changes of up to {} are forgiven", comparison.max_delta);
+  if (comparison.ignored_pixels == 0) return comparison.max_delta == 0 ? "no pixel differs" : forgiven;
+  const std::string count = counted(static_cast<std::size_t>(comparison.ignored_pixels), "pixel");
+  if (comparison.max_delta == 0) return fmt::format("all changes lie in ignored areas ({})", count);
+  return fmt::format("{}, and the rest lie in ignored areas ({})", forgiven, count);
+}
+
 }  // namespace
+
+Rgba16 Comparand::deep_pixel(int x, int y) const {
+  if (!deep.empty()) return deep[static_cast<std::size_t>(y) * bitmap.width() + x];
+  const auto widened = [](int level) { return static_cast<std::uint16_t>(level * 257); };
+  const Rgba8 pixel = bitmap.row(y)[x];
+  return {widened(pixel.red), widened(pixel.green), widened(pixel.blue), widened(pixel.alpha)};
+}
 
 Comparison compare(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance) {
   Comparison result{expected.bitmap.size(), actual.bitmap.size(), 0, allowed_pixels(tolerance, expected.bitmap.size())};
   Judge judge(expected, actual, tolerance);
   const PixelSize common = judge.common_size();
-  Rect bounds;
   for (int y = 0; y < common.height; ++y) {
     const int largest = judge.turn_to(y);
     result.max_delta = std::max(result.max_delta, largest);
@@ -125,65 +122,47 @@ Comparison compare(const Comparand& expected, const Comparand& actual, const Tol
     int left = common.width;
     int right = 0;
     for (int x = 0; x < common.width; ++x) {
-      if (judge.ruling(x) != Ruling::different) continue;
+      if (!judge.differs(x)) continue;
       ++result.different_pixels;
       left = std::min(left, x);
       right = x + 1;
     }
-    bounds = hull(bounds, PixelRect{left, y, right - left, 1}.rect());
+    result.bounds = hull(result.bounds, PixelRect{left, y, right - left, 1});
   }
   for (const PixelSize size : {expected.bitmap.size(), actual.bitmap.size()}) {
     for (const PixelRect& part : overhangs(size, common)) {
       result.different_pixels += part.size().area();
-      bounds = hull(bounds, part.rect());
+      result.bounds = hull(result.bounds, part);
     }
   }
-  result.bounds = pixels_touched(bounds, PixelRect::of(covering(expected.bitmap.size(), actual.bitmap.size())));
+  result.ignored_pixels = judge.ignored_changes();
   return result;
 }
 
-StraightBitmap difference_picture(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance) {
-  constexpr Rgba8 red{255, 0, 0, 255};
-  constexpr Rgba8 yellow{255, 200, 0, 255};
+StraightBitmap difference_picture(const Comparand& expected, const Comparand& actual, const Tolerance& tolerance,
+                                  const Breakdown& breakdown) {
   const PixelSize size = covering(expected.bitmap.size(), actual.bitmap.size());
   if (size.area() > limits::picture_pixels) {
     throw bad_input("a difference picture of {} x {} is over the limit of {} pixels", size.width, size.height,
                     limits::picture_pixels);
   }
   StraightBitmap picture(size);
-  Judge judge(expected, actual, tolerance);
-  const PixelSize common = judge.common_size();
-  if (common != size) std::ranges::fill(picture.pixels(), Rgba8{});
-  const auto repaint = [&](const PixelRect& rect, const auto& color_of) {
-    for (int y = rect.y; y < rect.bottom(); ++y) {
-      for (Rgba8& pixel : picture.row(y).subspan(rect.x, rect.width)) pixel = color_of(pixel);
-    }
-  };
-
-  for (int y = 0; y < common.height; ++y) {
-    const std::span<Rgba8> row = picture.row(y);
-    std::ranges::transform(expected.bitmap.row(y).first(common.width), row.begin(), faded);
-    if (judge.turn_to(y) == 0) continue;
-    for (int x = 0; x < common.width; ++x) {
-      const Ruling ruling = judge.ruling(x);
-      if (ruling != Ruling::equal) row[x] = ruling == Ruling::different ? red : yellow;
-    }
-  }
-  for (const PixelRect& rect : judge.ignored()) repaint(rect, tinted_as_ignored);
-  for (const PixelSize own : {expected.bitmap.size(), actual.bitmap.size()}) {
-    for (const PixelRect& part : overhangs(own, common)) repaint(part, [&](Rgba8) { return red; });
+  if (expected.bitmap.size() != actual.bitmap.size()) std::ranges::fill(picture.pixels(), Rgba8{});
+  if (breakdown.has_movement()) {
+    paint_moved(expected, actual, tolerance, breakdown, picture);
+  } else {
+    paint_in_place(expected, actual, tolerance, picture);
   }
   return picture;
 }
 
 std::string describe(const Comparison& comparison) {
-  const auto& [expected, actual, count, allowed, max_delta, bounds] = comparison;
+  const auto& [expected, actual, count, allowed, max_delta, bounds, ignored] = comparison;
   if (expected != actual) {
     return fmt::format("the sizes differ: {}x{} and {}x{}", expected.width, expected.height, actual.width,
                        actual.height);
   }
-  if (count == 0)
-    return max_delta == 0 ? "no pixel differs" : fmt::format("changes of up to {} are forgiven", max_delta);
+  if (count == 0) return describe_pass(comparison);
   const double percent = 100.0 * static_cast<double>(count) / static_cast<double>(expected.area());
   return fmt::format("{} {} ({}), by up to {}, within {},{},{},{}{}", count,
                      count == 1 ? "pixel differs" : "pixels differ",

@@ -4,38 +4,50 @@
 #include <set>
 #include <utility>
 
-#include "assets/frame_cache.hpp"
+#include "assets/pictures/frame_cache.hpp"
+#include "assets/pictures/picture.hpp"
+#include "base/io/standard_streams.hpp"
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
-#include "base/standard_streams.hpp"
+#include "base/strings/spelling.hpp"
+#include "data/nested_name.hpp"
+#include "jobs/inputs/emitter_scene.hpp"
 #include "jobs/inputs/made_scene.hpp"
 #include "jobs/plan/output_pattern.hpp"
+#include "scene/template/template.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::jobs {
 
 std::vector<std::filesystem::path> VariableSources::files() const {
   std::vector<std::filesystem::path> all = value_files;
-  all.insert(all.end(), tables.begin(), tables.end());
+  for (const TableSource& table : tables) all.push_back(table.path);
+  for (const auto& [name, table] : lists) all.push_back(table.path);
   return all;
 }
 
 Batch::Batch(std::vector<Input> inputs, const VariableSources& variables, Loader& loader,
-             std::span<const std::string> placeholders)
-    : inputs_(std::move(inputs)), loader_(&loader), placeholders_(placeholders.begin(), placeholders.end()) {
+             std::span<const std::string> placeholders, SizeNames size_names, const ChooseSources& choose)
+    : inputs_(std::move(inputs)),
+      loader_(&loader),
+      placeholders_(placeholders.begin(), placeholders.end()),
+      size_names_(size_names) {
   if (!variables.files().empty() || !variables.settings.empty() || !variables.values.empty() ||
       !placeholders_.empty()) {
     gather_variable_names();
     read_sources(variables);
   }
-  for (const Input& input : inputs_) starts_.push_back(size() + count_of(input));
+  for (const Input& input : inputs_) {
+    if (choose) chosen_sources_.push_back(input.kind == InputKind::scene ? choose(input, sources_) : nullptr);
+    starts_.push_back(size() + count_of(input));
+  }
   if (size() > limits::results) {
     throw bad_input("{} pictures in one run is over the limit of {}", size(), limits::results);
   }
 }
 
-std::shared_ptr<const spec::Document> Batch::document_of(const Input& input) const {
-  return input.document ? input.document : loader_->document(input.path);
+std::shared_ptr<const scene::Template> Batch::template_of(const Input& input) const {
+  return loader_->template_of(input.document ? input.document : loader_->document(input.path),
+                              input.path.parent_path());
 }
 
 void Batch::gather_variable_names() {
@@ -44,8 +56,8 @@ void Batch::gather_variable_names() {
   for (const Input& input : inputs_) {
     if (input.kind != InputKind::scene) continue;
     try {
-      const data::Variables variables(*document_of(input));
-      for (const std::string_view name : variables.names()) names.emplace(name);
+      const std::shared_ptr<const scene::Template> source = template_of(input);
+      for (const std::string_view name : source->variables().names()) names.emplace(name);
     } catch (const Error&) {
       knows_all_variables_ = false;  // Loading it says why.
     }
@@ -61,6 +73,21 @@ std::vector<std::string_view> Batch::used_names() const {
   return names;
 }
 
+data::Datum Batch::sample_item_of(const std::string& list) const {
+  if (!knows_all_variables_) return {};
+  for (const Input& input : inputs_) {
+    if (input.kind != InputKind::scene) continue;
+    const data::Variables variables = template_of(input)->variables();
+    const data::Datum* const fallback = variables.default_of(list);
+    if (fallback != nullptr && !fallback->items.empty()) return fallback->items.front();
+  }
+  return {};
+}
+
+bool Batch::is_given(std::string_view name) const {
+  return std::ranges::binary_search(variable_names_, name) || sources_.has(name);
+}
+
 void Batch::read_sources(const VariableSources& variables) {
   for (const std::filesystem::path& path : variables.files()) {
     if (!is_standard_stream(path)) root().require(path);
@@ -69,29 +96,35 @@ void Batch::read_sources(const VariableSources& variables) {
     sources_.files.push_back(spec::parse_json(read_input(path), input_label(path)));
   }
   sources_.files.insert(sources_.files.end(), variables.values.begin(), variables.values.end());
-  for (const std::filesystem::path& path : variables.tables) {
-    sources_.tables.push_back(
-        data::read_table(read_input(path), input_label(path), used_names(), variables.table_encoding));
+  for (const TableSource& table : variables.tables)
+    sources_.tables.push_back(table.read(root(), used_names(), variables.table_encoding));
+  for (const auto& [name, table] : variables.lists) {
+    const data::Datum sample = sample_item_of(name);
+    std::vector<std::string_view> expected(sample.keys.begin(), sample.keys.end());
+    if (expected.empty()) expected.emplace_back(name);
+    sources_.lists.push_back({name, table.read(root(), expected, variables.table_encoding), sample});
   }
   sources_.settings = variables.settings;
-  rows_ = static_cast<std::int64_t>(sources_.combinations());
 }
 
 std::vector<Diagnostic> Batch::check_names() const {
   if (!knows_all_variables_) return {};
+  std::vector<std::string> used;
   for (const std::string& name : placeholders_) {
-    if (std::ranges::binary_search(variable_names_, name) || sources_.has(name)) continue;
+    used.emplace_back(is_given(name) ? std::string_view(name) : data::outer_name(name));
+    if (is_given(used.back())) continue;
+    if (size_names_ == SizeNames::known && is_size_name(name)) continue;
     std::vector<std::string_view> known(OutputPattern::built_in_names().begin(), OutputPattern::built_in_names().end());
+    if (size_names_ == SizeNames::known) known.insert(known.end(), {"width", "height"});
     const std::string expected = fmt::format("; expected a variable, a column, {}", alternatives(known));
     known.insert(known.end(), variable_names_.begin(), variable_names_.end());
     for (const std::string_view given : sources_.names()) {
       if (std::ranges::count(known, given) == 0) known.push_back(given);
     }
-    const std::string hint = spelling_hint(name, known);
+    const std::string hint = spelling_hint(used.back(), known);
     throw bad_input("unknown placeholder {} in the output's name{}", in_quotes(name), hint.empty() ? expected : hint);
   }
-  return sources_.check_names(std::vector<std::string_view>(variable_names_.begin(), variable_names_.end()),
-                              placeholders_);
+  return sources_.check_names(std::vector<std::string_view>(variable_names_.begin(), variable_names_.end()), used);
 }
 
 Subject Batch::operator[](std::int64_t index) const {
@@ -101,60 +134,59 @@ Subject Batch::operator[](std::int64_t index) const {
   return {.input = &input, .frame = &input.atlas.atlas->frames()[static_cast<std::size_t>(index - *start)]};
 }
 
+const data::Sources& Batch::sources_of(const Input& input) const {
+  if (chosen_sources_.empty()) return sources_;
+  const auto& chosen = chosen_sources_[static_cast<std::size_t>(&input - inputs_.data())];
+  return chosen ? *chosen : sources_;
+}
+
 std::int64_t Batch::count_of(const Input& input) const {
   if (input.kind == InputKind::atlas) return std::ssize(input.atlas.atlas->frames());
-  return input.kind == InputKind::scene ? rows_ : 1;
+  return input.kind == InputKind::scene ? static_cast<std::int64_t>(sources_of(input).combinations()) : 1;
 }
 
 bool Batch::has_row(const Subject& subject) const {
-  return subject.input->kind == InputKind::scene && !sources_.tables.empty();
+  return subject.input->kind == InputKind::scene && !sources_of(*subject.input).tables.empty();
 }
 
 scene::Scene Batch::load(const Subject& subject, scene::Origin* origin) const {
   const std::filesystem::path& path = subject.input->path;
   if (subject.input->kind == InputKind::picture) throw bad_input("a picture has no nodes or textures to choose among");
   if (subject.frame != nullptr) return loader_->load_made(path, frame_scene(path, *subject.frame), origin);
-  if (subject.input->kind != InputKind::emitter)
-    return loader_->load_parsed(*document_of(*subject.input), path.parent_path(), sources_,
-                                static_cast<std::size_t>(subject.row), origin);
-  const assets::Loaded<assets::Emitter> emitter = assets::load_emitter(loader_->library(), path);
-  return loader_->load_made(path, emitter_scene(path, *emitter.content), origin);
+  if (subject.input->kind != InputKind::scene) return load_made_scene(*subject.input, *loader_, origin);
+  return loader_->load(*template_of(*subject.input), sources_of(*subject.input), static_cast<std::size_t>(subject.row),
+                       origin);
 }
 
 FrameRange Batch::frames_of(const Subject& subject, const scene::Scene& scene, const FrameChoice& choice) const {
   if (subject.input->is_still()) return {};
   const double usual_seconds =
-      subject.input->kind == InputKind::emitter
-          ? std::max(0.0, assets::load_emitter(loader_->library(), subject.input->path).content->longest_life() / 2)
-          : 0;
+      subject.input->kind == InputKind::emitter ? usual_seconds_of_emitter(*subject.input, *loader_) : 0;
   return chosen_frames(choice, scene.fps, scene.frame_count(), usual_seconds);
 }
 
-std::shared_ptr<const image::Picture> Batch::sheet_of(const Input& input) const {
-  if (input.atlas.sheet) return input.atlas.sheet;
-  const std::lock_guard lock(mutex_);
-  if (reloaded_.first == &input) return reloaded_.second;
-  const assets::LoadedAtlas atlas = assets::load_atlas(loader_->library(), input.path);
-  if (!std::ranges::equal(atlas.files, input.atlas.files, {}, &assets::File::digest, &assets::File::digest)) {
-    throw bad_input("it or one of its files changed during the run");
-  }
-  reloaded_ = {&input, atlas.sheet};
-  return atlas.sheet;
-}
-
 std::shared_ptr<const image::Picture> Batch::still(const Subject& subject) const {
+  if (subject.input->picture) return subject.input->picture;
+  if (subject.frame == nullptr) return assets::load_picture(loader_->library(), subject.input->path).content;
+  const image::Picture& sheet = subject.input->atlas.sheet_of(*subject.frame);
+  const std::shared_ptr<const image::Pixels> pixels = sheet.pixels();
+  if (const std::lock_guard lock(mutex_); std::ranges::count(recent_sheets_, pixels) == 0)
+    recent_sheets_ = {pixels, recent_sheets_.front()};
   // A cache of its own: each frame is wanted once.
-  if (subject.frame != nullptr) return assets::FrameCache().picture(*sheet_of(*subject.input), *subject.frame, {});
-  return loader_->library().picture(subject.input->path).content;
+  return assets::FrameCache().picture(sheet, *subject.frame, {});
 }
 
-std::vector<std::string> Batch::placeholders_of(const Subject& subject) const {
+std::vector<std::string> Batch::placeholders_of(const Subject& subject, PixelSize size) const {
   if (placeholders_.empty()) return {};
   const Input& input = *subject.input;
-  const auto variables = input.kind == InputKind::scene ? data::Variables(*document_of(input)) : data::Variables();
+  const auto variables = input.kind == InputKind::scene ? template_of(input)->variables() : data::Variables();
   std::vector<std::string> texts;
   for (const std::string& name : placeholders_) {
     std::optional<std::string> text = variables.text_of(name, sources_, static_cast<std::size_t>(subject.row));
+    if (!text && data::outer_name(name) != name)
+      text = data::nested_text(name, variables, sources_, static_cast<std::size_t>(subject.row));
+    if (!text && size_names_ == SizeNames::known && is_size_name(name))
+      text = std::to_string(name == "width" ? size.width : size.height);
     if (!text) throw bad_input("the output's name has {{{}}}, and this input has no such variable", name);
     texts.push_back(std::move(*text));
   }
@@ -162,7 +194,7 @@ std::vector<std::string> Batch::placeholders_of(const Subject& subject) const {
 }
 
 std::string Batch::describe_row(const Subject& subject) const {
-  return sources_.describe(static_cast<std::size_t>(subject.row));
+  return sources_of(*subject.input).describe(static_cast<std::size_t>(subject.row));
 }
 
 std::string Batch::describe(const Subject& subject) const {
@@ -171,19 +203,21 @@ std::string Batch::describe(const Subject& subject) const {
   return has_row(subject) ? fmt::format("{} with {}", file, describe_row(subject)) : file;
 }
 
-bool Batch::is_in_table(const Place& place) const {
-  return std::ranges::any_of(sources_.tables, [&](const data::Table& table) { return table.name() == place.file; });
+bool Batch::is_in_table(const Input& input, const Place& place) const {
+  const data::Sources& sources = sources_of(input);
+  const auto holds = [&](const data::Table& table) { return table.is_read_from(place.file); };
+  return std::ranges::any_of(sources.tables, holds) ||
+         std::ranges::any_of(sources.lists, holds, &data::ListTable::table);
 }
 
 Diagnostic Batch::under_row(const Subject& subject, const Diagnostic& diagnostic) const {
-  if (!has_row(subject) || is_in_table(diagnostic.place)) return diagnostic;
-  const std::vector<std::size_t> rows = sources_.rows_of(static_cast<std::size_t>(subject.row));
+  if (!has_row(subject) || is_in_table(*subject.input, diagnostic.place)) return diagnostic;
+  const data::Sources& sources = sources_of(*subject.input);
+  const std::vector<std::size_t> rows = sources.rows_of(static_cast<std::size_t>(subject.row));
   std::string others;
-  for (std::size_t table = 1; table < rows.size(); ++table) {
-    const Place place = sources_.tables[table].place_of(rows[table]);
-    others += fmt::format("with {}:{}: ", place.file, place.line);
-  }
-  return {sources_.tables.front().place_of(rows.front()), others + diagnostic.text()};
+  for (std::size_t table = 1; table < rows.size(); ++table)
+    others += fmt::format("with {}: ", sources.tables[table].describe(rows[table]));
+  return sources.tables.front().about(rows.front(), others + diagnostic.text());
 }
 
 }  // namespace offstage::jobs

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "base/paths.hpp"
+#include "base/io/paths.hpp"
 #include "jobs/file_identity.hpp"
 
 namespace offstage::jobs {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/read_root.hpp"
+#include "base/io/read_root.hpp"
 #include "jobs/inputs/skip_list.hpp"
 
 namespace offstage::jobs {

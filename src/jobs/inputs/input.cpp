@@ -8,12 +8,12 @@
 #include <set>
 #include <string_view>
 
-#include "base/files.hpp"
+#include "base/io/files.hpp"
+#include "base/io/missing_file.hpp"
+#include "base/io/paths.hpp"
 #include "base/limits.hpp"
-#include "base/missing_file.hpp"
-#include "base/paths.hpp"
-#include "base/spelling.hpp"
-#include "image/codec/thumbnail.hpp"
+#include "image/codec/formats.hpp"
+#include "image/svg/svg_source.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/file_identity.hpp"
 #include "jobs/inputs/input_kind.hpp"
@@ -54,8 +54,8 @@ void open_atlas(Input& input, Loader& loader) {
 }
 
 /// Moves those that fail to the failures.
-void open_atlases(FoundInputs& found, Loader& loader, Workers& workers) {
-  // Sheets past this many bytes are decoded again when their turn comes.
+void open_atlases(FoundInputs& found, bool decodes_sheets, Loader& loader, Workers& workers) {
+  // Sheets past this many bytes are decoded only when their turn comes.
   constexpr std::size_t max_bytes_kept = std::size_t{512} << 20U;
   std::vector<Input*> atlases;
   for (Input& input : found.inputs) {
@@ -67,7 +67,11 @@ void open_atlases(FoundInputs& found, Loader& loader, Workers& workers) {
     Input& input = *atlases[index];
     try {
       open_atlas(input, loader);
-      if (bytes.fetch_add(input.atlas.sheet->bitmap.pixels().size_bytes()) >= max_bytes_kept) input.atlas.sheet = {};
+      for (const image::SharedPicture& sheet : input.atlas.sheets) {
+        const auto own_bytes = static_cast<std::size_t>(sheet->size.area()) * sizeof(image::Rgba8);
+        if (decodes_sheets && bytes.fetch_add(own_bytes) < max_bytes_kept)
+          input.sheet_pixels.push_back(sheet->pixels());
+      }
     } catch (...) {
       errors[index] = current_error().at(input.place());
       input.atlas = {};
@@ -76,7 +80,7 @@ void open_atlases(FoundInputs& found, Loader& loader, Workers& workers) {
   if (atlases.size() == 1) attempt(0);
   if (atlases.size() > 1) {
     const auto work = [&](FrameWorker&, std::int64_t index) { attempt(static_cast<std::size_t>(index)); };
-    if (const auto failure = workers.run(std::ssize(atlases), work)) throw Error(failure->error);
+    workers.run_all(std::ssize(atlases), work);
   }
   for (std::size_t index = 0; index < atlases.size(); ++index) {
     if (auto& error = errors[index]) found.failures.push_back({atlases[index]->path, std::move(*error)});
@@ -118,52 +122,62 @@ class Finder {
     if (std::ssize(found_.inputs) == limits::results) {
       throw bad_input("{} inputs in one run is over the limit of {}", limits::results + 1, limits::results);
     }
+    input.framing = search_.framing;
     found_.inputs.push_back(std::move(input));
   }
 
+  std::size_t count_found() const { return found_.inputs.size() + found_.materials.size() + found_.failures.size(); }
+
   void add_file(const fs::path& path) {
     if (is_standard_stream(path)) return add({path});
-    if (ending_of(path) == ".fnt")
-      return fail(path, bad_input(R"(this is a font, not a scene; give it as a text's "font")"));
     const FileKind kind = kind_of_named_file(path, loader_);
     if (kind.foreign) return fail(path, bad_input("{}", kind.foreign->complaint()));
     if (!kind.input && !kind.unparsed && ending_of(path) == ".plist") {
       return fail(path, bad_input(R"(this plist is not an atlas, which has "frames", nor a particle emitter)"));
     }
+    if (search_.gathers_materials && (kind.input == InputKind::font || kind.input == InputKind::shader))
+      return found_.materials.push_back({path, kind.input.value_or(InputKind::font)});
+    if (kind.input == InputKind::font)
+      return fail(path, bad_input(R"(this is a font, not a scene; give it as a text's "font")"));
     if (kind.input != InputKind::picture) return add({path, kind.input.value_or(InputKind::scene)});
     std::error_code error;
     if (!fs::exists(fs::status(path, error))) return fail(path, cannot_read(path, error.value()));
     if (search_.takes_pictures) return add({path, InputKind::picture});
+    if (search_.gathers_materials) return found_.materials.push_back({path, InputKind::picture});
+    if (ending_of(path) == ".svgz" || image::is_svg(read_head(path))) return add({path, InputKind::svg});
     fail(path,
          bad_input("this is a picture, not a scene; \"offstage thumbnail\" and \"offstage sheet\" take pictures"));
   }
 
   void add_folder(const fs::path& folder) {
     const auto wants = [&](const fs::path& name) {
-      return is_document_name(name) || (search_.takes_pictures && image::is_picture_name(name));
+      return is_document_name(name) || ending_of(name) == ".atlas" ||
+             (search_.takes_pictures && image::is_picture_name(name));
     };
     const auto enters = [&](const fs::path& inner) {
       return inner.filename() != golden_folder || !holds_document_input(inner.parent_path());
     };
     FolderContents contents = search_folder(folder, {root(), search_.skipped, wants, enters});
-    const std::size_t before = found_.inputs.size() + found_.failures.size();
+    const std::size_t before = count_found();
     std::ranges::move(contents.failures, std::back_inserter(found_.failures));
     std::ranges::move(contents.passed_over, std::back_inserter(found_.passed_over));
     for (const fs::path& below : contents.files) {
       consider({.path = folder / below, .is_named = false, .folder = below.parent_path().string()});
     }
-    if (found_.inputs.size() + found_.failures.size() > before) return;
-    fail(folder,
-         bad_input(
-             "the folder holds no {}, atlas or particle plist; a scene there is a .json with \"size\" or \"nodes\"",
-             search_.takes_pictures ? "picture, scene" : "scene"));
+    if (count_found() > before) return;
+    fail(
+        folder,
+        bad_input(
+            "the folder holds no {}, atlas, map or particle plist; a scene there is a .json with \"size\" or \"nodes\"",
+            search_.takes_pictures ? "picture, scene" : "scene"));
   }
 
   /// Whether the `golden` in a folder is for goldens, and not a folder like any other.
   bool holds_document_input(const fs::path& folder) {
     std::error_code error;
     return std::any_of(fs::directory_iterator(folder, error), {}, [&](const fs::directory_entry& entry) {
-      if (!is_document_name(entry) || !root().holds(entry) || !entry.is_regular_file(error)) return false;
+      if (!root().holds(entry) || !entry.is_regular_file(error)) return false;
+      if (!is_document_name(entry)) return is_text_input(entry);
       const FileKind kind = kind_of_found_file(entry, loader_);
       return (kind.input && !kind.is_doubtful) || has_golden({entry.path()}, folder / golden_folder);
     });
@@ -182,23 +196,36 @@ class Finder {
     return has_golden(input, search_.goldens.empty() ? beside : search_.goldens / input.folder);
   }
 
+  /// Whether the user would expect such a file to be used.
+  bool is_missed(ForeignKind::Role role) const {
+    if (role == ForeignKind::Role::picture) return search_.takes_pictures || search_.gathers_materials;
+    return role != ForeignKind::Role::tileset;
+  }
+
   void consider(Input input) {
     const fs::path& path = input.path;
     if (const auto identity = not_inputs_.empty() ? std::nullopt : identity_of(path)) {
       if (not_inputs_.contains(*identity)) return;
     }
     const FileKind kind = kind_of_found_file(path, loader_);
-    if (kind.foreign && (search_.minds_foreign_pictures || kind.foreign->role != ForeignKind::Role::picture)) {
+    const bool is_picture = kind.input == InputKind::picture;
+    const bool is_material = is_picture || kind.input == InputKind::font || kind.input == InputKind::shader;
+    if (search_.gathers_materials && is_material) {
+      input.kind = *kind.input;
+      return found_.materials.push_back(std::move(input));
+    }
+    if (kind.foreign && is_missed(kind.foreign->role)) {
       return found_.leave_out(path, kind.foreign->complaint(), search_.is_strict);
     }
     if (search_.takes_pictures && kind.unparsed && !has_an_inputs_key(path)) {
       return found_.leave_out(path, kind.unparsed->diagnostics().front().message, search_.is_strict);
     }
-    const bool is_picture = kind.input == InputKind::picture;
     if (search_.takes_pictures && is_picture && kind.is_doubtful) {
       return found_.leave_out(path, "this is a picture, but its name does not end as one's does", search_.is_strict);
     }
-    const bool is_taken = kind.input && (search_.takes_pictures ? !kind.is_doubtful : !is_picture);
+    const bool is_taken =
+        is_material ? is_picture && search_.takes_pictures
+                    : kind.input && !((search_.takes_pictures || search_.gathers_materials) && kind.is_doubtful);
     if (!is_taken && !kind.unparsed && !was_a_scene(input)) return found_.passed_over.push_back(path);
     input.kind = kind.input.value_or(InputKind::scene);
     add(std::move(input));
@@ -212,6 +239,10 @@ class Finder {
 };
 
 }  // namespace
+
+Framing framing_for(const FrameChoice& frames) {
+  return std::holds_alternative<UsualFrame>(frames) ? Framing::usual_frame : Framing::all_frames;
+}
 
 std::string Input::name() const {
   constexpr std::array<std::string_view, 16> known{".json", ".jsonc", ".plist", ".png", ".jpg", ".jpeg",
@@ -237,7 +268,7 @@ void FoundInputs::leave_out(const fs::path& file, std::string_view cause, bool i
 
 FoundInputs find_inputs(const InputSearch& search, Loader& loader, Workers& workers) {
   FoundInputs found = Finder(search, loader).find();
-  open_atlases(found, loader, workers);
+  open_atlases(found, search.decodes_sheets, loader, workers);
   return found;
 }
 

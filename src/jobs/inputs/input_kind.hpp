@@ -3,13 +3,15 @@
 #include <filesystem>
 #include <optional>
 
-#include "base/foreign_file.hpp"
+#include "base/io/foreign_file.hpp"
 #include "jobs/inputs/input.hpp"
 
 namespace offstage::jobs {
 
 /// `.json`, `.jsonc` or `.plist`.
 bool is_document_name(const std::filesystem::path& name);
+/// A Tiled map, a shader, or a libGDX, Spine or Starling atlas, with a usual ending.
+bool is_text_input(const std::filesystem::path& path);
 
 /// What a file turns out to be. It may be none of these.
 struct FileKind {

@@ -1,12 +1,12 @@
 #include "jobs/inputs/loader.hpp"
 
-#include "base/files.hpp"
-#include "base/paths.hpp"
-#include "base/standard_streams.hpp"
+#include "base/io/paths.hpp"
+#include "base/io/standard_streams.hpp"
 #include "jobs/inputs/input_kind.hpp"
 #include "jobs/run/stats.hpp"
 #include "nodes/catalogue.hpp"
 #include "passes/catalogue.hpp"
+#include "scene/template/template.hpp"
 #include "spec/json.hpp"
 #include "spec/plist.hpp"
 
@@ -30,22 +30,40 @@ std::shared_ptr<const spec::Document> Loader::document(const std::filesystem::pa
     return streamed.document;
   }
   const auto decode = [&](ByteView bytes, const Digest&) {
-    constexpr std::size_t tree_bytes_per_letter = 24;
-    return assets::Library::Decoded{parse(bytes), bytes.size() * tree_bytes_per_letter};
+    constexpr std::size_t tree_bytes_per_byte = 24;
+    return assets::Library::Decoded{parse(bytes), bytes.size() * tree_bytes_per_byte};
   };
   // A document holds its name, so each spelling of a path has its own.
   return library_.load<spec::Document>(path, "scene " + path.string(), decode).content;
 }
 
+std::shared_ptr<const scene::Template> Loader::template_of(const std::shared_ptr<const spec::Document>& document,
+                                                           const std::filesystem::path& folder) {
+  const Stats::Timer loading(stats_, Stats::Stage::load);
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<const scene::Template> found = latest_template_;
+  lock.unlock();
+  if (found && found->stands_for(*document, folder, library_)) return found;
+  found = std::make_shared<const scene::Template>(document, folder, library_);
+  lock.lock();
+  latest_template_ = found;
+  return found;
+}
+
 scene::Scene Loader::load(const std::filesystem::path& path, const data::Sources& sources, std::size_t row,
                           scene::Origin* origin) {
-  return load_parsed(*document(path), path.parent_path(), sources, row, origin);
+  return load(*template_of(path), sources, row, origin);
+}
+
+scene::Scene Loader::load(const scene::Template& source, const data::Sources& sources, std::size_t row,
+                          scene::Origin* origin) {
+  const Stats::Timer loading(stats_, Stats::Stage::load);
+  return scene::load(source, catalogue_, library_, source.variables().values(sources, row), origin);
 }
 
 scene::Scene Loader::load_parsed(const spec::Document& parsed, const std::filesystem::path& folder,
                                  const data::Sources& sources, std::size_t row, scene::Origin* origin) {
-  const Stats::Timer loading(stats_, Stats::Stage::load);
-  return scene::load(parsed, folder, catalogue_, library_, data::Variables(parsed).values(sources, row), origin);
+  return load(scene::Template(parsed, folder, library_), sources, row, origin);
 }
 
 scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value root, scene::Origin* origin) {
@@ -62,7 +80,7 @@ scene::Scene Loader::load_made(const std::filesystem::path& path, spec::Value ro
     return diagnostics;
   };
   try {
-    scene::Scene scene = scene::load(made, path.parent_path(), catalogue_, library_, {}, origin);
+    scene::Scene scene = scene::load({made, path.parent_path(), library_}, catalogue_, library_, {}, origin);
     scene.warnings = in_file(std::move(scene.warnings));
     return scene;
   } catch (const Error& error) {

@@ -34,8 +34,17 @@ class Loader {
   /// JSON, or a plist.
   std::shared_ptr<const spec::Document> document(const std::filesystem::path& path);
 
+  /// A scene, whose paths start from `folder`, with what it includes. The rows of a batch share one.
+  std::shared_ptr<const scene::Template> template_of(const std::shared_ptr<const spec::Document>& document,
+                                                     const std::filesystem::path& folder);
+  std::shared_ptr<const scene::Template> template_of(const std::filesystem::path& path) {
+    return template_of(document(path), path.parent_path());
+  }
+
   /// With the values of one combination of the sources' rows. One Error holds all of the file's problems.
   scene::Scene load(const std::filesystem::path& path, const data::Sources& sources = {}, std::size_t row = 0,
+                    scene::Origin* origin = nullptr);
+  scene::Scene load(const scene::Template& source, const data::Sources& sources = {}, std::size_t row = 0,
                     scene::Origin* origin = nullptr);
   /// The same, for a scene whose paths start from `folder`.
   scene::Scene load_parsed(const spec::Document& parsed, const std::filesystem::path& folder,
@@ -56,6 +65,7 @@ class Loader {
   std::mutex mutex_;  ///< Guards what follows.
   /// Those that came through pipes, and cannot be read again.
   std::map<std::filesystem::path, Streamed> streamed_;
+  std::shared_ptr<const scene::Template> latest_template_;
 };
 
 }  // namespace offstage::jobs

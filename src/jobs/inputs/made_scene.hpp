@@ -5,7 +5,8 @@
 #include <string_view>
 
 #include "assets/atlas.hpp"
-#include "assets/emitter.hpp"
+#include "jobs/inputs/input.hpp"
+#include "jobs/inputs/loader.hpp"
 #include "spec/value.hpp"
 
 /// The scenes that stand for inputs which are not scenes. Their paths are relative to the input's folder.
@@ -17,8 +18,7 @@ std::string literal(std::string_view text);
 /// One frame at its untrimmed size, on transparency.
 spec::Value frame_scene(const std::filesystem::path& atlas, const assets::AtlasFrame& frame);
 
-/// The emitter in the middle of a black square. It lasts until the last particle dies, or for two lives if none is
-/// last.
-spec::Value emitter_scene(const std::filesystem::path& path, const assets::Emitter& emitter);
+/// For an emitter, a map, a shader, an SVG or a font.
+scene::Scene load_made_scene(const Input& input, Loader& loader, scene::Origin* origin);
 
 }  // namespace offstage::jobs

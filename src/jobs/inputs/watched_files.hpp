@@ -16,8 +16,10 @@ class WatchedFiles {
   explicit WatchedFiles(FolderSearch search) : search_(std::move(search)) {}
 
   /// Call it before reading, from any thread. The path may lead nowhere. A folder stands for the names of the files
-  /// below it that could be scenes.
+  /// below it that could be scenes, and a glob for the files that it matches.
   void note(const std::filesystem::path& path);
+  /// The same for a source of values, where a folder stands for the Markdown files below it.
+  void note_data(const std::filesystem::path& path);
   void forget_all();
 
   /// Whether any path is not as it was when it was noted, or when this was last called.
@@ -27,6 +29,7 @@ class WatchedFiles {
   FolderSearch search_;
   std::mutex mutex_;
   std::map<std::filesystem::path, Digest> states_;
+  std::map<std::filesystem::path, Digest> data_states_;
 };
 
 }  // namespace offstage::jobs

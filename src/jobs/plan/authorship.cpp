@@ -6,8 +6,8 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/paths.hpp"
+#include "base/io/files.hpp"
+#include "base/io/paths.hpp"
 #include "image/codec/png/png_chunks.hpp"
 #include "image/codec/reading.hpp"
 #include "image/codec/signature.hpp"

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -47,7 +47,7 @@ std::vector<std::int64_t> Findings::failed() const {
 
 Diagnostic Findings::told(std::int64_t subject, const Diagnostic& diagnostic, std::int64_t others) const {
   const Subject which = (*batch_)[subject];
-  if (!batch_->has_row(which) || batch_->is_in_table(diagnostic.place)) return diagnostic;
+  if (!batch_->has_row(which) || batch_->is_in_table(*which.input, diagnostic.place)) return diagnostic;
   Diagnostic under_row = batch_->under_row(which, diagnostic);
   if (others > 0)
     under_row.message += fmt::format(" (and in {})", counted(static_cast<std::size_t>(others), "more row"));
@@ -75,7 +75,7 @@ std::optional<Error> Findings::error() const {
       const bool of_template = failed_rows[input] == rows && 2 * times[remark] > rows;
       if (of_template && !said.insert(remark).second) continue;
       // A table's bad cell is met by every input, and in every combination with another table.
-      if (batch_->is_in_table(error.place) && !said.insert({nullptr, error.text()}).second) continue;
+      if (batch_->is_in_table(*input, error.place) && !said.insert({nullptr, error.text()}).second) continue;
       all.push_back(told(subject, error, of_template ? times[remark] - 1 : 0));
     }
   }

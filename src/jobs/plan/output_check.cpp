@@ -1,16 +1,10 @@
 #include "jobs/plan/output_check.hpp"
 
-#include <algorithm>
 #include <optional>
-#include <set>
-#include <utility>
 
 #include "base/error.hpp"
-#include "base/paths.hpp"
-#include "base/spelling.hpp"
-#include "base/standard_streams.hpp"
-#include "jobs/file_identity.hpp"
-#include "jobs/plan/authorship.hpp"
+#include "base/io/standard_streams.hpp"
+#include "base/strings/spelling.hpp"
 #include "jobs/plan/output_names.hpp"
 
 namespace offstage::jobs {
@@ -47,6 +41,10 @@ class OutputChecker {
  private:
   Error collision(const Task& first, const Task& second) const {
     const std::string output = in_quotes(second.output.string());
+    if (first.subject == second.subject && first.summary != second.summary) {
+      return bad_input("two sizes would both be written to {}; put {{width}} and {{height}} in the output's name",
+                       output);
+    }
     if (first.subject == second.subject) {
       return bad_input("frames {} and {} would both be written to {}; put {{frame}} in the output's name", first.frame,
                        second.frame, output);
@@ -80,39 +78,6 @@ class OutputChecker {
   const WriteGuard& guard_;
   OutputNames names_;
 };
-
-/// The files that are already where the pattern puts the inputs' first pictures, but for any that is its own input.
-std::set<FileIdentity> files_in_the_outputs_places(const std::vector<Input>& inputs, const OutputPattern& pattern) {
-  std::set<FileIdentity> files;
-  if (!pattern.variables().empty()) return files;
-  const auto add_output = [&](const Subject& subject) {
-    try {
-      const auto output = identity_of(output_of(pattern, subject, {}, 0));
-      if (output && output != identity_of(subject.input->path)) files.insert(*output);
-    } catch (const Error&) {
-      return;  // check_outputs reports it.
-    }
-  };
-  for (const Input& input : inputs) {
-    if (input.kind != InputKind::atlas) {
-      add_output({&input});
-      continue;
-    }
-    for (const assets::AtlasFrame& frame : input.atlas.atlas->frames()) add_output({.input = &input, .frame = &frame});
-  }
-  return files;
-}
-
-/// Whether a picture has the output's ending, and lies in an output folder that is below the one that was searched.
-bool is_in_output_folder(const Input& input, const OutputPattern& pattern, const std::optional<FileIdentity>& folder) {
-  if (!folder || ending_of(input.path) != ending_of(pattern.text())) return false;
-  fs::path above = input.path;
-  for (fs::path below = input.folder; !below.empty(); below = below.parent_path()) {
-    above = above.parent_path();
-    if (identity_of(above) == folder) return true;
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -157,49 +122,6 @@ std::vector<Diagnostic> check_pages(std::span<const fs::path> pages, const Outpu
     if (claim.warning) warnings.push_back(*claim.warning);
   }
   return warnings;
-}
-
-void pass_over_earlier_outputs(FoundInputs& found, const OutputPattern& pattern, bool is_strict) {
-  const auto may_be_output = [](const Input& input) { return input.kind == InputKind::picture && !input.is_named; };
-  if (pattern.is_stream() || std::ranges::none_of(found.inputs, may_be_output)) return;
-
-  const std::optional<FileIdentity> output_folder = identity_of(pattern.folder());
-  std::vector<Input> sources;
-  std::vector<fs::path> in_output_folder;
-  for (Input& input : found.inputs) {
-    const bool is_there = may_be_output(input) && is_in_output_folder(input, pattern, output_folder);
-    is_there ? in_output_folder.push_back(input.path) : sources.push_back(std::move(input));
-  }
-  found.inputs = std::move(sources);
-
-  const std::set<FileIdentity> replaced = files_in_the_outputs_places(found.inputs, pattern);
-  const auto is_replaced = [&](const fs::path& file) {
-    const auto identity = replaced.empty() ? std::nullopt : identity_of(file);
-    return identity && replaced.contains(*identity);
-  };
-  std::vector<fs::path> given_up;
-  for (const fs::path& file : in_output_folder) {
-    if (is_own_picture(file)) {
-      found.passed_over.push_back(file);
-    } else if (is_replaced(file) && !is_strict && !is_original(file)) {
-      found.passed_over.push_back(file);
-      given_up.push_back(file);
-    } else {
-      found.leave_out(file, "it lies in the output's folder, though offstage did not write it", is_strict);
-      found.bystanders.push_back(file);
-    }
-  }
-  if (!given_up.empty()) {
-    const std::string others = given_up.size() > 1 ? " and of " + counted(given_up.size() - 1, "more picture") : "";
-    found.warnings.push_back({{.file = given_up.front().string()},
-                              fmt::format("outputs take the place of this{}, which offstage did not sign", others)});
-  }
-  // Someone else's picture stays an input, which the guard then keeps from being replaced.
-  std::erase_if(found.inputs, [&](const Input& input) {
-    const bool is_earlier = may_be_output(input) && is_replaced(input.path) && is_own_picture(input.path);
-    if (is_earlier) found.passed_over.push_back(input.path);
-    return is_earlier;
-  });
 }
 
 }  // namespace offstage::jobs

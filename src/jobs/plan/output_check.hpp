@@ -17,7 +17,4 @@ void check_outputs(const Plan& plan, const WriteGuard& guard, Findings& findings
 std::vector<Diagnostic> check_pages(std::span<const std::filesystem::path> pages, const OutputPattern& pattern,
                                     const WriteGuard& guard);
 
-/// Passes over the pictures, among those found in folders, that are an earlier run's outputs.
-void pass_over_earlier_outputs(FoundInputs& found, const OutputPattern& pattern, bool is_strict);
-
 }  // namespace offstage::jobs

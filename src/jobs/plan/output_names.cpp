@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "base/caseless.hpp"
-#include "base/paths.hpp"
-#include "base/spelling.hpp"
+#include "base/io/paths.hpp"
+#include "base/strings/caseless.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::jobs {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -17,10 +17,11 @@ struct Ending {
   image::Format format;
 };
 
-constexpr std::array endings{Ending{".png", image::Format::png},   Ending{".jpg", image::Format::jpeg},
-                             Ending{".jpeg", image::Format::jpeg}, Ending{".bmp", image::Format::bmp},
-                             Ending{".tga", image::Format::tga},   Ending{".webp", image::Format::webp},
-                             Ending{".apng", image::Format::apng}, Ending{".gif", image::Format::gif}};
+constexpr std::array endings{
+    Ending{".png", image::Format::png},   Ending{".jpg", image::Format::jpeg},  Ending{".jpeg", image::Format::jpeg},
+    Ending{".bmp", image::Format::bmp},   Ending{".tga", image::Format::tga},   Ending{".webp", image::Format::webp},
+    Ending{".avif", image::Format::avif}, Ending{".apng", image::Format::apng}, Ending{".gif", image::Format::gif},
+    Ending{".mp4", image::Format::mp4},   Ending{".webm", image::Format::webm}};
 
 /// In the order of their kinds.
 constexpr std::array<std::string_view, 6> built_in{"name", "dir", "frame", "row", "sprite", "ext"};

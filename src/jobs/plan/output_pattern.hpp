@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -13,6 +14,8 @@ namespace offstage::jobs {
 
 /// By the ending, in any letter case. An unknown one is bad input.
 image::Format format_of(std::string_view pattern);
+
+constexpr bool is_size_name(std::string_view placeholder) { return placeholder == "width" || placeholder == "height"; }
 
 /// What an output pattern's placeholders stand for.
 struct OutputValues {
@@ -40,6 +43,7 @@ class OutputPattern {
   bool has_placeholders() const { return pieces_.size() > 1; }
   bool has_frame() const { return has(Piece::Kind::frame); }
   bool has_sprite() const { return has(Piece::Kind::sprite); }
+  bool has_size() const { return std::ranges::any_of(variables_, is_size_name); }
   /// The folder before the first placeholder, with its slash. Empty for the current one.
   const std::string& folder() const { return folder_; }
   /// The placeholders that are not built in.

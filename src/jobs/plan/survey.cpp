@@ -4,11 +4,13 @@
 #include <mutex>
 #include <utility>
 
-#include "base/files.hpp"
-#include "jobs/failure.hpp"
-#include "jobs/run/frame_worker.hpp"
+#include "assets/pictures/svg_picture.hpp"
+#include "base/io/files.hpp"
+#include "image/codec/formats.hpp"
+#include "image/svg/svg_source.hpp"
+#include "jobs/plan/each_subject.hpp"
+#include "jobs/plan/fitting.hpp"
 #include "scene/evaluate/evaluate.hpp"
-#include "scene/load/load_error.hpp"
 
 namespace offstage::jobs {
 namespace {
@@ -29,30 +31,72 @@ class Surveyor {
 
   void visit(std::int64_t index, const Compile& compile) {
     const Subject subject = batch_[index];
-    Summary summary = request_.copies(*subject.input) ? visit_still(index) : visit_scene(index, compile);
-    summary.variables = batch_.placeholders_of(subject);
-    survey_.summaries[static_cast<std::size_t>(index)] = std::move(summary);
+    std::vector<Summary> sizes =
+        is_copied(*subject.input, request_.view) ? visit_still(index) : visit_scene(index, compile);
+    std::vector<Summary>& kept = survey_.summaries[static_cast<std::size_t>(index)];
+    for (Summary& summary : sizes) summary.variables = batch_.placeholders_of(subject, summary.size);
+    // A small picture is not enlarged, so several boxes may give it one size.
+    for (Summary& summary : sizes) {
+      if (summary.size.empty() || std::ranges::count(kept, summary.size, &Summary::size) == 0)
+        kept.push_back(std::move(summary));
+    }
   }
 
   Survey result() && { return std::move(survey_); }
 
  private:
-  /// Decoding is nearly all of a picture's cost, so a damaged one is found only when its turn comes.
-  Summary visit_still(std::int64_t index) {
+  /// A copy of `common` for each size, which `size_in` gives for a box.
+  template <class SizeIn>
+  std::vector<Summary> at_each_size(const Summary& common, const SizeIn& size_in) const {
+    std::vector<Summary> sizes(std::max<std::size_t>(request_.thumbnails.size(), 1), common);
+    for (std::size_t box = 0; box < sizes.size(); ++box) {
+      sizes[box].box = box;
+      sizes[box].size = size_in(box);
+      if (!sizes[box].size.empty())
+        image::check_encodable(request_.output.format(), sizes[box].size, slot_of(request_.output, common, 0));
+    }
+    return sizes;
+  }
+
+  std::vector<Summary> visit_still(std::int64_t index) {
     const Subject subject = batch_[index];
     Digest& source = survey_.sources[static_cast<std::size_t>(index)];
-    if (subject.frame == nullptr) {
-      if (request_.is_incremental) source = Digest::of(read_file(subject.input->path));
-      return {};
-    }
+    if (subject.frame == nullptr) return visit_picture(subject, source);
     Hasher files;
     for (const assets::File& file : subject.input->atlas.files) files.add(file.digest);
     source = files.add(subject.sprite()).digest();
-    if (!request_.thumbnail) image::check_encodable(request_.output.format(), subject.frame->size);
-    return {};
+    return at_each_size({}, [&](std::size_t box) {
+      const PixelSize own = subject.frame->size;
+      return request_.thumbnails.empty() ? own : image::thumbnail_size(own, request_.thumbnails[box]);
+    });
   }
 
-  Summary visit_scene(std::int64_t index, const Compile& compile) {
+  /// A picture is opened only if the plan depends on it. Unless its name does, a damaged one fails when its turn comes.
+  std::vector<Summary> visit_picture(const Subject& subject, Digest& source) {
+    const bool wants_frames =
+        image::can_be_animated(request_.output.format()) || !std::holds_alternative<UsualFrame>(request_.frames);
+    image::SharedPicture picture = subject.input->picture;
+    const Bytes head = picture ? Bytes() : read_head(subject.input->path);
+    const bool may_move = request_.plays_pictures && wants_frames && (picture || image::may_be_animation(head));
+    try {
+      if (request_.is_incremental || request_.output.has_size() || may_move || image::is_svg(head))
+        picture = batch_.still(subject);
+    } catch (const Error&) {
+      if (request_.output.has_size()) throw;
+    }
+    if (!picture) return at_each_size({}, [](std::size_t /*box*/) { return PixelSize{}; });
+    source = picture->digest;
+    for (const assets::File& file : assets::files_within(*picture)) {
+      const std::lock_guard lock(mutex_);
+      survey_.files_read.insert(file.path.native());
+    }
+    Summary common;
+    if (picture->animation() != nullptr && may_move)
+      common.take_frames(picture->animation()->timeline(), request_.frames, request_.output);
+    return at_each_size(common, [&](std::size_t box) { return level_of(*picture, request_, box).size; });
+  }
+
+  std::vector<Summary> visit_scene(std::int64_t index, const Compile& compile) {
     const Subject subject = batch_[index];
     const auto scene = std::make_shared<const scene::Scene>(load_and_compile(batch_, subject, compile));
     {
@@ -64,12 +108,11 @@ class Surveyor {
     survey_.machines[static_cast<std::size_t>(index)] = request_.machine.for_picture(!scene->shaders.empty());
     findings_.warn(index, scene->warnings);
 
-    const scene::View view = view_of(*scene, request_);
-    scene::check_view(*scene, view);
-    Summary summary{batch_.frames_of(subject, *scene, request_.frames), scene->fps};
-    image::check_encodable(request_.output.format(), scene::output_size(*scene, view),
-                           slot_of(request_.output, summary, 0));
-    return summary;
+    return at_each_size({batch_.frames_of(subject, *scene, request_.frames), scene->fps}, [&](std::size_t box) {
+      const scene::View view = view_of(*scene, request_, box);
+      scene::check_view(*scene, view);
+      return scene::output_size(*scene, view);
+    });
   }
 
   const Batch& batch_;
@@ -81,54 +124,6 @@ class Surveyor {
 };
 
 }  // namespace
-
-scene::View fitted_view(scene::View view, PixelSize size, const ThumbnailBox& box) {
-  const double across = static_cast<double>(box.size.width) / size.width;
-  const double down = static_cast<double>(box.size.height) / size.height;
-  view.scale = box.fit == image::Fit::cover ? std::max(across, down) : std::min({across, down, 1.0});
-  view.size = image::thumbnail_size(size, box.size, box.fit);
-  return view;
-}
-
-scene::View view_of(const scene::Scene& scene, const RenderRequest& request) {
-  return request.thumbnail ? fitted_view(request.view, scene.size, *request.thumbnail) : request.view;
-}
-
-scene::Scene load_and_compile(const Batch& batch, const Subject& subject, const Compile& compile) {
-  try {
-    scene::Scene scene = batch.load(subject);
-    compile(scene.shaders);
-    return scene;
-  } catch (const scene::LoadError& error) {
-    try {
-      compile(error.shaders());
-    } catch (const Error& more) {
-      if (more.fault() == Fault::input) throw joined({Error(error.fault(), error.diagnostics()), more});
-    }
-    throw;
-  }
-}
-
-void for_each_subject(const Batch& batch, Workers& workers, Findings& findings,
-                      const std::function<void(std::int64_t index, const Compile& compile)>& work) {
-  const auto attempt = [&](std::int64_t index, const Compile& compile) {
-    try {
-      work(index, compile);
-    } catch (...) {
-      findings.fail(index, current_error());
-    }
-  };
-  // A lone scene loads here while the worker starts its renderer.
-  if (batch.size() == 1) {
-    return attempt(0, [&](const draw::ShaderCodes& shaders) {
-      if (!shaders.empty()) workers.run_one([&](FrameWorker& worker) { worker.compile(shaders); });
-    });
-  }
-  const auto failure = workers.run(batch.size(), [&](FrameWorker& worker, std::int64_t index) {
-    attempt(index, [&](const draw::ShaderCodes& shaders) { worker.compile(shaders); });
-  });
-  if (failure) throw Error(failure->error);
-}
 
 Survey survey(const Batch& batch, const RenderRequest& request, Workers& workers, Findings& findings) {
   Surveyor surveyor(batch, request, workers.max(), findings);

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/foreign_file.hpp"
-#include "base/paths.hpp"
-#include "base/spelling.hpp"
-#include "image/codec/thumbnail.hpp"
+#include "base/io/files.hpp"
+#include "base/io/foreign_file.hpp"
+#include "base/io/paths.hpp"
+#include "base/strings/spelling.hpp"
+#include "image/codec/formats.hpp"
 #include "jobs/inputs/input.hpp"
 #include "jobs/plan/authorship.hpp"
 

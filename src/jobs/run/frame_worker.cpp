@@ -56,7 +56,7 @@ const image::Bitmap& FrameWorker::paint(const scene::Scene& scene, std::int64_t 
   }
   try {
     store.begin_frame(scene::digest_of(scene, view), [&] { dry_run(scene, frame, view); });
-    renderer().draw(scene::evaluate(scene, frame, view, store), bitmap_);
+    is_known_opaque_ = renderer().draw(scene::evaluate(scene, frame, view, store), bitmap_);
     store.end_frame();
   } catch (const Error& error) {
     throw scene::blame(error, scene);
@@ -70,9 +70,10 @@ const image::Bitmap& FrameWorker::paint(const scene::Scene& scene, std::int64_t 
 
 ByteView FrameWorker::encode(const image::Bitmap& bitmap, image::EncodeOptions options) {
   options.pool = &threads_;
+  options.is_known_opaque = &bitmap == &bitmap_ && is_known_opaque_;
   return Stats::timed(stats_, Stats::Stage::encode, [&]() -> ByteView {
     const std::span<const image::Rgba8> pixels = bitmap.pixels();
-    if (options.format == image::Format::rgba && image::is_opaque(pixels))
+    if (options.format == image::Format::rgba && (options.is_known_opaque || image::is_opaque(pixels)))
       return {reinterpret_cast<const std::uint8_t*>(pixels.data()), pixels.size_bytes()};
     return encoder_.encode(bitmap, options);
   });

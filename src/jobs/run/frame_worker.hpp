@@ -59,6 +59,7 @@ class FrameWorker {
   std::optional<TextureStore> textures_;
   std::exception_ptr start_failure_;
   image::Bitmap bitmap_;
+  bool is_known_opaque_ = false;
   image::Encoder encoder_;
 };
 

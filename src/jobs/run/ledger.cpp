@@ -14,7 +14,7 @@
 namespace offstage::jobs {
 namespace {
 
-constexpr std::size_t digest_letters = 32;
+constexpr std::size_t digest_digits = 32;
 
 std::string fact_of(const Digest& recipe, ByteView content) {
   return Hasher().add(recipe).add(Digest::of(content)).digest().hex();
@@ -56,8 +56,8 @@ std::size_t Ledger::read_lines() {
     const std::string_view line = text.substr(start, text.find('\n', start) - start);
     start += line.size() + 1;
     if (!line.empty()) ++lines;
-    if (line.size() != 2 * digest_letters + 1) continue;
-    facts_[std::string(line.substr(0, digest_letters))] = line.substr(digest_letters + 1);
+    if (line.size() != 2 * digest_digits + 1) continue;
+    facts_[std::string(line.substr(0, digest_digits))] = line.substr(digest_digits + 1);
   }
   return lines;
 }

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "base/digest.hpp"
-#include "base/files.hpp"
+#include "base/io/files.hpp"
 
 namespace offstage::jobs {
 

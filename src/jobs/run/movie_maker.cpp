@@ -1,15 +1,19 @@
 #include "jobs/run/movie_maker.hpp"
 
+#include <cmath>
 #include <utility>
 
-#include "base/standard_streams.hpp"
+#include "base/io/standard_streams.hpp"
+#include "image/alpha.hpp"
 #include "jobs/run/frame_worker.hpp"
 
 namespace offstage::jobs {
 
-MovieMaker::MovieMaker(const Schedule& schedule, const image::EncodeOptions& options, int workers, Written written)
+MovieMaker::MovieMaker(const Schedule& schedule, const image::EncodeOptions& options, int workers, Stream stream,
+                       Written written)
     : schedule_(&schedule),
       options_(options),
+      stream_(std::move(stream)),
       written_(std::move(written)),
       sink_(2 * workers + 2, [this](std::int64_t index, ByteView piece) { write(index, piece); }) {}
 
@@ -23,6 +27,13 @@ void MovieMaker::add(std::int64_t index, bool is_opaque, FrameWorker& worker, co
     const auto frame =
         std::make_shared<const image::MovieFrame>(encoding([&] { return image::movie_frame(drawn, options_); }));
     lost_from = 0;
+    if (const image::FrameSlot slot = (*schedule_)[index].slot; slot.is_first()) {
+      const bool is_still = slot.count == 1;
+      const image::MovieShape shape{drawn.size(), is_still ? image::is_opaque(frame->bitmap.pixels()) : is_opaque,
+                                    is_still, slot.seconds, slot.plays};
+      const std::lock_guard lock(mutex_);
+      shapes_[index] = shape;
+    }
     for (const auto& [ready, near] : gather(index, frame)) {
       const image::FrameInMovie movie{near.before.get(), near.frame.get(), near.after.get(), near.slot, is_opaque};
       const ByteView piece = encoding([&] { return worker.encoder().encode_frame(movie, options_); });
@@ -51,17 +62,36 @@ MovieMaker::Gatherings MovieMaker::gather(std::int64_t index, const SharedFrame&
   return whole;
 }
 
+void MovieMaker::begin_file(std::int64_t index, const Task& task) {
+  image::MovieShape shape;
+  {
+    const std::lock_guard lock(mutex_);
+    shape = shapes_.extract(index).mapped();
+  }
+  // A video has one rate, so frames of several lengths are fitted to a GIF's fastest.
+  for (std::int64_t later = 1; image::is_video(options_.format) && later < task.slot.count; ++later) {
+    if (std::abs((*schedule_)[index + later].slot.seconds - task.slot.seconds) < 1e-9) continue;
+    shape.tick = image::shortest_frame_time(image::Format::gif);
+    break;
+  }
+  if (is_standard_stream(task.output)) {
+    assembly_ = image::MovieAssembly::begin(options_, shape, {}, stream_);
+    return;
+  }
+  AtomicFile& file = file_.emplace(task.output);
+  assembly_ = image::MovieAssembly::begin(options_, shape, task.output.parent_path() / ".",
+                                          [&file](ByteView bytes) { file.append(bytes); });
+}
+
 void MovieMaker::write(std::int64_t index, ByteView piece) {
   const Task task = (*schedule_)[index];
-  if (is_standard_stream(task.output)) {
-    write_standard_output(piece);
-  } else {
-    AtomicFile& file = file_ ? *file_ : file_.emplace(task.output);
-    file.append(piece);
-    if (task.slot.is_last()) {
-      file.commit();
-      file_.reset();
-    }
+  if (task.slot.is_first()) begin_file(index, task);
+  assembly_->add(piece, task.slot.seconds);
+  if (task.slot.is_last()) {
+    assembly_->finish();
+    assembly_.reset();
+    if (file_) file_->commit();
+    file_.reset();
   }
   written_(index);
 }

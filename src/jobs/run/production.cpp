@@ -2,28 +2,21 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/io/files.hpp"
+#include "base/io/standard_streams.hpp"
 #include "base/limits.hpp"
-#include "base/standard_streams.hpp"
 #include "image/alpha.hpp"
-#include "image/resize.hpp"
 #include "jobs/failure.hpp"
+#include "jobs/plan/fitting.hpp"
 #include "jobs/run/frame_worker.hpp"
 #include "jobs/run/movie_maker.hpp"
 #include "jobs/run/ordered_sink.hpp"
 
 namespace offstage::jobs {
 namespace {
-
-image::Bitmap resized(const image::Bitmap& bitmap, PixelSize size, image::Fit fit) {
-  const Vec2 whole = bitmap.size().vec();
-  const Vec2 covering{std::min(whole.x, whole.y * size.width / size.height),
-                      std::min(whole.y, whole.x * size.height / size.width)};
-  const Vec2 shown = fit == image::Fit::cover ? covering : whole;
-  return image::resize_window(bitmap, Rect::of((whole - shown) / 2, shown), size);
-}
 
 /// A pipe cannot be read back, nor a file over the limit.
 bool can_be_read_back(const std::filesystem::path& path) {
@@ -46,22 +39,20 @@ Production::Production(const Plan& plan, const RenderRequest& request, Survey su
       encoding_(request.encoding),
       sources_(std::move(survey.sources)),
       machines_(std::move(survey.machines)),
-      shelf_(plan.batch(), std::move(survey.first_scenes), workers.max()),
+      scenes_(plan.batch(), std::move(survey.first_scenes), workers.max()),
+      stills_(plan.batch(), request, workers.max()),
       workers_(workers),
       findings_(findings),
-      outcomes_(static_cast<std::size_t>(plan.file_count())) {
+      outcomes_(static_cast<std::size_t>(plan.file_count())),
+      sizes_(outcomes_.size()) {
   encoding_.format = request.output.format();
 }
 
-const image::Bitmap& Production::picture_of(const Task& task, FrameWorker& worker,
-                                            std::shared_ptr<const image::Picture>& still) {
+const image::Bitmap& Production::picture_of(const Task& task, FrameWorker& worker, Still& still) {
   // An input that was saved again since the survey must not be named or recorded as what it was before.
   const auto expect = [&](const Digest& source) {
     if (source == sources_[static_cast<std::size_t>(task.subject)]) return;
-    throw bad_input("it or one of its files changed during the run");
-  };
-  const auto keep = [&](image::Bitmap bitmap) -> const image::Bitmap& {
-    return (still = std::make_shared<const image::Picture>(image::Picture{std::move(bitmap)}))->bitmap;
+    throw changed_during_run();
   };
   const Batch& batch = plan_.batch();
   const Subject subject = batch[task.subject];
@@ -70,31 +61,19 @@ const image::Bitmap& Production::picture_of(const Task& task, FrameWorker& worke
     std::vector<Diagnostic> warnings = still_warnings(subject, own);
     if (warnings.empty()) return;
     if (request_.is_strict) throw Error(Fault::input, std::move(warnings));
-    findings_.warn(task.subject, warnings);
     const std::lock_guard lock(mutex_);
-    flawed_subjects_.insert(task.subject);
+    if (flawed_subjects_.insert(task.subject).second) findings_.warn(task.subject, warnings);
   };
-  if (input.kind == InputKind::picture && request_.thumbnail) {
+  if (is_copied(input, request_.view)) {
     const Stats::Timer loading(worker.stats(), Stats::Stage::load);
-    const Bytes file = read_file(input.path);
-    if (ledger_) expect(Digest::of(file));
-    image::Warnings warnings;
-    image::Bitmap small =
-        image::thumbnail(file, request_.thumbnail->size, request_.thumbnail->fit, batch.decoding(), &warnings);
-    warn(warnings);
-    return keep(std::move(small));
+    still.pixels = stills_.make(task, still.source);
+    if (ledger_ && input.kind == InputKind::picture) expect(still.source.digest);
+    warn(still.source.warnings());
+    return still.pixels->bitmap;
   }
-  if (request_.copies(input)) {
-    const Stats::Timer loading(worker.stats(), Stats::Stage::load);
-    still = batch.still(subject);
-    warn(still->warnings);
-    const ThumbnailBox box = request_.thumbnail.value_or(ThumbnailBox{still->bitmap.size()});
-    const PixelSize size = image::thumbnail_size(still->bitmap.size(), box.size, box.fit);
-    return size == still->bitmap.size() ? still->bitmap : keep(resized(still->bitmap, size, box.fit));
-  }
-  const std::shared_ptr<const scene::Scene> scene = shelf_.scene_of(task.subject);
+  const std::shared_ptr<const scene::Scene> scene = scenes_.scene_of(task.subject);
   expect(scene->digest);
-  return worker.paint(*scene, task.frame, view_of(*scene, request_));
+  return worker.paint(*scene, task.frame, view_of(*scene, request_, task.summary->box));
 }
 
 Digest Production::recipe_of(std::int64_t file) const {
@@ -102,19 +81,20 @@ Digest Production::recipe_of(std::int64_t file) const {
   Hasher recipe;
   const auto subject = static_cast<std::size_t>(task.subject);
   recipe.add(sources_[subject]).add(machines_[subject]).add(task.frame).add(task.slot.count);
-  if (image::is_animated(encoding_.format)) recipe.add(task.slot.seconds);
-  if (task.slot.count > 1) recipe.add(plan_.frames_of(file).step).add(plan_.frames_of(file).count());
-  return recipe.add(request_.digest_of_options()).digest();
+  if (image::is_animated(encoding_.format) || task.slot.count > 1) recipe.add(task.slot.seconds);
+  if (task.slot.count > 1) recipe.add(task.summary->frames.step).add(task.summary->frames.count());
+  return recipe.add(task.summary->box).add(request_.digest_of_options()).digest();
 }
 
 void Production::skip_what_is_up_to_date(std::vector<std::int64_t>& files) {
   const Ledger& ledger = ledger_.emplace(request_.output.folder());
-  const auto failure = workers_.run(std::ssize(files), [&](FrameWorker&, std::int64_t index) {
+  workers_.run_all(std::ssize(files), [&](FrameWorker&, std::int64_t index) {
     const std::int64_t file = files[static_cast<std::size_t>(index)];
-    if (!ledger.is_up_to_date(plan_.task(file).output, recipe_of(file))) return;
+    const Task task = plan_.task(file);
+    if (!ledger.is_up_to_date(task.output, recipe_of(file))) return;
+    sizes_[static_cast<std::size_t>(file)] = task.summary->size;
     outcomes_[static_cast<std::size_t>(file)] = Outcome::skipped;
   });
-  if (failure) throw Error(failure->error);
   std::erase_if(files, [&](std::int64_t file) { return outcome_of(file) == Outcome::skipped; });
 }
 
@@ -138,34 +118,52 @@ bool Production::goes_on_after(const Error& error) const {
 
 void Production::fail(std::int64_t file, const Task& task, const Error& error) {
   if (is_closed_pipe(error)) return;
-  std::vector<Diagnostic> diagnostics = error.diagnostics();
-  if (error.fault() == Fault::input && task.frame > 0) {
-    for (Diagnostic& each : diagnostics) each.message = fmt::format("in frame {}: {}", task.frame, each.message);
-  }
-  findings_.fail(task.subject, {error.fault(), std::move(diagnostics)});
+  const bool names_frame = error.fault() == Fault::input && task.frame > 0;
+  findings_.fail(task.subject, names_frame ? prefixed(fmt::format("in frame {}: ", task.frame), error) : error);
   outcomes_[static_cast<std::size_t>(file)] = Outcome::failed;
   const std::lock_guard lock(mutex_);
   failed_frames_[file] = task.frame;
 }
 
-void Production::make_stills(const Schedule& schedule) {
-  const auto failure = workers_.run(schedule.size(), [&](FrameWorker& worker, std::int64_t index) {
-    const std::int64_t file = schedule.file_of(index);
-    const Task task = schedule[index];
-    try {
-      std::shared_ptr<const image::Picture> still;
-      const ByteView content = worker.encode(picture_of(task, worker, still), encoding_);
-      Stats::timed(worker.stats(), Stats::Stage::write, [&] { write_file(task.output, content); });
-      outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
-      if (ledger_ && !is_flawed(task)) ledger_->record(task.output, recipe_of(file), content);
-    } catch (...) {
-      const Error error = current_error();
-      if (!goes_on_after(error)) throw;
-      fail(file, task, error);
+void Production::make_still(std::int64_t file, FrameWorker& worker, Still& still) {
+  const Task task = plan_.task(file);
+  const image::Bitmap& picture = picture_of(task, worker, still);
+  sizes_[static_cast<std::size_t>(file)] = picture.size();
+  const ByteView content = worker.encode(picture, encoding_);
+  Stats::timed(worker.stats(), Stats::Stage::write, [&] { write_file(task.output, content); });
+  outcomes_[static_cast<std::size_t>(file)] = Outcome::written;
+  if (ledger_ && !is_flawed(task)) ledger_->record(task.output, recipe_of(file), content);
+}
+
+void Production::make_stills(const std::vector<std::int64_t>& files) {
+  // One worker makes all the sizes of a still picture.
+  std::vector<std::span<const std::int64_t>> groups;
+  for (const std::int64_t& file : files) {
+    const std::int64_t subject = plan_.subject_of(file);
+    const bool joins =
+        request_.thumbnails.size() > 1 && !groups.empty() && plan_.subject_of(groups.back().front()) == subject &&
+        is_copied(*plan_.batch()[subject].input, request_.view) && plan_.task(file).summary->frames.count() == 1;
+    if (!joins) groups.emplace_back(&file, 0);
+    groups.back() = {groups.back().data(), groups.back().size() + 1};
+  }
+  const auto failure = workers_.run(std::ssize(groups), [&](FrameWorker& worker, std::int64_t index) {
+    Still still;
+    for (const std::int64_t file : groups[static_cast<std::size_t>(index)]) {
+      try {
+        make_still(file, worker, still);
+      } catch (...) {
+        const Error error = current_error();
+        if (!goes_on_after(error)) throw;
+        fail(file, plan_.task(file), error);
+      }
+      count_picture();
     }
-    count_picture();
   });
-  if (failure) fail(schedule.file_of(failure->index), schedule[failure->index], failure->error);
+  if (!failure) return;
+  const std::span<const std::int64_t> group = groups[static_cast<std::size_t>(failure->index)];
+  const auto unmade = std::ranges::find(group, Outcome::none, [&](std::int64_t file) { return outcome_of(file); });
+  const std::int64_t file = unmade != group.end() ? *unmade : group.back();
+  fail(file, plan_.task(file), failure->error);
 }
 
 void Production::stream_stills(const Schedule& schedule) {
@@ -181,14 +179,14 @@ void Production::stream_stills(const Schedule& schedule) {
       throw bad_input("raw frames must have one size, and this is {} x {} after {} x {}", size.width, size.height,
                       first_size->width, first_size->height);
     }
-    write_standard_output(piece);
+    request_.stream(piece);
+    sizes_[static_cast<std::size_t>(schedule.file_of(index))] = size;
     outcomes_[static_cast<std::size_t>(schedule.file_of(index))] = Outcome::written;
     count_picture();
   });
   // A picture that fails is an empty piece, or ends the stream after those before it.
   std::vector<char> ended_stream(sizes.size());
-  const auto piece_of = [&](FrameWorker& worker, std::int64_t index,
-                            std::shared_ptr<const image::Picture>& still) -> ByteView {
+  const auto piece_of = [&](FrameWorker& worker, std::int64_t index, Still& still) -> ByteView {
     try {
       const image::Bitmap& picture = picture_of(schedule[index], worker, still);
       sizes[static_cast<std::size_t>(index)] = picture.size();
@@ -205,7 +203,7 @@ void Production::stream_stills(const Schedule& schedule) {
     }
   };
   const auto failure = workers_.run(schedule.size(), [&](FrameWorker& worker, std::int64_t index) {
-    std::shared_ptr<const image::Picture> still;
+    Still still;
     if (sink.wait_for_room(index)) sink.put(index, piece_of(worker, index, still));
   });
   if (!failure) return;
@@ -214,10 +212,11 @@ void Production::stream_stills(const Schedule& schedule) {
   fail(schedule.file_of(failed), schedule[failed], failure->error);
 }
 
-/// An APNG's header says whether it has alpha before any frame is written. A file whose first frame is opaque is begun
-/// without, and begun again if a later one is not. A pipe has no second try, so all its frames are looked at first.
+/// An APNG's or a WebM's header says whether it has alpha before any frame is written. A file whose first frame is
+/// opaque is begun without, and begun again if a later one is not. A pipe has no second try, so all its frames are
+/// looked at first.
 std::set<std::int64_t> Production::likely_opaque(const std::vector<std::int64_t>& files) {
-  if (encoding_.format != image::Format::apng) return {};
+  if (encoding_.format != image::Format::apng && encoding_.format != image::Format::webm) return {};
   if (image::has_opaque_matte(encoding_)) return {files.begin(), files.end()};
   std::vector<std::int64_t> movies;
   std::ranges::copy_if(files, std::back_inserter(movies),
@@ -226,24 +225,22 @@ std::set<std::int64_t> Production::likely_opaque(const std::vector<std::int64_t>
   const auto look_at = [&](FrameWorker& worker, std::int64_t file, const Task& task) {
     if (const std::lock_guard lock(mutex_); !opaque.contains(file)) return;
     try {
-      std::shared_ptr<const image::Picture> still;
+      Still still;
       if (image::is_opaque(picture_of(task, worker, still).pixels())) return;
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it comes again, and is told, when the file is made.
     }
     const std::lock_guard lock(mutex_);
     opaque.erase(file);
   };
-  const auto look = [&](std::int64_t count, const Workers::Work& work) {
-    if (const auto failure = workers_.run(count, work)) throw Error(failure->error);
-  };
-  look(std::ssize(movies), [&](FrameWorker& worker, std::int64_t index) {
+  workers_.run_all(std::ssize(movies), [&](FrameWorker& worker, std::int64_t index) {
     const std::int64_t file = movies[static_cast<std::size_t>(index)];
     look_at(worker, file, plan_.task(file));
   });
   std::erase_if(movies, [&](std::int64_t file) { return !opaque.contains(file) || !is_pipe(plan_.task(file).output); });
   const Schedule piped(plan_, std::move(movies));
-  look(piped.size(),
-       [&](FrameWorker& worker, std::int64_t index) { look_at(worker, piped.file_of(index), piped[index]); });
+  workers_.run_all(piped.size(), [&](FrameWorker& worker, std::int64_t index) {
+    look_at(worker, piped.file_of(index), piped[index]);
+  });
   return opaque;
 }
 
@@ -252,7 +249,7 @@ void Production::make_movies(std::vector<std::int64_t> files) {
   std::set<std::int64_t> opaque = likely_opaque(files);
   while (!files.empty()) {
     const Schedule schedule(plan_, files);
-    MovieMaker movies(schedule, encoding_, workers_.max(), [&](std::int64_t index) {
+    MovieMaker movies(schedule, encoding_, workers_.max(), request_.stream, [&](std::int64_t index) {
       count_picture();
       const Task task = schedule[index];
       if (!task.slot.is_last()) return;
@@ -265,9 +262,11 @@ void Production::make_movies(std::vector<std::int64_t> files) {
     const auto failure = workers_.run(schedule.size(), [&](FrameWorker& worker, std::int64_t index) {
       const std::int64_t file = schedule.file_of(index);
       const bool is_opaque = opaque.contains(file);
-      std::shared_ptr<const image::Picture> still;
+      Still still;
       movies.add(index, is_opaque, worker, [&]() -> const image::Bitmap& {
-        const image::Bitmap& picture = picture_of(schedule[index], worker, still);
+        const Task task = schedule[index];
+        const image::Bitmap& picture = picture_of(task, worker, still);
+        if (task.slot.is_first()) sizes_[static_cast<std::size_t>(file)] = picture.size();
         if (!is_opaque || image::has_opaque_matte(encoding_) || image::is_opaque(picture.pixels())) return picture;
         const std::lock_guard lock(mutex_);
         found_translucent.insert(file);
@@ -298,7 +297,12 @@ void Production::make(std::vector<std::int64_t> files, const Progress& progress)
   progress_ = progress;
   total_ = schedule.size();
   if (image::is_animated(encoding_.format)) return make_movies(std::move(files));
-  request_.output.is_stream() ? stream_stills(schedule) : make_stills(schedule);
+  if (request_.output.is_stream()) return stream_stills(schedule);
+  // Some WebPs may be animated, and others not.
+  const auto moving =
+      std::ranges::stable_partition(files, [&](std::int64_t file) { return plan_.pictures_in(file) == 1; });
+  make_stills({files.begin(), moving.begin()});
+  if (request_.keeps_going || failed_frames_.empty()) make_movies({moving.begin(), moving.end()});
 }
 
 }  // namespace offstage::jobs

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 #include <utility>
 
 #include "base/error.hpp"
@@ -141,6 +142,7 @@ TextureStore::Held TextureStore::step(const scene::Series& series, const animati
   std::shared_ptr<const Pixels> pixels = unchanged ? before->pixels : pixels_of(drawing, series.name);
   keep_own_past(when);
   Held moment = std::make_shared<const Moment>(Moment{when.frame, std::move(pixels), close_draft()});
+  cut_behind(series.key, *moment);
 
   auto& moments = by_time_[series.key];
   std::erase_if(moments, [](const auto& other) { return other.second.expired(); });
@@ -150,8 +152,8 @@ TextureStore::Held TextureStore::step(const scene::Series& series, const animati
 
 std::shared_ptr<const TextureStore::Pixels> TextureStore::pixels_of(const scene::TextureDrawing& drawing,
                                                                     const std::string& name) {
-  const Digest content =
-      Hasher().add(draw::digest_of(drawing.list)).add(drawing.storage.format).add(drawing.storage.dither).digest();
+  const auto [format, dither, is_buffer] = drawing.storage;
+  const Digest content = Hasher().add(draw::digest_of(drawing.list)).add(format).add(dither).add(is_buffer).digest();
   if (const auto found = by_content_.find(content); found != by_content_.end()) return found->second.lock();
 
   const std::int64_t bytes = drawing.list.size.area() * bytes_per_pixel(drawing.storage.format);
@@ -184,6 +186,24 @@ void TextureStore::keep_own_past(const animation::Instant& when) {
   if (const auto earlier = before.shown.find(draft.series); earlier != before.shown.end()) {
     past.insert(earlier->second.lower_bound(when.at_frame(when.frame - reach->second).seconds), earlier->second.end());
   }
+}
+
+/// Of textures that read each other, each frame holds the other's last, and so would hold all that came before.
+void TextureStore::cut_behind(const Digest& series, const Moment& latest) {
+  std::vector<const Moment*> open{&latest};
+  std::unordered_set<const Moment*> seen;
+  std::vector<Held> earlier;
+  while (!open.empty()) {
+    const Moment& holder = *open.back();
+    open.pop_back();
+    for (const auto& [key, moments] : holder.shown) {
+      for (const auto& [seconds, moment] : moments) {
+        if (moment->shown.empty() || !seen.insert(moment.get()).second) continue;
+        key == series ? earlier.push_back(moment) : open.push_back(moment.get());
+      }
+    }
+  }
+  for (const Held& moment : earlier) moment->shown.clear();
 }
 
 TextureStore::Shown TextureStore::close_draft() {

@@ -22,7 +22,7 @@ class TextureStore final : public scene::Memory {
   /// The renderer outlives the store.
   explicit TextureStore(render::Renderer& renderer) : renderer_(renderer) {}
 
-  /// Comes before each frame is evaluated. `subject` stands for the scene and the view. `rehearse` is called
+  /// Comes before each frame is evaluated. `subject` stands for the scene and the view. `dry_run` is called
   /// before the frame's textures take much memory, to refuse those that would pass the limit.
   void begin_frame(const Digest& subject, std::function<void()> dry_run = {});
   draw::TextureId recall(const scene::Series& series, const animation::Instant& when) override;
@@ -47,7 +47,7 @@ class TextureStore final : public scene::Memory {
   struct Moment {
     std::int64_t frame = 0;
     std::shared_ptr<const Pixels> pixels;
-    Shown shown;
+    mutable Shown shown;  ///< Emptied if a later picture of its series comes to hold it.
   };
   /// A display list that is being made.
   struct Draft {
@@ -64,6 +64,7 @@ class TextureStore final : public scene::Memory {
   std::shared_ptr<const Pixels> pixels_of(const scene::TextureDrawing& drawing, const std::string& name);
   void keep_own_past(const animation::Instant& when);
   Shown close_draft();
+  static void cut_behind(const Digest& series, const Moment& latest);
 
   render::Renderer& renderer_;
   Counts counts_;

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/memory.hpp"
-#include "base/thread_start.hpp"
+#include "base/system/memory.hpp"
+#include "base/system/thread_start.hpp"
 #include "jobs/failure.hpp"
 #include "jobs/run/cores.hpp"
 #include "jobs/run/frame_worker.hpp"
@@ -152,9 +152,12 @@ std::optional<TaskFailure> Workers::run(std::int64_t count, const Work& work) {
   return std::nullopt;
 }
 
+void Workers::run_all(std::int64_t count, const Work& work) {
+  if (const std::optional<TaskFailure> failure = run(count, work)) throw Error(failure->error);
+}
+
 void Workers::run_one(const std::function<void(FrameWorker& worker)>& work) {
-  const std::optional<TaskFailure> failure = run(1, [&](FrameWorker& worker, std::int64_t) { work(worker); });
-  if (failure) throw Error(failure->error);
+  run_all(1, [&](FrameWorker& worker, std::int64_t) { work(worker); });
 }
 
 }  // namespace offstage::jobs

@@ -41,6 +41,8 @@ class Workers {
   /// With fewer tasks than workers, each task has a share of the spare cores.
   std::optional<TaskFailure> run(std::int64_t count, const Work& work);
 
+  /// The same, but it throws the failure.
+  void run_all(std::int64_t count, const Work& work);
   /// Does one task, and throws its failure.
   void run_one(const std::function<void(FrameWorker& worker)>& work);
 

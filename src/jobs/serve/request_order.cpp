@@ -39,15 +39,19 @@ RequestOrder::Turn::~Turn() {
 
 RenderReport RequestOrder::Turn::render(RenderRequest request, Loader& loader, Workers& workers) {
   bool has_claimed = false;
-  request.may_draw = [&](const Footprint& footprint) { return has_claimed = claim(footprint); };
+  request.may_draw = [&](const FileAccess& accessed) { return has_claimed = claim(accessed); };
   RenderReport report = render_files(request, loader, workers);
   // A scene that did not load may lack a picture that an earlier request is still drawing.
   if (has_claimed || !outwait_earlier()) return report;
   return render_files(request, loader, workers);
 }
 
-bool RequestOrder::Turn::claim(const Footprint& footprint) {
-  Claim mine{.reads = real_paths(footprint.reads), .writes = real_paths(footprint.writes), .is_known = true};
+void RequestOrder::Turn::await(std::vector<fs::path> reads) {
+  if (!claim({std::move(reads), {}})) outwait_earlier();
+}
+
+bool RequestOrder::Turn::claim(const FileAccess& accessed) {
+  Claim mine{.reads = real_paths(accessed.reads), .writes = real_paths(accessed.writes), .is_known = true};
   std::unique_lock lock(order_.mutex_);
   for (const auto& earlier : earlier_) {
     order_.changed_.wait(lock, [&] { return earlier->is_known; });

@@ -33,10 +33,12 @@ class RequestOrder {
 
     /// Does as render_files, at most once.
     RenderReport render(RenderRequest request, Loader& loader, Workers& workers);
+    /// In place of that, for a request that only reads: returns once earlier ones have written these files.
+    void await(std::vector<std::filesystem::path> reads);
 
    private:
     /// False if what was loaded may be out of date. Otherwise it returns when the files may be written.
-    bool claim(const Footprint& footprint);
+    bool claim(const FileAccess& accessed);
     /// False if there was none to wait for.
     bool outwait_earlier();
 

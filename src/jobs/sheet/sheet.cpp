@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/files.hpp"
-#include "base/spelling.hpp"
-#include "base/standard_streams.hpp"
+#include "base/io/files.hpp"
+#include "base/io/standard_streams.hpp"
+#include "base/strings/spelling.hpp"
 #include "image/codec/decode.hpp"
 #include "image/resize.hpp"
 #include "jobs/failure.hpp"
-#include "jobs/inputs/scene_shelf.hpp"
+#include "jobs/inputs/scene_cache.hpp"
+#include "jobs/plan/fitting.hpp"
 #include "jobs/run/frame_worker.hpp"
 #include "jobs/run/ledger.hpp"
 #include "jobs/sheet/sheet_plan.hpp"
@@ -28,18 +29,9 @@ bool is_earlier_page(const Input& input, const OutputPattern& output) {
   }
 }
 
-std::shared_ptr<const image::Picture> fitted(const image::Bitmap& bitmap, PixelSize box) {
-  const PixelSize size = image::thumbnail_size(bitmap.size(), box, image::Fit::contain);
-  image::Picture picture{image::Bitmap(size)};
-  if (size == bitmap.size()) {
-    std::ranges::copy(bitmap.pixels(), picture.bitmap.pixels().begin());
-  } else {
-    picture.bitmap = image::resize(bitmap, PixelRect::of(bitmap.size()), size, image::Kernel::lanczos);
-  }
-  const std::span pixels = picture.bitmap.pixels();
-  const ByteView bytes(reinterpret_cast<const std::uint8_t*>(pixels.data()), pixels.size_bytes());
-  picture.digest = Hasher().add(Digest::of(bytes)).add(size.width).digest();
-  return std::make_shared<const image::Picture>(std::move(picture));
+image::Level fitted(PixelSize size, PixelSize box, bool enlarges = false) {
+  return image::Level::of(PixelRect::of(size), image::thumbnail_size(size, {.size = box, .enlarges = enlarges}),
+                          image::Kernel::lanczos);
 }
 
 class SheetMaker {
@@ -52,12 +44,12 @@ class SheetMaker {
     if (must_stop() || pages.empty()) return;
     if (request_.is_incremental) ledger_.emplace(request_.output.folder());
 
-    SceneShelf shelf(batch_, std::move(survey_.first_scenes), workers_.max());
+    SceneCache scenes(batch_, std::move(survey_.first_scenes), workers_.max());
     for (std::int64_t done = 0; const SheetPage& page : pages) {
       if (ledger_ && ledger_->is_up_to_date(page.output, recipe_of(page))) {
         report_.skipped.push_back(page.output.string());
       } else {
-        const std::vector<Tile> tiles = tiles_of(page, shelf);
+        const std::vector<SheetTile> tiles = tiles_of(page, scenes);
         if (must_stop()) return;
         write(page, tiles);
       }
@@ -75,7 +67,8 @@ class SheetMaker {
     RenderRequest surveyed = request_;
     if (sheet_.spreads_frames) surveyed.frames = FrameSpread{batch_.size() == 1 ? frames_alone : frames_among_others};
     // The cells' size is not known yet, and a scene's own may be more than the output's format can hold.
-    surveyed.thumbnail = ThumbnailBox{{1, 1}};
+    surveyed.thumbnails = {image::ThumbnailBox{{1, 1}}};
+    surveyed.plays_pictures = false;
     survey_ = survey(batch_, surveyed, workers_, findings_);
     report_.files_read.assign(survey_.files_read.begin(), survey_.files_read.end());
     SheetPlan plan = plan_sheets(batch_, survey_, sheet_, findings_);
@@ -98,14 +91,14 @@ class SheetMaker {
     recipe.add(request_.digest_of_options()).add(page.heading.title).add(page.heading.note);
     recipe.add(page.grid.box.width).add(page.grid.box.height).add(page.grid.columns);
     for (const SheetCell& cell : page.cells) {
-      const Tile label = labelled(cell, page.mixes_inputs);
+      const SheetTile label = labelled(cell, page.mixes_inputs);
       recipe.add(source_of(cell)).add(survey_.machines[static_cast<std::size_t>(cell.subject)]);
       recipe.add(cell.frame).add(label.name).add(label.note);
     }
     return recipe.digest();
   }
 
-  Tile labelled(const SheetCell& cell, bool mixes_inputs) const {
+  SheetTile labelled(const SheetCell& cell, bool mixes_inputs) const {
     const Subject subject = batch_[cell.subject];
     const Input& input = *subject.input;
     const std::string file = (std::filesystem::path(input.folder) / input.path.filename()).string();
@@ -113,7 +106,7 @@ class SheetMaker {
     if (input.kind == InputKind::atlas) {
       return {.name = std::string(subject.sprite()), .note = mixes_inputs ? input.name() : ""};
     }
-    const Summary summary = survey_.summaries[static_cast<std::size_t>(cell.subject)].value_or(Summary{});
+    const Summary& summary = survey_.summaries[static_cast<std::size_t>(cell.subject)].front();
     const std::string seconds =
         fmt::format("{:g} s", std::round(static_cast<double>(cell.frame) / summary.fps * 100) / 100);
     std::string name = mixes_inputs || summary.frames.count() == 1 ? file : "";
@@ -123,39 +116,40 @@ class SheetMaker {
     return {.name = fmt::format("{}{}frame {}", name, name.empty() ? "" : ", ", cell.frame), .note = seconds};
   }
 
-  void draw(const SheetCell& cell, PixelSize box, SceneShelf& shelf, FrameWorker& worker, Tile& tile) const {
+  void draw(const SheetCell& cell, PixelSize box, SceneCache& scenes, FrameWorker& worker, SheetTile& tile) const {
     const Subject subject = batch_[cell.subject];
-    if (request_.copies(*subject.input)) {
+    if (is_copied(*subject.input, request_.view)) {
       const Stats::Timer loading(worker.stats(), Stats::Stage::load);
       const std::shared_ptr<const image::Picture> still = batch_.still(subject);
       std::vector<Diagnostic> warnings = still_warnings(subject, still->warnings);
       if (request_.is_strict && !warnings.empty()) throw Error(Fault::input, std::move(warnings));
       findings_.warn(cell.subject, warnings);
       tile.has_warning = !warnings.empty();
-      tile.own_size = still->bitmap.size();
-      tile.picture = fitted(still->bitmap, box);
+      tile.own_size = still->size;
+      tile.picture = image::picture_of(
+          still->level(fitted(still->size, box, still->drawing() != nullptr), nullptr)->bitmap.copy());
       return;
     }
-    const std::shared_ptr<const scene::Scene> scene = shelf.scene_of(cell.subject);
-    if (scene->digest != source_of(cell)) throw bad_input("it or one of its files changed during the run");
+    const std::shared_ptr<const scene::Scene> scene = scenes.scene_of(cell.subject);
+    if (scene->digest != source_of(cell)) throw changed_during_run();
     tile.own_size = scene::output_size(*scene, request_.view);
-    tile.picture = fitted(worker.paint(*scene, cell.frame, fitted_view(request_.view, tile.own_size, {box})), box);
+    const image::Bitmap& drawn = worker.paint(*scene, cell.frame, fitted_view(request_.view, tile.own_size, {box}));
+    tile.picture = image::picture_of(image::resize(drawn, fitted(drawn.size(), box)));
   }
 
-  std::vector<Tile> tiles_of(const SheetPage& page, SceneShelf& shelf) {
-    std::vector<Tile> tiles(page.cells.size());
+  std::vector<SheetTile> tiles_of(const SheetPage& page, SceneCache& scenes) {
+    std::vector<SheetTile> tiles(page.cells.size());
     std::vector<std::optional<Error>> errors(tiles.size());
-    const auto failure = workers_.run(std::ssize(tiles), [&](FrameWorker& worker, std::int64_t index) {
+    workers_.run_all(std::ssize(tiles), [&](FrameWorker& worker, std::int64_t index) {
       const auto place = static_cast<std::size_t>(index);
       try {
         tiles[place] = labelled(page.cells[place], page.mixes_inputs);
-        draw(page.cells[place], page.grid.box, shelf, worker, tiles[place]);
+        draw(page.cells[place], page.grid.box, scenes, worker, tiles[place]);
       } catch (const Error& error) {
         if (error.fault() == Fault::machine) throw;
         errors[place] = error;
       }
     });
-    if (failure) throw Error(failure->error);
     for (std::size_t place = 0; const SheetCell& cell : page.cells) {
       const std::optional<Error>& error = errors[place++];
       if (!error || findings_.has_failed(cell.subject)) continue;
@@ -167,7 +161,7 @@ class SheetMaker {
     return tiles;
   }
 
-  void write(const SheetPage& page, std::span<const Tile> tiles) {
+  void write(const SheetPage& page, std::span<const SheetTile> tiles) {
     image::EncodeOptions encoding = request_.encoding;
     encoding.format = request_.output.format();
     const scene::Scene scene = pages_.page(page.grid, page.heading, tiles);
@@ -177,7 +171,7 @@ class SheetMaker {
       const Stats::Timer writing(worker.stats(), Stats::Stage::write);
       request_.output.is_stream() ? write_standard_output(content) : write_file(page.output, content);
       // A page with an empty cell or a warning is drawn again, so that each run reports it.
-      const auto is_sound = [](const Tile& tile) { return tile.picture != nullptr && !tile.has_warning; };
+      const auto is_sound = [](const SheetTile& tile) { return tile.picture != nullptr && !tile.has_warning; };
       if (ledger_ && std::ranges::all_of(tiles, is_sound)) ledger_->record(page.output, recipe_of(page), content);
     });
     report_.written.push_back(page.output.string());
@@ -199,13 +193,14 @@ class SheetMaker {
 RenderReport make_sheets(const SheetRequest& sheet, Loader& loader, Workers& workers, const Progress& progress) {
   const RenderRequest& request = sheet.batch;
   if (image::is_animated(request.output.format())) {
-    throw bad_input("output {}: a sheet is a still picture; end its name with .png, .jpg, .webp, .bmp or .tga",
+    throw bad_input("output {}: a sheet is a still picture; end its name with .png, .jpg, .webp, .avif, .bmp or .tga",
                     in_quotes(request.output.text()));
   }
   if (!request.is_incremental) workers.warm_up();
   RenderReport report;
   FoundInputs found = find_inputs({.operands = request.inputs,
                                    .takes_pictures = true,
+                                   .framing = sheet.spreads_frames ? Framing::usual_frame : framing_for(request.frames),
                                    .not_inputs = request.variables.files(),
                                    .skipped = request.skipped,
                                    .is_strict = request.is_strict},

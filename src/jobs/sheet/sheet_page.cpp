@@ -5,15 +5,16 @@
 #include <utility>
 #include <vector>
 
-#include "base/unicode.hpp"
 #include "jobs/inputs/made_scene.hpp"
+#include "jobs/sheet/label.hpp"
 #include "scene/evaluate/painter.hpp"
+#include "text/typesetter.hpp"
 
 namespace offstage::jobs {
 namespace {
 
+using image::SharedPicture;
 using spec::Value;
-using SharedPicture = std::shared_ptr<const image::Picture>;
 using Checks = std::array<image::Rgba8, 2>;
 
 constexpr image::Rgba8 paper{0x1b, 0x1e, 0x24, 255};
@@ -28,6 +29,7 @@ constexpr int gutter = 12;
 constexpr int heading_height = 52;
 constexpr int label_gap = 5;
 constexpr int label_line = 15;
+constexpr int name_size = 12;
 constexpr int narrowest_cell = 96;
 constexpr int narrowest_heading = 280;
 constexpr int greatest_zoom = 8;
@@ -38,48 +40,37 @@ int label_height(int name_lines) { return label_gap + (name_lines + 1) * label_l
 
 SharedPicture checkerboard(PixelSize size, const Checks& checks) {
   constexpr int side = 8;
-  image::Picture board{image::Bitmap(size),
-                       Hasher().add("checkerboard").add(size.width).add(size.height).add(checks[0].red).digest(), true};
+  image::Bitmap board(size);
   for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; image::Rgba8 & pixel : board.bitmap.row(y)) pixel = checks[(x++ / side + y / side) % 2];
+    for (int x = 0; image::Rgba8 & pixel : board.row(y)) pixel = checks[(x++ / side + y / side) % 2];
   }
-  return std::make_shared<const image::Picture>(std::move(board));
+  return image::picture_of(std::move(board));
 }
 
 /// Pictures that are in no file, each with square pixels.
-struct Pasteboard final : scene::Content {
+struct SpriteList final : scene::Content {
   std::vector<draw::Sprite> sprites;
 
   void paste(const SharedPicture& picture, const PixelRect& part, const PixelRect& place) {
     sprites.push_back({{picture, part, draw::Filter::nearest}, {place.rect()}});
   }
   scene::Box box(const scene::Room& /*room*/) const override { return {}; }
-  void paint(scene::Painter& worker) const override {
-    for (const draw::Sprite& sprite : sprites) worker.draw(sprite);
+  void paint(scene::Painter& painter) const override {
+    for (const draw::Sprite& sprite : sprites) painter.draw(sprite);
   }
 };
 
-/// Valid UTF-8 on one line, and no longer than could be shown.
-std::string label_text(std::string_view text) {
-  constexpr std::size_t max_bytes = 4'096;
-  std::string label;
-  while (!text.empty() && label.size() < max_bytes) {
-    const char32_t character = take_code_point(text);
-    append_utf8(label, character < U' ' ? replacement_character : character);
-  }
-  return label;
-}
-
-int zoom_of(const Tile& tile, PixelSize box) {
-  if (!tile.picture) return 1;
+int zoom_of(const SheetTile& tile, PixelSize box) {
+  // A drawing has been enlarged already.
+  if (!tile.picture || tile.picture->size.area() > tile.own_size.area()) return 1;
   return std::clamp(std::min(box.width / tile.own_size.width, box.height / tile.own_size.height), 1, greatest_zoom);
 }
 
 /// `64 × 32 at 200%`, and then the tile's note.
-std::string caption_of(const Tile& tile, int zoom) {
+std::string caption_of(const SheetTile& tile, int zoom) {
   if (!tile.picture) return "failed";
   const auto [width, height] = tile.own_size;
-  const PixelSize shown = tile.picture->bitmap.size();
+  const PixelSize shown = tile.picture->size;
   const double percent = 100.0 * zoom * std::max(shown.width, shown.height) / std::max(width, height);
   std::string caption = fmt::format("{} × {}", width, height);
   if (shown != tile.own_size || zoom > 1) caption += fmt::format(" at {:.0f}%", std::max(percent, 1.0));
@@ -89,22 +80,21 @@ std::string caption_of(const Tile& tile, int zoom) {
 /// Sets a page out from the top down.
 class PageLayout {
  public:
-  PageLayout(const PageGrid& grid, const PageHeading& heading) : grid_(grid) {
+  PageLayout(const PageGrid& grid, const PageHeading& heading, const text::Face& face) : grid_(grid), face_(&face) {
     const int width = grid.page_size(0).width - 2 * margin;
     add_text(heading.title, {margin, margin - 4, width, 24}, 18, strong_ink);
     add_text(heading.note, {margin, margin + 22, width, label_line}, 12, faint_ink);
   }
 
   /// A row is only as tall as its pictures and names need.
-  void add_row(std::span<const Tile> tiles) {
-    constexpr int letter_width = 7;
+  void add_row(std::span<const SheetTile> tiles) {
     int height = std::min(grid_.box.height, narrowest_cell / 2);
     int name_lines = 1;
-    for (const Tile& tile : tiles) {
-      if (tile.picture) height = std::max(height, tile.picture->bitmap.height() * zoom_of(tile, grid_.box));
-      if (std::ssize(tile.name) * letter_width > cell_width(grid_)) name_lines = 2;
+    for (const SheetTile& tile : tiles) {
+      if (tile.picture) height = std::max(height, tile.picture->size.height * zoom_of(tile, grid_.box));
+      if (!Label(tile.name, *face_, name_size).fits(cell_width(grid_))) name_lines = 2;
     }
-    for (PixelRect cell{margin, top_, cell_width(grid_), height}; const Tile& tile : tiles) {
+    for (PixelRect cell{margin, top_, cell_width(grid_), height}; const SheetTile& tile : tiles) {
       add_cell(tile, cell, name_lines);
       cell.x += cell.width + gutter;
     }
@@ -122,22 +112,21 @@ class PageLayout {
 
  private:
   void add_text(std::string_view text, const PixelRect& place, int font_size, std::string_view color) {
+    const std::string fitted = Label(text, *face_, font_size).fitted(place.width, place.height / label_line);
     nodes_.push(Value::object({{"type", "text"},
-                               {"text", literal(label_text(text))},
+                               {"text", literal(fitted)},
                                {"position", Value::array({place.x, place.y})},
-                               {"width", place.width},
-                               {"max_lines", std::max(1, place.height / label_line)},
                                {"font_size", font_size},
                                {"line_height", std::max(1.0, static_cast<double>(label_line) / font_size)},
                                {"align", "left"},
                                {"color", color}}));
   }
 
-  void add_cell(const Tile& tile, const PixelRect& cell, int name_lines) {
+  void add_cell(const SheetTile& tile, const PixelRect& cell, int name_lines) {
     const int zoom = zoom_of(tile, grid_.box);
     pictures_->paste(dark_board_, PixelRect::of(cell.size()), cell);
     if (tile.picture) {
-      const PixelSize size = tile.picture->bitmap.size();
+      const PixelSize size = tile.picture->size;
       const PixelRect inset{(cell.width - size.width * zoom) / 2, (cell.height - size.height * zoom) / 2,
                             size.width * zoom, size.height * zoom};
       const PixelRect place{cell.x + inset.x, cell.y + inset.y, inset.width, inset.height};
@@ -145,14 +134,15 @@ class PageLayout {
       pictures_->paste(tile.picture, PixelRect::of(size), place);
     }
     const int top = cell.bottom() + label_gap;
-    add_text(tile.name, {cell.x, top, cell.width, name_lines * label_line}, 12, strong_ink);
+    add_text(tile.name, {cell.x, top, cell.width, name_lines * label_line}, name_size, strong_ink);
     add_text(caption_of(tile, zoom), {cell.x, top + name_lines * label_line, cell.width, label_line}, 10, faint_ink);
   }
 
   PageGrid grid_;
+  const text::Face* face_;
   SharedPicture dark_board_ = checkerboard({cell_width(grid_), grid_.box.height}, cell_checks);
   SharedPicture light_board_ = checkerboard({cell_width(grid_), grid_.box.height}, picture_checks);
-  std::shared_ptr<Pasteboard> pictures_ = std::make_shared<Pasteboard>();
+  std::shared_ptr<SpriteList> pictures_ = std::make_shared<SpriteList>();
   Value nodes_ = Value::array({Value::object({{"type", "group"}})});  ///< The first holds the pictures' place.
   int top_ = margin + heading_height;
 };
@@ -164,10 +154,11 @@ PixelSize PageGrid::page_size(int rows) const {
           2 * margin + heading_height + rows * (box.height + label_height(2) + gutter) - gutter};
 }
 
-scene::Scene PageMaker::page(const PageGrid& grid, const PageHeading& heading, std::span<const Tile> tiles) {
-  PageLayout layout(grid, heading);
+scene::Scene PageMaker::page(const PageGrid& grid, const PageHeading& heading, std::span<const SheetTile> tiles) {
+  const std::shared_ptr<const text::Face> face = loader_.library().typesetter()->built_in_fonts().front()->face({});
+  PageLayout layout(grid, heading, *face);
   Hasher pictures;
-  for (const Tile& tile : tiles) pictures.add(tile.picture ? tile.picture->digest : Digest());
+  for (const SheetTile& tile : tiles) pictures.add(tile.picture ? tile.picture->digest : Digest());
   while (!tiles.empty()) {
     const std::size_t count = std::min(tiles.size(), static_cast<std::size_t>(grid.columns));
     layout.add_row(tiles.first(count));

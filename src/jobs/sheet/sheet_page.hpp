@@ -4,14 +4,14 @@
 #include <span>
 #include <string>
 
-#include "image/bitmap.hpp"
+#include "image/picture.hpp"
 #include "jobs/inputs/loader.hpp"
 #include "scene/scene.hpp"
 
 namespace offstage::jobs {
 
 /// One cell of a contact sheet.
-struct Tile {
+struct SheetTile {
   std::shared_ptr<const image::Picture> picture;  ///< No larger than the cell. Null if it could not be made.
   PixelSize own_size;                             ///< Before it was reduced.
   std::string name;
@@ -35,7 +35,7 @@ struct PageHeading {
 /// Turns tiles into the scene of a page. A character that no font has is a box.
 class PageMaker {
  public:
-  scene::Scene page(const PageGrid& grid, const PageHeading& heading, std::span<const Tile> tiles);
+  scene::Scene page(const PageGrid& grid, const PageHeading& heading, std::span<const SheetTile> tiles);
 
  private:
   Loader loader_{{.allows_missing_glyphs = true}};

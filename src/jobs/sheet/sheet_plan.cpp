@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "jobs/plan/output_check.hpp"
 
 namespace offstage::jobs {
@@ -63,9 +63,8 @@ class SheetPlanner {
   }
 
  private:
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only subjects that loaded are added.
   const Summary& summary_of(std::int64_t subject) const {
-    return *survey_.summaries[static_cast<std::size_t>(subject)];
+    return survey_.summaries[static_cast<std::size_t>(subject)].front();
   }
 
   bool numbers_pages() const { return std::ranges::count(request_.batch.output.variables(), page_placeholder) > 0; }
@@ -126,7 +125,8 @@ class SheetPlanner {
 
 SheetPlan plan_sheets(const Batch& batch, const Survey& survey, const SheetRequest& request, Findings& findings) {
   std::int64_t pictures = 0;
-  for (const std::optional<Summary>& summary : survey.summaries) pictures += summary ? summary->frames.count() : 0;
+  for (const std::vector<Summary>& sizes : survey.summaries)
+    pictures += sizes.empty() ? 0 : sizes.front().frames.count();
   if (pictures > limits::results) {
     throw bad_input("{} pictures in one run is over the limit of {}", pictures, limits::results);
   }

@@ -42,7 +42,7 @@ std::string_view take_name(Tokens& tokens) {
   return is_identifier(name) && take(tokens, name) ? name : "";
 }
 
-class Scanner {
+class DeclarationReader {
  public:
   Declarations run(Tokens code) && {
     while (!code.empty()) read_item(code);
@@ -144,6 +144,6 @@ class Scanner {
 
 }  // namespace
 
-Declarations declarations_in(Tokens code) { return Scanner().run(code); }
+Declarations declarations_in(Tokens code) { return DeclarationReader().run(code); }
 
 }  // namespace offstage::passes::glsl

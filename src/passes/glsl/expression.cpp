@@ -47,7 +47,7 @@ std::optional<Whole> literal(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
-struct Parser {
+struct ConstantParser {
   Tokens rest;
   const Constants& constants;
 
@@ -92,7 +92,7 @@ struct Parser {
 }  // namespace
 
 std::optional<std::int64_t> evaluate(Tokens tokens, const Constants& constants) {
-  Parser parser{tokens, constants};
+  ConstantParser parser{tokens, constants};
   const auto value = parser.expression(0, 0);
   return parser.rest.empty() ? value : std::nullopt;
 }

@@ -1,6 +1,6 @@
 #include "passes/glsl/returns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstddef>
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "passes/glsl/tokens.hpp"
+#include "passes/glsl/preprocessor.hpp"
 
 namespace offstage::passes::glsl {
 

@@ -4,7 +4,6 @@
 #include <initializer_list>
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,21 +20,10 @@ struct Token {
 };
 using Tokens = std::span<const Token>;
 
-/// Names and the text that they stand for.
-using Defines = std::map<std::string, std::string>;
 using Constants = std::map<std::string_view, std::int64_t>;
 
-/// It points into the text and the defines.
-struct Preprocessed {
-  std::vector<Token> code;               ///< Of the branches that are taken. Macros without arguments are expanded.
-  std::set<std::string_view> words;      ///< Every identifier outside comments, taken or not.
-  std::set<std::string_view> in_macros;  ///< Those in the bodies of macros that take arguments.
-  std::string extensions;                ///< The `#extension` lines that are taken, each after its own `#line`.
-  std::string rest;                      ///< The text, with those and `#version` and `#line` blanked.
-};
-
-/// Lines end in LF. Macros that expand past a limit are bad input.
-Preprocessed preprocess(std::string_view text, const Defines& defines);
+/// Takes one line from `text`. A backslash or a comment can carry it over several of the file's, which `line` counts.
+std::vector<Token> take_line(std::string_view& text, int& line);
 
 /// What to put into a text, by place. None holds a line break, so no line moves.
 using Insertions = std::map<std::size_t, std::string>;

@@ -17,23 +17,28 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+using EdgeTag = hn::Full128<float>;
+
 /// The four edges in one row: each is how far it leaves a pixel covered, before that is held between 0 and 1.
 struct RowEdges {
   std::array<float, 4> start;
   std::array<float, 4> across;
-  std::array<float, 4> run;  ///< The pixels in which it changes by one.
+  /// The pixels in which it changes by one. A level edge is taken for one that is nearly so.
+  std::array<float, 4> run;
 
   /// The columns in which every edge is at least `level`, but for a pixel at each end: more if `slack` is 1, fewer if
   /// -1.
-  std::pair<int, int> columns_above(float level, int width, float slack) const {
-    float left = 0;
-    auto right = static_cast<float>(width);
-    for (std::size_t i = 0; i < 4; ++i) {
-      const float crossing = (level - start[i]) * run[i];
-      if (across[i] > 0) left = std::max(left, crossing + 0.5F - slack * 0.5F);
-      if (across[i] < 0) right = std::min(right, crossing + 0.5F + slack * 0.5F);
-      if (across[i] == 0 && start[i] < level) right = 0;
-    }
+  HWY_INLINE std::pair<int, int> columns_above(float level, int width, float slack) const {
+    const EdgeTag d;
+    const auto runs = hn::LoadU(d, run.data());
+    const auto crossings = (hn::Set(d, level) - hn::LoadU(d, start.data())) * runs + hn::Set(d, 0.5F);
+    const auto rises = runs > hn::Zero(d);
+    const auto half_slack = hn::Set(d, slack * 0.5F);
+    const auto whole = hn::Set(d, static_cast<float>(width));
+    const float left =
+        hn::GetLane(hn::MaxOfLanes(d, hn::Max(hn::IfThenElseZero(rises, crossings - half_slack), hn::Zero(d))));
+    const float right =
+        hn::GetLane(hn::MinOfLanes(d, hn::Min(hn::IfThenElse(rises, whole, crossings + half_slack), whole)));
     return left < right ? std::pair(static_cast<int>(left), static_cast<int>(right)) : std::pair(0, 0);
   }
 };
@@ -52,9 +57,9 @@ HWY_INLINE void add_levels(const RowEdges& edges, int begin, int end, int y, std
     const auto ramp = [&](std::size_t i)
                           HWY_ATTR { return hn::Min(hn::Set(d, start[i]) + columns * hn::Set(d, across[i]), one); };
     const auto covered = hn::Max(ramp(0) + ramp(2) - one, zero) * hn::Max(ramp(1) + ramp(3) - one, zero);
-    const auto levels =
-        hn::ConvertTo(hn::RebindToSigned<decltype(d)>(), covered * hn::Set(d, 255) + hn::Set(d, 0.501F));
-    hn::StoreU(hn::U8FromU32(hn::BitCast(unsigned_d, levels)), byte_d, row + x);
+    // Added to this, a float is rounded into its lowest bits. A little more keeps noise from deciding a tie.
+    const auto levels = (covered * hn::Set(d, 255) + hn::Set(d, 0.001F)) + hn::Set(d, 0x1.8p23F);
+    hn::StoreU(hn::U8FromU32(hn::BitCast(unsigned_d, levels) & hn::Set(unsigned_d, 255)), byte_d, row + x);
     columns = columns + hn::Set(d, static_cast<float>(hn::Lanes(d)));
   }
   spans.list.push_back({begin, y, end - begin, 0, row + begin});
@@ -68,24 +73,42 @@ HWY_FLATTEN void scan_box_rows(const Coverage::BoxEdges& box, const PixelRect& a
   constexpr int min_split = 96;
   const std::size_t stride = spans.reset(area.width, rows.count());
   RowEdges edges{};
-  std::array<Slope, 4> slopes;
+  std::array<double, 4> at_left;
+  std::array<double, 4> down;
   for (std::size_t i = 0; i < 4; ++i) {
-    slopes[i] = {box.edges[i].normal, box.edges[i].offset + 0.5};
-    edges.across[i] = std::abs(slopes[i].across()) > 1e-9F ? slopes[i].across() : 0;
-    edges.run[i] = edges.across[i] != 0 ? 1 / edges.across[i] : 0;
+    const auto& [normal, offset] = box.edges[i];
+    at_left[i] = std::clamp(normal.x * (area.x + 0.5) + offset + 0.5, -1e15, 1e15);
+    down[i] = normal.y;
+    edges.across[i] = std::abs(normal.x) > 1e-9 ? static_cast<float>(normal.x) : 0;
+    edges.run[i] = edges.across[i] != 0 ? 1 / edges.across[i] : 1e15F;
   }
-  for (int y = rows.top; y < rows.bottom; ++y) {
-    for (std::size_t i = 0; i < 4; ++i) edges.start[i] = slopes[i].at(area.x, area.y + y);
-    std::uint8_t* const row = spans.levels.data() + static_cast<std::size_t>(y - rows.top) * stride;
-    const auto [begin, end] = edges.columns_above(0, area.width, 1);
-    const auto [first, last] = end - begin < min_split ? std::pair(0, 0) : edges.columns_above(1, area.width, -1);
-    if (first < begin || last > end || last - first < raster::Spans::group) {
-      add_levels(edges, begin, end, y, row, spans);
-      continue;
+  // The rows' ends are found first, so that the CPU learns sooner where each row's loop stops.
+  struct Row {
+    std::array<float, 4> start;
+    std::pair<int, int> columns;
+  };
+  std::array<Row, 32> ahead;
+  for (int top = rows.top; top < rows.bottom; top += std::ssize(ahead)) {
+    const int count = std::min<int>(std::ssize(ahead), rows.bottom - top);
+    for (int index = 0; index < count; ++index) {
+      const double middle = area.y + top + index + 0.5;
+#pragma omp simd
+      for (std::size_t i = 0; i < 4; ++i) edges.start[i] = static_cast<float>(at_left[i] + down[i] * middle);
+      ahead[index] = {edges.start, edges.columns_above(0, area.width, 1)};
     }
-    add_levels(edges, begin, first, y, row, spans);
-    spans.list.push_back({first, y, last - first});
-    add_levels(edges, last, end, y, row, spans);
+    for (int y = top; y < top + count; ++y) {
+      edges.start = ahead[y - top].start;
+      std::uint8_t* const row = spans.levels.data() + static_cast<std::size_t>(y - rows.top) * stride;
+      const auto [begin, end] = ahead[y - top].columns;
+      const auto [first, last] = end - begin < min_split ? std::pair(0, 0) : edges.columns_above(1, area.width, -1);
+      if (first < begin || last > end || last - first < raster::Spans::group) {
+        add_levels(edges, begin, end, y, row, spans);
+        continue;
+      }
+      add_levels(edges, begin, first, y, row, spans);
+      spans.list.push_back({first, y, last - first});
+      add_levels(edges, last, end, y, row, spans);
+    }
   }
 }
 

@@ -67,10 +67,12 @@ Coverage coverage_of(std::shared_ptr<const Path> path, std::variant<FillRule, Pe
   return {area, Coverage::Outline{std::move(path), std::move(style), to_pixels}};
 }
 
-Coverage coverage_of(std::shared_ptr<const GlyphRun> run, const Affine& to_pixels, const PixelRect& within) {
-  const PixelRect area = raster::GlyphCache::area_of(*run, to_pixels, within);
-  if (area.empty() || raster::GlyphCache::takes(*run, to_pixels))
-    return {area, Coverage::Glyphs{std::move(run), to_pixels}};
+Coverage coverage_of(std::shared_ptr<const GlyphRun> run, std::optional<GlyphStroke> stroke, const Affine& to_pixels,
+                     const PixelRect& within) {
+  const PixelRect area = raster::GlyphCache::area_of(*run, stroke, to_pixels, within);
+  if (area.empty() || raster::GlyphCache::takes(*run, stroke, to_pixels))
+    return {area, Coverage::Glyphs{std::move(run), std::move(stroke), to_pixels}};
+  if (stroke) return coverage_of(run->border(), std::move(stroke->pen), to_pixels, within);
   return {area, Coverage::Outline{std::make_shared<const Path>(run->joined()), FillRule::nonzero, to_pixels}};
 }
 

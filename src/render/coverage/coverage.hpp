@@ -39,6 +39,7 @@ struct Coverage {
   /// Those that a raster::GlyphCache takes.
   struct Glyphs {
     std::shared_ptr<const GlyphRun> run;
+    std::optional<GlyphStroke> stroke;
     Affine to_pixels;
   };
   /// The alpha of a texture that lies on the area. The shade has been multiplied by it already, as a layer has.
@@ -61,6 +62,7 @@ Coverage coverage_of(const RoundRect& shape, const PixelMap& map, const PixelRec
 Coverage coverage_of_sprite(const RoundRect& shape, const PixelMap& map, const PixelRect& within);
 Coverage coverage_of(std::shared_ptr<const Path> path, std::variant<FillRule, Pen> style, const Affine& to_pixels,
                      const PixelRect& within);
-Coverage coverage_of(std::shared_ptr<const GlyphRun> run, const Affine& to_pixels, const PixelRect& within);
+Coverage coverage_of(std::shared_ptr<const GlyphRun> run, std::optional<GlyphStroke> stroke, const Affine& to_pixels,
+                     const PixelRect& within);
 
 }  // namespace offstage::render

@@ -43,7 +43,9 @@ std::span<const Span> Rasterizer::spans_of(const Coverage& coverage, const Geome
   std::visit(Overloaded{
                  [&](const Coverage::BoxEdges& box) { scan_box(box, coverage.area, rows, spans_, simd_); },
                  [&](const Coverage::Outline&) { scanner_.scan(geometry.edges, width, rows, spans_); },
-                 [&](const Coverage::Glyphs&) { raster::compose_glyphs(geometry.glyphs, width, rows, spans_); },
+                 [&](const Coverage::Glyphs& glyphs) {
+                   raster::compose_glyphs(geometry.glyphs, glyphs.stroke.has_value(), width, rows, spans_);
+                 },
                  [&](const auto&) {
                    spans_.list.clear();
                    for (int y = rows.top; y < rows.bottom; ++y) spans_.list.push_back({0, y, width});

@@ -49,6 +49,12 @@ class ByteBlender {
     if (i < count) store(blended(i, hn::IfThenElseZero(hn::FirstN(PixelTag(), count - i), coverage_at(i))), pixels + i);
   }
 
+  HWY_INLINE void blend(const image::Rgba8* source, const std::uint8_t* levels, std::uint8_t level, int count,
+                        image::Rgba8* pixels) const {
+    levels != nullptr ? blend<true, true>(source, levels, level, count, pixels)
+                      : blend<true, false>(source, levels, level, count, pixels);
+  }
+
  private:
   /// In levels.
   template <bool has_source>

@@ -91,17 +91,36 @@ HWY_INLINE Colors blended(const draw::Blend& blend, const FactorWeights& src, co
   return apart + mixed * (source.alpha * behind.alpha);
 }
 
-/// Whole vectors of `pixels` are read and written. One whose coverage is 0 keeps its value.
+template <class Mask>
+HWY_INLINE Colors chosen(Mask mask, const Colors& yes, const Colors& no) {
+  return {hn::IfThenElse(mask, yes.red, no.red), hn::IfThenElse(mask, yes.green, no.green),
+          hn::IfThenElse(mask, yes.blue, no.blue), hn::IfThenElse(mask, yes.alpha, no.alpha)};
+}
+
+/// Whole vectors of `pixels` are read and written. One whose coverage is 0 keeps its value, and one that is replaced
+/// takes the source's, even where these are a buffer's numbers and not colours.
 template <class Pixel>
 HWY_NOINLINE void blend_floats(draw::Blend blend, const ColorChunk& source, const Chunk<float>& coverage, int count,
                                Pixel* pixels) {
   const FactorWeights src = weights_of(blend.src);
   const FactorWeights dst = weights_of(blend.dst);
+  const bool mixes = blend.mode != BlendMode::factors && blend.mode != BlendMode::max;
+  const bool overflows = can_overflow(blend);
+  const bool replaces = blend == draw::Blend::replace();
   for (int i = 0; i < count; i += lanes) {
     const Colors behind = load_colors(pixels + i);
     const Floats covered = load(&coverage[i]);
-    store_colors(clamped(blended(blend, src, dst, source[i], behind) * covered + behind * (all(1) - covered)),
-                 pixels + i);
+    Colors result = blended(blend, src, dst, source[i], behind) * covered + behind * (all(1) - covered);
+    if constexpr (std::is_same_v<Pixel, Float4>) {
+      if (mixes) result = clamped(result);
+      if (overflows) {
+        result = {hn::Min(result.red, all(1)), hn::Min(result.green, all(1)), hn::Min(result.blue, all(1)),
+                  hn::Min(result.alpha, all(1))};
+      }
+      if (replaces) result = chosen(covered == all(1), source[i], result);
+      result = chosen(covered == all(0), behind, result);
+    }
+    store_colors(result, pixels + i);
   }
 }
 

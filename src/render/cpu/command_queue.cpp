@@ -47,7 +47,7 @@ void CommandQueue::add(const Surface& target, DrawCommand&& command) {
     const Pen* const pen = std::get_if<Pen>(&outline->style);
     parts_ += outline->path->points().size() + (pen != nullptr && !pen->dash.empty() ? parts_of_dashes : 0);
   } else if (const auto* glyphs = std::get_if<Coverage::Glyphs>(&coverage.shape)) {
-    entry.geometry.glyphs = glyphs_.place(*glyphs->run, glyphs->to_pixels, coverage.area);
+    entry.geometry.glyphs = glyphs_.place(*glyphs->run, glyphs->stroke, glyphs->to_pixels, coverage.area);
   }
   if (const auto* ramp = std::get_if<Ramp>(&entry.command.shade)) entry.segments = segments_of(*ramp);
   parts_ += entry.geometry.glyphs.size() + entry.segments.size();

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/thread_pool.hpp"
+#include "base/system/thread_pool.hpp"
 #include "render/coverage/rasterizer.hpp"
 #include "render/cpu/span_painter.hpp"
 #include "render/device.hpp"

@@ -3,27 +3,30 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "image/quantize.hpp"
 #include "render/cpu/command_queue.hpp"
 #include "render/cpu/texture.hpp"
-#include "render/pixels.hpp"
 
 namespace offstage::render::cpu {
 namespace {
 
-Float4 nearest_halves(Float4 color) {
+float nearest_half(float number) {
   constexpr std::uint32_t exponent_bits = 0x7F80'0000;
   constexpr float min_normal = 0x1p-14F;
-  for (float& channel : color) {
-    // A float has 13 more bits than a half, which adding this pushes out.
-    const float shifter =
-        std::bit_cast<float>(std::bit_cast<std::uint32_t>(std::max(channel, min_normal)) & exponent_bits) * 0x1p13F;
-    channel = (channel + shifter) - shifter;
-  }
-  return color;
+  constexpr float overflow = 65'520;
+  const float size = std::abs(number);
+  if (size >= overflow) return std::copysign(std::numeric_limits<float>::infinity(), number);
+  // A float has 13 more bits than a half, which adding this pushes out.
+  const float shifter =
+      std::bit_cast<float>(std::bit_cast<std::uint32_t>(std::max(size, min_normal)) & exponent_bits) * 0x1p13F;
+  return std::copysign((size + shifter) - shifter, number);
 }
+
+/// NaN becomes 0.
+float within_unit(float number) { return number > 0 ? std::min(number, 1.0F) : 0; }
 
 class CpuDevice final : public Device {
  public:
@@ -59,7 +62,9 @@ class CpuDevice final : public Device {
       return;
     }
     std::ranges::transform(source.floats(), pixels.pixels().begin(), [](const Float4& color) {
-      const auto level = [&](std::size_t i) { return static_cast<std::uint8_t>(std::lrint(color[i] * 255)); };
+      const auto level = [&](std::size_t i) {
+        return static_cast<std::uint8_t>(std::lrint(within_unit(color[i]) * 255));
+      };
       return image::Rgba8{level(0), level(1), level(2), level(3)};
     });
   }
@@ -96,7 +101,13 @@ class CpuDevice final : public Device {
     if (from.format() == Format::rgba8) {
       to.bytes() = image::quantize(from.bytes(), draw::bits_of(storage.format), storage.dither);
     } else {
-      std::ranges::transform(from.floats(), to.floats().begin(), nearest_halves);
+      std::ranges::transform(from.floats(), to.floats().begin(), [storage](Float4 color) {
+        for (float& channel : color) {
+          if (!storage.is_buffer) channel = within_unit(channel);
+          if (storage.format == draw::PixelFormat::rgba16f) channel = nearest_half(channel);
+        }
+        return color;
+      });
     }
   }
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "base/simd.hpp"
-#include "base/thread_pool.hpp"
+#include "base/system/thread_pool.hpp"
 #include "render/counts.hpp"
 #include "render/device.hpp"
 

@@ -68,12 +68,13 @@ HWY_INLINE void shade_ramp(const Ramp& ramp, std::span<const RampSegment> segmen
   }
 }
 
-HWY_INLINE void find_places(const Affine& to_texels, const Run& run, Places& places) {
+/// They go into `places` from `first`.
+HWY_INLINE void find_places(const Affine& to_texels, const Run& run, Places& places, int first = 0) {
   const Line us(Slope::x_of(to_texels), run.x, run.y);
   const Line vs(Slope::y_of(to_texels), run.x, run.y);
   for (int i = 0; i < run.count; i += lanes) {
-    store(us[i], &places.u[i]);
-    store(vs[i], &places.v[i]);
+    store(us[i], &places.u[first + i]);
+    store(vs[i], &places.v[first + i]);
   }
 }
 
@@ -136,7 +137,10 @@ class Shader {
       find_own_places(run);
       sampler_->look_up(places_, run.count, out.data());
     } else if (const auto* ramp = std::get_if<Ramp>(&shade_)) {
-      shade_ramp(*ramp, segments_, run, [&](int i, const Colors& colors) HWY_ATTR { store_colors(colors, &out[i]); });
+      const bool is_even = ramp->gradient->kind == draw::Gradient::Kind::linear && ramp->to_unit.x_axis.x == 0;
+      const Run own{run.x, run.y, is_even ? 1 : run.count};
+      shade_ramp(*ramp, segments_, own, [&](int i, const Colors& colors) HWY_ATTR { store_colors(colors, &out[i]); });
+      for (int i = own.padded(); i < run.count; i += lanes) store(load(out.data()), &out[i]);
     } else {
       const ColorChunk& unrounded = colors(run);
       for (int i = 0; i < run.count; i += lanes) store_colors(unrounded[i], &out[i]);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <tuple>
+#include <type_traits>
 
 #include "base/highway.hpp"
 #include "base/overloaded.hpp"
@@ -17,11 +18,13 @@
 #define HWY_TARGET_INCLUDE "render/cpu/span_painter_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <utility>
 
 // clang-format off
 #include "render/cpu/lanes-inl.hpp"
 #include "render/cpu/sampler-inl.hpp"
 #include "render/cpu/shader-inl.hpp"
+#include "render/cpu/upright_sampler-inl.hpp"
 #include "render/cpu/blend_bytes-inl.hpp"
 #include "render/cpu/blend_floats-inl.hpp"
 // clang-format on
@@ -69,11 +72,60 @@ HWY_NOINLINE void paint_bytes(const Surface& target, const DrawCommand& command,
   const ByteBlender blender(blend, shader.tint_of_bytes());
   Chunk<image::Rgba8> shaded;
   for_each_run(target, MemoryTexture::of(*target.texture).bytes().pixels().data(), command.coverage.area, spans,
-               [&](const Run& run, image::Rgba8* pixels, const std::uint8_t* levels, std::uint8_t level) HWY_ATTR {
-                 const image::Rgba8* const source = shader.bytes(run, shaded);
-                 levels != nullptr ? blender.blend<true, true>(source, levels, level, run.count, pixels)
-                                   : blender.blend<true, false>(source, levels, level, run.count, pixels);
-               });
+               [&](const Run& run, image::Rgba8* pixels, const std::uint8_t* levels, std::uint8_t level)
+                   HWY_ATTR { blender.blend(shader.bytes(run, shaded), levels, level, run.count, pixels); });
+}
+
+HWY_NOINLINE void paint_upright(const Surface& target, const DrawCommand& command, ByteBlend blend,
+                                std::span<const raster::Span> spans) {
+  const auto& source = std::get<Sampled>(command.shade);
+  const PixelRect& area = command.coverage.area;
+  const ByteBlender blender(blend, source.tint);
+  image::Rgba8* const corner = MemoryTexture::of(*target.texture).bytes().pixels().data();
+  Chunk<image::Rgba8> shaded;
+  for (int left = 0; left < area.width; left += chunk) {
+    UprightSampler sampler(source, area.x + left, std::min(chunk, area.width - left));
+    for (const raster::Span& span : spans) {
+      const raster::Span part = span.between(left, left + chunk);
+      if (part.length <= 0) continue;
+      for_each_run(target, corner, area, {&part, 1},
+                   [&](const Run& run, image::Rgba8* pixels, const std::uint8_t* levels, std::uint8_t level) HWY_ATTR {
+                     sampler.look_up(run, shaded.data());
+                     blender.blend(shaded.data(), levels, level, run.count, pixels);
+                   });
+    }
+  }
+}
+
+/// The rows of a small sprite are short, so several are looked up at once.
+HWY_NOINLINE void paint_short_rows(const Surface& target, const DrawCommand& command, ByteBlend blend,
+                                   std::span<const raster::Span> spans) {
+  const auto& source = std::get<Sampled>(command.shade);
+  const PixelRect& area = command.coverage.area;
+  const Sampler sampler(source);
+  const ByteBlender blender(blend, source.tint);
+  image::Rgba8* const corner = MemoryTexture::of(*target.texture).bytes().pixels().data();
+  Places places;
+  Chunk<image::Rgba8> shaded;
+  while (!spans.empty()) {
+    std::size_t taken = 0;
+    int count = 0;
+    for (; taken < spans.size() && count + spans[taken].length + 2 * lanes <= chunk; ++taken) {
+      const raster::Span& span = spans[taken];
+      find_places(source.to_texels, {area.x + span.x, area.y + span.y, span.length}, places, count);
+      count += span.length;
+    }
+    store(all(0), &places.u[count]);
+    store(all(0), &places.v[count]);
+    store(hn::Zero(PixelTag()), &shaded[count]);
+    sampler.look_up(places, count, shaded.data());
+    const image::Rgba8* next = shaded.data();
+    for_each_run(target, corner, area, spans.first(taken),
+                 [&](const Run& run, image::Rgba8* pixels, const std::uint8_t* levels, std::uint8_t level) HWY_ATTR {
+                   blender.blend(std::exchange(next, next + run.count), levels, level, run.count, pixels);
+                 });
+    spans = spans.subspan(taken);
+  }
 }
 
 /// The coverage is the silhouette's alpha, and is taken back out of the colours.
@@ -117,6 +169,11 @@ void paint_in_lanes(const Surface& target, const DrawCommand& command, std::span
                            !std::holds_alternative<Coverage::Silhouette>(command.coverage.shape);
   const std::optional<ByteBlend> blend = suits_bytes ? byte_blend_of(command.blend) : std::nullopt;
   if (blend && std::holds_alternative<Solid>(command.shade)) return paint_solid_bytes(target, command, *blend, spans);
+  if (const auto* source = std::get_if<Sampled>(&command.shade); source != nullptr && blend) {
+    if (UprightSampler::suits(*source)) return paint_upright(target, command, *blend, spans);
+    const bool is_small = command.coverage.area.width <= chunk / 2 && source->texture->format() == Format::rgba8;
+    if (is_small && !source->to_texels.keeps_axes()) return paint_short_rows(target, command, *blend, spans);
+  }
   Shader shader(command.shade, segments);
   if (blend) return paint_bytes(target, command, *blend, shader, spans);
   if (texture.format() == Format::rgba8)

@@ -50,7 +50,7 @@ Surface Effects::run(Passes passes, const Affine& view, const PixelRect& area) c
   const Request request{passes.first(passes.size() - 1), view, *map, area};
   Surface result = std::visit([&](const auto& pass) { return apply(pass, request); }, passes.back());
   --tools_.open_passes;
-  result.area = overlap(result.area, area);
+  result.area = intersection(result.area, area);
   return result;
 }
 
@@ -91,7 +91,7 @@ Surface Effects::blur_in_place(const draw::Blur& blur, const Request& request) c
                                         on_layer ? behind->surface.area : all_pixels);
   if (read.empty()) return {};
   const auto edge = blur.edge == Edge::clamp ? image::BlurEdge::clamp : image::BlurEdge::transparent;
-  return graphics_.blurred(input(request, on_layer ? read : around(read, request.area)), sigma, edge);
+  return graphics_.blurred(input(request, on_layer ? read : hull(read, request.area)), sigma, edge);
 }
 
 Surface Effects::blur_inside_box(Vec2 sigma, const Request& request) const {
@@ -102,7 +102,7 @@ Surface Effects::blur_inside_box(Vec2 sigma, const Request& request) const {
   const PixelRect outer = pixels_reached(box, read);
   Surface blurred = graphics_.blurred(input(request, inner.empty() ? outer : inner), sigma, image::BlurEdge::clamp);
   if (inner.empty() || inner == outer) return blurred;
-  Surface result = graphics_.cleared(overlap(outer, request.area));
+  Surface result = graphics_.cleared(intersection(outer, request.area));
   graphics_.fill(result, {sampled(blurred), coverage_of({box, {}}, {}, result.area), Blend::normal()});
   return result;
 }
@@ -197,7 +197,7 @@ Surface Effects::apply(const draw::Lookup& lookup, const Request& request) const
   }
   if (lookup.map) {
     // With a uv map, a source is the whole of its texture.
-    const draw::Source map{lookup.map, PixelRect::of(lookup.map->bitmap.size()), draw::Filter::linear,
+    const draw::Source map{lookup.map, PixelRect::of(lookup.map->size), draw::Filter::linear,
                            draw::UvMap{{}, draw::Wrap::clamp}};
     warped.map = tools_.pictures.sampled(map, to_box, Color::white(), {}).texture;
   }

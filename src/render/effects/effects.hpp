@@ -53,17 +53,16 @@ class Effects {
   Surface apply(const draw::Lookup& lookup, const Request& request) const;
   Surface apply(const draw::ColorMatrix& matrix, const Request& request) const;
 
-  // These two are in effects_shadow.cpp.
+  // These two are in shadow.cpp.
   Surface apply(const draw::Shadow& shadow, const Request& request) const;
   Surface spread(const draw::Shadow& shadow, const Request& request, Surface caster) const;
 
-  // This is in effects_perspective.cpp.
+  // This is in perspective.cpp.
   Surface apply(const draw::Perspective& perspective, const Request& request) const;
 
-  // These three are in effects_shader.cpp.
+  // These two are in shader.cpp.
   Surface apply(const draw::Shader& shader, const Request& request) const;
   Surface effect_source(const Request& request, const Rect& reached, ShaderCall& call) const;
-  Surface shadertoy_source(const Request& request) const;
 
   Surface blur_in_place(const draw::Blur& blur, const Request& request) const;
   Surface blur_inside_box(Vec2 sigma, const Request& request) const;

@@ -17,14 +17,6 @@ std::vector<double> columns_of(const Affine& map) {
   return {map.x_axis.x, map.x_axis.y, map.y_axis.x, map.y_axis.y, map.origin.x, map.origin.y};
 }
 
-/// What `show` gives of the unit square, as the whole of a texture. Shadertoy's first row is the bottom one.
-template <class Show>
-Surface as_texture(Graphics& graphics, PixelSize size, bool from_bottom, const Show& show) {
-  const PixelRect area = PixelRect::of(size);
-  const Sampled source = show(between(area.rect(), from_bottom ? Rect{0, 1, 1, 0} : Rect{0, 0, 1, 1}));
-  return graphics.filled(source, area, source.texture->format());
-}
-
 std::vector<double> channel_sizes(const ShaderCall& call) {
   std::vector<double> sizes;
   for (const char digit : {'0', '1', '2', '3'}) {
@@ -50,22 +42,21 @@ Surface Effects::apply(const draw::Shader& shader, const Request& request) const
 
   const draw::ShaderCode& code = *shader.code;
   const bool is_shadertoy = code.dialect == draw::ShaderCode::Dialect::shadertoy;
-  ShaderCall call{&code, shader.uniforms};
+  // A trail that persists is drawn apart from its buffer, in bytes.
+  ShaderCall call{&code, shader.uniforms, {}, shader.fills_buffer && tools_.pictures.is_for_buffer()};
   if (code.reads_source && !is_shadertoy) {
     if (const Surface source = effect_source(request, reached, call); source.texture)
       call.inputs.push_back({"offstage_source", source.texture});
   }
   if (code.reads_source && is_shadertoy &&
       std::ranges::count(shader.inputs, "iChannel0", &draw::Shader::Input::name) == 0) {
-    call.inputs.push_back({"iChannel0", shadertoy_source(request).texture});
+    // It lies along the box, as the shader may fetch its texels.
+    call.inputs.push_back({.name = "iChannel0",
+                           .texture = graphics_.cropped(lookup_source(request, {})).texture,
+                           .has_mipmaps = code.reads_mipmaps});
   }
-  for (const draw::Shader::Input& input : shader.inputs) {
-    draw::Source texels = input.source;
-    texels.filter = draw::Filter::nearest;
-    const auto show = [&](const Affine& to_uv) { return tools_.pictures.sampled(texels, to_uv, Color::white(), {}); };
-    call.inputs.push_back({input.name, as_texture(graphics_, texels.region.size(), is_shadertoy, show).texture,
-                           input.source.filter, input.wrap});
-  }
+  for (const auto& [name, source, wrap, has_mipmaps] : shader.inputs)
+    call.inputs.push_back({name, tools_.pictures.texels_of(source), source.filter, wrap, has_mipmaps});
 
   const Affine box_to_uv = between(box, {0, 0, 1, 1});
   const Affine to_uv = box_to_uv * request.owner.to_item * Affine::translation(origin_of(area));
@@ -76,6 +67,7 @@ Surface Effects::apply(const draw::Shader& shader, const Request& request) const
                                              {"offstage_to_coord", columns_of(uv_to_coord * to_uv)},
                                              {"offstage_reached", {edges.left, edges.top, edges.right, edges.bottom}},
                                              {"offstage_pixels", {box.width() / density.x, box.height() / density.y}},
+                                             {"offstage_fills_buffer", {call.fills_buffer ? 1.0 : 0.0}},
                                              {"u_size", {box.width(), box.height()}},
                                              {"iResolution", {size.x, size.y, 1}},
                                              {"iChannelResolution", channel_sizes(call)}});
@@ -100,16 +92,6 @@ Surface Effects::effect_source(const Request& request, const Rect& reached, Shad
   call.uniforms.push_back({"offstage_to_source", columns_of(between(area.rect(), {0, 0, 1, 1}) * from_uv)});
   const Surface content = graphics_.fitted(run(request.before, coarser * request.view, area), area);
   return graphics_.cropped(content);
-}
-
-/// It lies along the box, as the shader may fetch its texels.
-Surface Effects::shadertoy_source(const Request& request) const {
-  const Surface content = lookup_source(request, {});
-  return as_texture(graphics_, content.area.size(), true, [&](const Affine& to_uv) {
-    Sampled source = sampled(content, between({0, 0, 1, 1}, content.area.rect()) * to_uv);
-    source.filter = draw::Filter::nearest;
-    return source;
-  });
 }
 
 }  // namespace offstage::render

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "render/pixels.hpp"
-
 namespace offstage::render::opengl {
 
 Atlas::Atlas(const gl::Context& context, GlTexture::Channels channels, Counts& counts)
@@ -18,7 +16,7 @@ std::optional<PixelRect> Atlas::reserve(PixelSize size) {
   const PixelRect place{shelf_.width, shelf_.y, size.width, size.height};
   shelf_.width += size.width;
   shelf_.height = std::max(shelf_.height, size.height);
-  fresh_ = around(fresh_, place);
+  fresh_ = hull(fresh_, place);
   return place;
 }
 

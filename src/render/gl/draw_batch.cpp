@@ -42,13 +42,6 @@ Features features_for(const Blend& blend, const Footprint& footprint) {
                                                                                                 : feature::dual_source;
 }
 
-/// Whether the result may be more than 1.
-bool can_overflow(const Blend& blend) {
-  using enum draw::Factor;
-  if (blend.mode != BlendMode::factors || blend.src == zero || blend.dst == zero) return false;
-  return blend.dst != one_minus_src_alpha && blend.dst != one_minus_src_color;
-}
-
 Float2 float2_of(Vec2 v) { return {narrowed(v.x), narrowed(v.y)}; }
 
 Float4 edge_ramps(const Coverage::BoxEdges* box, Vec2 point) {
@@ -212,7 +205,7 @@ void DrawBatch::draw() {
 
 /// GL does not clamp what it blends into floats.
 void DrawBatch::saturate() {
-  programs_.use(feature::white);
+  programs_.use(feature::white | (features_ & (feature::edges | feature::mask | feature::silhouette)));
   gl_.Enable(GL_BLEND);
   gl_.BlendFunc(GL_ONE, GL_ONE);
   gl_.BlendEquation(GL_MIN);

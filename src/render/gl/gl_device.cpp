@@ -19,8 +19,10 @@ using draw::Blend;
 /// A mask is made this many rows at a time, so that little of it is empty.
 constexpr int mask_rows = 64;
 
-/// As TO_LEVELS in shaders/shade.frag reads them.
+/// As TO_LEVELS and TO_FLOATS in shaders/shade.frag read them.
 std::array<Float4, 5> level_values(draw::Storage storage) {
+  if (draw::is_float(storage.format))
+    return {{{storage.is_buffer ? 0.0F : 1.0F, storage.format == draw::PixelFormat::rgba16f ? 1.0F : 0.0F}}};
   const float dither = storage.dither ? 1 : 0;
   if (storage.format == draw::PixelFormat::rgb5a1) return {{{31, 31, 31, 1}, {dither, 1, 0}}};
   if (storage.format == draw::PixelFormat::rgb565) return {{{31, 63, 31, 1}, {dither, 0, 1}}};
@@ -87,7 +89,15 @@ class GlDevice final : public Device {
         .outline = coverage.cut.value_or(Polygon(coverage.area.rect())), .box = box, .gain = coverage.gain};
     if (coverage.cut) footprint.outline.cut(coverage.area.rect());
     if (box != nullptr && box->edges[0].normal.x * box->edges[0].normal.y != 0) {
-      for (const HalfPlane& edge : box->edges) footprint.outline.cut(HalfPlane{edge.normal, edge.offset + 0.5});
+      // Cutting off corners that hold no pixel would only make more triangles, each of which costs a software driver
+      // dear.
+      Polygon quad(coverage.area.rect().grown({2, 2}));
+      for (const HalfPlane& edge : box->edges) quad.cut(HalfPlane{edge.normal, edge.offset + 0.5});
+      if (!coverage.cut && holds(coverage.area, pixels_centred(quad.bounds(), all_pixels))) {
+        footprint.outline = quad;
+      } else {
+        for (const HalfPlane& edge : box->edges) footprint.outline.cut(HalfPlane{edge.normal, edge.offset + 0.5});
+      }
     }
     if (silhouette != nullptr) {
       footprint.mask = silhouette->texture;
@@ -103,7 +113,7 @@ class GlDevice final : public Device {
 
   void quantize(const Surface& source, draw::Storage storage, const Surface& target) override {
     Shading shading = shading_of(sampled(source));
-    shading.features |= storage.format == draw::PixelFormat::rgba16f ? feature::to_halves : feature::to_levels;
+    shading.features |= draw::is_float(storage.format) ? feature::to_floats : feature::to_levels;
     shading.uniforms.values = level_values(storage);
     batch_.add(target, shading, {Polygon(target.area.rect())}, Blend::replace());
   }
@@ -186,14 +196,13 @@ class GlDevice final : public Device {
       geometry.edges = rasterizer_.edges_of(*outline, coverage.area);
     } else if (const auto* glyphs = std::get_if<Coverage::Glyphs>(&coverage.shape)) {
       glyphs_.trim();
-      geometry.glyphs = glyphs_.place(*glyphs->run, glyphs->to_pixels, coverage.area);
+      geometry.glyphs = glyphs_.place(*glyphs->run, glyphs->stroke, glyphs->to_pixels, coverage.area);
     }
     for (int top = 0; top < coverage.area.height; top += mask_rows) {
       const auto spans =
           rasterizer_.spans_of(coverage, geometry, {top, std::min(top + mask_rows, coverage.area.height)});
-      Rect covered;
-      for (const raster::Span& span : spans) covered = hull(covered, PixelRect{span.x, span.y, span.length, 1}.rect());
-      const PixelRect band = pixels_touched(covered, all_pixels);
+      PixelRect band;
+      for (const raster::Span& span : spans) band = hull(band, PixelRect{span.x, span.y, span.length, 1});
       for (int left = band.x; left < band.right(); left += Atlas::side) {
         const PixelRect tile{left, band.y, std::min(Atlas::side, band.right() - left), band.height};
         const PixelRect shown = moved(tile, origin_of(coverage.area));

@@ -12,7 +12,7 @@ namespace {
 constexpr std::array<std::string_view, feature::mode_shift> feature_names{
     "TWO_STOPS", "MANY_STOPS", "RADIAL",    "CONIC",  "REPEATS",    "MIRRORS",     "PICTURE",  "NEAREST",
     "WRAPS",     "SPREAD",     "RECOLORED", "WARPED", "DISPLACED",  "PROJECTED",   "GAUSSIAN", "TO_LEVELS",
-    "TO_HALVES", "WHITE",      "EDGES",     "MASK",   "SILHOUETTE", "DUAL_SOURCE", "BACKDROP"};
+    "TO_FLOATS", "WHITE",      "EDGES",     "MASK",   "SILHOUETTE", "DUAL_SOURCE", "BACKDROP"};
 /// In the order of draw::BlendMode.
 constexpr std::array<std::string_view, 15> mode_names{
     "FACTORS",    "MULTIPLY",   "OVERLAY",   "DARKEN", "LIGHTEN",    "COLOR_DODGE", "COLOR_BURN", "HARD_LIGHT",

@@ -115,7 +115,7 @@ std::shared_ptr<const Texture> Shadings::table_of(const Gradient& gradient) {
     texels[i] = premultiplied(gradient.stops[i].color);
     texels[count + i][0] = static_cast<float>(gradient.stops[i].offset);
   }
-  const ByteView bytes(reinterpret_cast<const std::uint8_t*>(texels.data()), texels.size() * sizeof(Float4));
+  const ByteView bytes = raw_bytes(texels);
   return tables_.get(Digest::of(bytes), bytes.size(), [&] {
     const auto table = std::make_shared<GlTexture>(context_, PixelSize{static_cast<int>(count), 2}, Format::rgba32f);
     table->write(PixelRect::of(table->size()), texels.data(), table->size().width);

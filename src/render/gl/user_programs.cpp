@@ -5,12 +5,10 @@
 #include <cstdint>
 #include <utility>
 
-#include "base/spelling.hpp"
 #include "image/bitmap.hpp"
 #include "render/gl/draw_call.hpp"
 #include "render/gl/glsl.hpp"
 #include "render/gl/user_source.hpp"
-#include "render/pixels.hpp"
 
 namespace offstage::render::opengl {
 namespace {
@@ -127,30 +125,56 @@ std::string_view objection_to(const Slot& slot, const draw::ShaderCode& code) {
   if (slot.location < 0) return "it is in a block";
   if (setter_of(slot.type) == nullptr || (slot.type == GL_SAMPLER_2D && slot.count > 1))
     return "only numbers, vectors, matrices and single sampler2Ds can be";
-  if (slot.name.starts_with("offstage_") || std::ranges::count(code.uniforms, slot.name) > 0) return {};
+  if (slot.name.starts_with("offstage_") || std::ranges::count(code.uniforms, with_own_names(slot.name)) > 0) return {};
   return "declare it without a macro that takes arguments";
 }
 
 /// Reads a band at a time, which stays in the CPU's cache.
-void check_drawn(const GlTexture& target, const PixelRect& area, const draw::ShaderCode& code) {
+template <class Texel>
+void check_bands(const GlTexture& target, const PixelRect& area, Format format, const draw::ShaderCode& code) {
   constexpr int band_rows = 32;
-  image::Bitmap band;
+  std::vector<Texel> texels;
   for (int y = area.y; y < area.bottom(); y += band_rows) {
-    band.reshape({area.width, std::min(band_rows, area.bottom() - y)});
-    target.read({area.x, y, band.width(), band.height()}, Format::rgba8, band.pixels().data());
-    check_for_failure(band.pixels(), code);
+    const PixelRect band{area.x, y, area.width, std::min(band_rows, area.bottom() - y)};
+    texels.resize(static_cast<std::size_t>(band.size().area()));
+    target.read(band, format, texels.data());
+    check_for_failure(texels, code);
   }
 }
 
+void check_drawn(const GlTexture& target, const PixelRect& area, const ShaderCall& call) {
+  call.fills_buffer ? check_bands<Float4>(target, area, Format::rgba32f, *call.code)
+                    : check_bands<image::Rgba8>(target, area, Format::rgba8, *call.code);
+}
+
+/// Shadertoy's first row is the bottom one. A copy also takes any mipmaps, so that they go when the shader has run.
+std::shared_ptr<const Texture> as_sampled(const gl::Context& context, const ShaderCall::Input& input,
+                                          bool from_bottom) {
+  if (!from_bottom && !input.has_mipmaps) return input.texture;
+  const GladGLContext& gl = gl::api(context);
+  const auto [width, height] = input.texture->size();
+  auto copy = std::make_shared<GlTexture>(context, input.texture->size(), input.texture->format());
+  GlTexture::of(*input.texture).attach(GL_READ_FRAMEBUFFER);
+  copy->attach(GL_DRAW_FRAMEBUFFER);
+  gl.BlitFramebuffer(0, 0, width, height, 0, from_bottom ? height : 0, width, from_bottom ? 0 : height,
+                     GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  if (!input.has_mipmaps) return copy;
+  constexpr GLint all_levels = 1'000;
+  gl.BindTexture(GL_TEXTURE_2D, copy->id());
+  gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, all_levels);
+  gl.GenerateMipmap(GL_TEXTURE_2D);
+  return copy;
+}
+
 /// An endless loop can take minutes to fill a picture, and shows in a few pixels at once.
-void try_middle(const GladGLContext& gl, const GlTexture& target, const draw::ShaderCode& code) {
+void try_middle(const GladGLContext& gl, const GlTexture& target, const ShaderCall& call) {
   const PixelRect all = PixelRect::of(target.size());
-  const PixelRect middle = overlap({all.width / 2, all.height / 2, 4, 4}, all);
+  const PixelRect middle = intersection({all.width / 2, all.height / 2, 4, 4}, all);
   gl.Enable(GL_SCISSOR_TEST);
   gl.Scissor(middle.x, middle.y, middle.width, middle.height);
   gl.DrawArrays(GL_TRIANGLES, 0, 3);
   gl.Disable(GL_SCISSOR_TEST);
-  check_drawn(target, middle, code);
+  check_drawn(target, middle, call);
 }
 
 }  // namespace
@@ -168,7 +192,7 @@ const UserPrograms::Compiled& UserPrograms::get(const draw::ShaderCode& code) {
   const Compiled& compiled = compiled_.get(code.digest, program_bytes, [&] { return compile(code); });
   if (compiled.errors.empty()) return compiled;
   std::vector<Diagnostic> errors = compiled.errors;
-  for (Diagnostic& error : errors) error.place.file = code.file;
+  for (Diagnostic& error : errors) error.place = code.place_of(error.place.line);
   throw Error(Fault::input, std::move(errors));
 }
 
@@ -179,7 +203,7 @@ UserPrograms::Compiled UserPrograms::compile(const draw::ShaderCode& code) {
     compiled.program.emplace(context_, glsl::user_vert, fragment_source(code));
   } catch (const gl::BuildError& error) {
     gl::check_errors(context_, "while compiling a shader");
-    return {.errors = errors_in_log(error.log(), code)};
+    return {.errors = errors_in_log(with_own_names(error.log()), code)};
   }
   const GladGLContext& gl = gl::api(context_);
   compiled.slots = slots_of(gl, *compiled.program);
@@ -190,17 +214,23 @@ UserPrograms::Compiled UserPrograms::compile(const draw::ShaderCode& code) {
               .front());
     } else {
       slot.initial = initial_value(gl, *compiled.program, slot);
+      slot.name = with_own_names(slot.name);
     }
   }
   return compiled;
 }
 
 void UserPrograms::draw(const Surface& target, const ShaderCall& call) {
-  const auto& [code_of_call, uniforms, inputs] = call;
-  const draw::ShaderCode& code = *code_of_call;
+  const draw::ShaderCode& code = *call.code;
+  const std::vector<draw::Shader::Uniform>& uniforms = call.uniforms;
   const GlTexture& texture = GlTexture::of(*target.texture);
   const GladGLContext& gl = gl::api(context_);
   const Compiled& compiled = get(code);
+  std::vector<ShaderCall::Input> inputs = call.inputs;
+  std::erase_if(inputs,
+                [&](const auto& input) { return std::ranges::count(compiled.slots, input.name, &Slot::name) == 0; });
+  for (ShaderCall::Input& input : inputs)
+    input.texture = as_sampled(context_, input, code.dialect == draw::ShaderCode::Dialect::shadertoy);
   texture.attach(GL_DRAW_FRAMEBUFFER);
   gl.UseProgram(compiled.program->id());
   int unit = 0;
@@ -210,6 +240,8 @@ void UserPrograms::draw(const Surface& target, const ShaderCall& call) {
       (given != inputs.end() ? Binding{given->texture, given->filter, given->wrap}
                              : Binding{transparent_, draw::Filter::linear})
           .bind(gl, unit);
+      if (given != inputs.end() && given->has_mipmaps)
+        gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
       gl.Uniform1i(slot.location, unit++);
     } else {
       const auto given = std::ranges::find(uniforms, slot.name, &draw::Shader::Uniform::name);
@@ -221,14 +253,14 @@ void UserPrograms::draw(const Surface& target, const ShaderCall& call) {
   if (counts_.meter != nullptr) counts_.meter->add_pixels(static_cast<double>(target.viewport.size().area()));
   if (may_fail(code)) {
     const draw::Meter::Span compiling(counts_.meter, draw::Meter::Work::compiling);  // As the first draw does.
-    try_middle(gl, texture, code);
+    try_middle(gl, texture, call);
   }
   draw_call(gl, counts_, 3, [&](GLsizei count) { gl.DrawArrays(GL_TRIANGLES, 0, count); });
   // A bound texture outlives its owner.
   while (unit-- > 0) Binding().bind(gl, unit);
 
   ++counts_.shader_runs;
-  if (may_fail(code)) check_drawn(texture, PixelRect::of(texture.size()), code);
+  if (may_fail(code)) check_drawn(texture, PixelRect::of(texture.size()), call);
 }
 
 }  // namespace offstage::render::opengl

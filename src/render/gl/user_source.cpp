@@ -1,13 +1,14 @@
 #include "render/gl/user_source.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdint>
 #include <optional>
 
-#include "base/printable.hpp"
-#include "base/spelling.hpp"
-#include "base/unicode.hpp"
+#include "base/strings/printable.hpp"
+#include "base/strings/spelling.hpp"
+#include "base/strings/unicode.hpp"
 #include "render/gl/glsl.hpp"
 
 namespace offstage::render::opengl {
@@ -20,27 +21,33 @@ using Dialect = draw::ShaderCode::Dialect;
 constexpr int first_own_line = 2'000'000;
 
 /// Stands before the user's text, out of reach of its macros. A pixel that fails gets what no premultiplied colour can
-/// be: blue with no alpha. Red and green hold the line of a missing `return`. llvmpipe has one count of rounds for all
-/// of a shader's loops. Once that is spent each ends after its first round, which a last loop of two rounds shows.
+/// be: blue with no alpha. Red and green hold the line of a missing `return`. A buffer may hold anything, so there
+/// red is the line, and the rest are `buffer_mark`. Guarded loops share one count of iterations. An older llvmpipe has
+/// such a count for all loops: once that is spent each ends after its first iteration, which a last loop of two shows.
 constexpr std::string_view failure_check = R"(
 int offstage_unreturned = 0;
+int offstage_iterations_left = 65535;
 uniform int offstage_last_rounds = 2;
+bool offstage_may_iterate() { return --offstage_iterations_left >= 0; }
+void offstage_fail(int line) {
+  offstage_color = offstage_fills_buffer ? vec4(line, -16777213, 16776931, -16775723)
+                                         : vec4(line % 256, line / 256, 255, 0) / 255.0;
+}
 void offstage_mark_failure() {
   int rounds = 0;
   while (rounds < offstage_last_rounds) ++rounds;
-  bool was_cut = rounds < offstage_last_rounds;
+  bool was_cut = rounds < offstage_last_rounds || offstage_iterations_left < 0;
   bool is_shown = all(greaterThan(offstage_depths(offstage_uv()), vec4(0.0)));
   int line = was_cut ? 0 : min(offstage_unreturned, 65535);
-  if (is_shown && (was_cut || line > 0)) offstage_color = vec4(line % 256, line / 256, 255, 0) / 255.0;
+  if (is_shown && (was_cut || line > 0)) offstage_fail(line);
 }
 )";
+constexpr std::array<float, 3> buffer_mark{-16'777'213, 16'776'931, -16'775'723};
 
 /// A compiler drops all that follows a loop with no way out, and the colour is then whatever lay in memory. So the
 /// check has a way round the user's code, never taken, and the colour starts as a failure.
 std::string with_failure_check(std::string_view call) {
-  return fmt::format(
-      "offstage_color = vec4(0.0, 0.0, 1.0, 0.0); if (offstage_last_rounds > 0) {{ {} }} offstage_mark_failure();",
-      call);
+  return fmt::format("offstage_fail(0); if (offstage_last_rounds > 0) {{ {} }} offstage_mark_failure();", call);
 }
 
 bool skip(std::string_view& text, std::string_view start) {
@@ -116,19 +123,35 @@ Diagnostic from_own_line(std::string_view message, const draw::ShaderCode& code)
               : "the shader must define `void mainImage(out vec4 fragColor, in vec2 fragCoord)`"};
 }
 
+/// `line` is that of a missing `return`, or 0.
+Error failure_at(int line, const draw::ShaderCode& code) {
+  if (line > 0)
+    return bad_input("for some pixels the function gets here, to its end, with no `return`").at(code.place_of(line));
+  return bad_input("for some pixels its loops never end, or pass the limit of 65535 iterations in all")
+      .at(code.place_of(code.entry_line));
+}
+
 }  // namespace
 
 bool may_fail(const draw::ShaderCode& code) { return code.preamble.starts_with("#define OFFSTAGE_MAY_FAIL"); }
 
 void check_for_failure(std::span<const image::Rgba8> pixels, const draw::ShaderCode& code) {
   const auto mark = std::ranges::find_if(pixels, [](image::Rgba8 pixel) { return pixel.blue - pixel.alpha == 255; });
-  if (mark == pixels.end()) return;
-  if (const int line = mark->red + 256 * mark->green; line > 0) {
-    throw bad_input("for some pixels the function gets here, to its end, with no `return`")
-        .at({.file = code.file, .line = line});
-  }
-  throw bad_input("for some pixels its loops never end, or pass the driver's limit of 65535 rounds in all")
-      .at({.file = code.file, .line = code.entry_line});
+  if (mark != pixels.end()) throw failure_at(mark->red + 256 * mark->green, code);
+}
+
+void check_for_failure(std::span<const Float4> texels, const draw::ShaderCode& code) {
+  const auto mark = std::ranges::find_if(
+      texels, [](const Float4& texel) { return std::ranges::equal(std::span(texel).subspan<1>(), buffer_mark); });
+  if (mark != texels.end()) throw failure_at(static_cast<int>(mark->front()), code);
+}
+
+std::string with_own_names(std::string_view text) {
+  constexpr std::string_view suffix = draw::ShaderCode::name_suffix;
+  std::string plain(text);
+  for (auto at = plain.find(suffix); at != std::string::npos; at = plain.find(suffix, at))
+    plain.erase(at, suffix.size());
+  return plain;
 }
 
 std::string fragment_source(const draw::ShaderCode& code) {
@@ -136,7 +159,7 @@ std::string fragment_source(const draw::ShaderCode& code) {
   const std::string_view effect_switch = code.reads_source ? "#define OFFSTAGE_SOURCE" : "";
   const std::string_view call = is_effect ? "offstage_store(effect(offstage_uv()));"
                                           : "vec4 offstage_c = vec4(0.0); mainImage(offstage_c, offstage_coord().xy); "
-                                            "offstage_store(vec4(offstage_c.xyz, 1.0));";
+                                            "offstage_store(offstage_c);";
   return fmt::format(
       "#version 330 core\n{0}#line {1} 0\n{2}\n{3}{4}{5}#line 1 0\n{6}\n\n#line {1} 0\nvoid main() {{ {7} }}\n",
       code.extensions, first_own_line, is_effect ? effect_switch : "#define OFFSTAGE_SHADERTOY", glsl::user_frag,

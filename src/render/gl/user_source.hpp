@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "draw/shader_code.hpp"
 #include "image/bitmap.hpp"
+#include "render/surface.hpp"
 
 namespace offstage::render::opengl {
 
@@ -18,8 +19,14 @@ std::string fragment_source(const draw::ShaderCode& code);
 bool may_fail(const draw::ShaderCode& code);
 /// Bad input if one of the pixels that it drew has such a mark.
 void check_for_failure(std::span<const image::Rgba8> pixels, const draw::ShaderCode& code);
+/// The same for the texels of a buffer.
+void check_for_failure(std::span<const Float4> texels, const draw::ShaderCode& code);
 
-/// The errors in a driver's log of that source, at the user's lines. There is at least one. They name no file.
+/// The text with each of the user's names as the user wrote it.
+std::string with_own_names(std::string_view text);
+
+/// The errors in a driver's log of that source, at the lines of the code's text. There is at least one. They name no
+/// file.
 std::vector<Diagnostic> errors_in_log(std::string_view log, const draw::ShaderCode& code);
 
 }  // namespace offstage::render::opengl

@@ -75,7 +75,23 @@ struct DelayAction final : Action {
   }
 };
 
-struct SequenceAction final : Action {
+/// An action that holds others. `Derived` has them as its member `actions`, where its table can name them.
+template <class Derived>
+class CompoundAction : public Action {
+ public:
+  const Action* first_on(Property property) const final { return scene::first_on(parts(), property); }
+  void check_frames(spec::Reader& reader, const assets::Atlas* atlas) const final {
+    for (const auto& action : parts()) action->check_frames(reader, atlas);
+  }
+
+ private:
+  friend Derived;
+  CompoundAction() = default;
+
+  const Actions& parts() const { return static_cast<const Derived&>(*this).actions; }
+};
+
+struct SequenceAction final : CompoundAction<SequenceAction> {
   Actions actions;
 
   void finish(spec::Reader& reader, const spec::Value& value, bool /*is_sound*/) override {
@@ -84,10 +100,6 @@ struct SequenceAction final : Action {
   }
   Script script(Property property, const Actor& actor) const override {
     return eased(script_in_turn(actions, property, actor), ease, quantity_of(property));
-  }
-  const Action* first_on(Property property) const override { return scene::first_on(actions, property); }
-  void check_frames(spec::Reader& reader, const assets::Atlas* atlas) const override {
-    for (const auto& action : actions) action->check_frames(reader, atlas);
   }
 
   static const spec::FieldTable<SequenceAction>& table() {
@@ -98,7 +110,7 @@ struct SequenceAction final : Action {
   }
 };
 
-struct SpawnAction final : Action {
+struct SpawnAction final : CompoundAction<SpawnAction> {
   Actions actions;
 
   void finish(spec::Reader& reader, const spec::Value& value, bool /*is_sound*/) override {
@@ -108,10 +120,6 @@ struct SpawnAction final : Action {
   }
   Script script(Property property, const Actor& actor) const override {
     return eased(animation::together(scripts_of(actions, property, actor)), ease, quantity_of(property));
-  }
-  const Action* first_on(Property property) const override { return scene::first_on(actions, property); }
-  void check_frames(spec::Reader& reader, const assets::Atlas* atlas) const override {
-    for (const auto& action : actions) action->check_frames(reader, atlas);
   }
 
   static const spec::FieldTable<SpawnAction>& table() {
@@ -123,7 +131,7 @@ struct SpawnAction final : Action {
   }
 };
 
-struct RepeatAction final : Action {
+struct RepeatAction final : CompoundAction<RepeatAction> {
   Actions actions;
   RepeatCount times;
 
@@ -139,10 +147,6 @@ struct RepeatAction final : Action {
   Script script(Property property, const Actor& actor) const override {
     const animation::Quantity quantity = quantity_of(property);
     return eased(repeated(script_in_turn(actions, property, actor), times.count, quantity), ease, quantity);
-  }
-  const Action* first_on(Property property) const override { return scene::first_on(actions, property); }
-  void check_frames(spec::Reader& reader, const assets::Atlas* atlas) const override {
-    for (const auto& action : actions) action->check_frames(reader, atlas);
   }
 
   static const spec::FieldTable<RepeatAction>& table() {

@@ -176,7 +176,7 @@ struct TintAction final : GoalAction<TintAction, Property::tint> {
         {field<&TintAction::to>("to", "The tint at the end"),
          field<&TintAction::by>("by", "Or what is added to it: `[r, g, b]` or `[r, g, b, a]`")
              .between(-1, 1)
-             .fewest_items(3)});
+             .min_items(3)});
     return table;
   }
 };
@@ -257,7 +257,7 @@ struct SplineAction final : ActionOn<Property::position> {
   static const spec::FieldTable<SplineAction>& table() {
     static const spec::FieldTable<SplineAction> table(
         "spline action", "Changes `position` along a cardinal spline, taking the same time between each two points.",
-        {field<&SplineAction::points>("points", "It goes to the first at once").required().fewest_items(2),
+        {field<&SplineAction::points>("points", "It goes to the first at once").required().min_items(2),
          field<&SplineAction::tension>("tension", "0 is Catmull-Rom's curve, 0.5 is Cocos2D's, 1 is straight lines"),
          field<&SplineAction::relative>("relative", "Counts the points from where the node is when it starts")});
     return table;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "draw/item_error.hpp"
 #include "scene/scene.hpp"
 
@@ -40,8 +40,10 @@ Error blame(const Error& error, const Scene& scene, const Node* suspect) {
   if (const auto* item = dynamic_cast<const draw::ItemError*>(&error)) suspect = NodeFinder(scene).find(item->node());
   std::vector<Diagnostic> diagnostics = error.diagnostics();
   for (Diagnostic& diagnostic : diagnostics) {
-    if (suspect != nullptr && error.fault() == Fault::input && diagnostic.place.file.empty())
-      diagnostic.message = fmt::format("{}: {}", name_of(*suspect), diagnostic.message);
+    // One with a line, as in a shader, has a place that says enough.
+    if (suspect != nullptr && error.fault() == Fault::input && diagnostic.place.line == 0 &&
+        diagnostic.place.file != scene.name)
+      diagnostic = {{}, fmt::format("{}: {}", name_of(*suspect), diagnostic.text())};
   }
   return Error(error.fault(), std::move(diagnostics)).at({.file = scene.name});
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "scene/evaluate/canvas.hpp"
 
 namespace offstage::scene {
@@ -95,7 +95,7 @@ Placement place_top(const Scene& scene, std::int64_t frame, const View& view) {
   const Vec2 scaled = scaled_size(scene.size, view.scale);
   const Vec2 pixels{std::max(scaled.x, output.x), std::max(scaled.y, output.y)};
   Placement canvas = place_canvas(scene, scene.size, pixels, scene.instant(frame));
-  canvas.world = Affine::translation((output - pixels) / 2) * canvas.world;
+  canvas.world = Affine::translation((output - pixels) * view.gravity) * canvas.world;
   return canvas;
 }
 

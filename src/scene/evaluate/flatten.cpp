@@ -4,7 +4,7 @@
 
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "scene/evaluate/blame.hpp"
 #include "scene/evaluate/painter.hpp"
 #include "scene/scene.hpp"
@@ -14,11 +14,11 @@ namespace {
 
 using PassSpan = std::span<const std::shared_ptr<const Pass>>;
 
-/// The subject and the passes before one pass over time, at the instants that this pass asks for.
-class Echoes {
+/// The owner and the passes before one pass over time, at the instants that this pass asks for.
+class TimeSampler {
  public:
-  Echoes(PassOwner subject, PassSpan earlier, const Placement& placement, const Inherited& inherited, int count)
-      : subject_(std::move(subject)), earlier_(earlier), placement_(placement), inherited_(inherited) {
+  TimeSampler(PassOwner owner, PassSpan earlier, const Placement& placement, const Inherited& inherited, int count)
+      : owner_(std::move(owner)), earlier_(earlier), placement_(placement), inherited_(inherited) {
     inherited_.time_samples *= count;
     if (inherited_.time_samples > limits::time_samples) {
       throw bad_input("{}: nested \"trail\" and \"motion_blur\" passes draw {} instants, over the limit of {}",
@@ -84,7 +84,7 @@ class Echoes {
     const Lineage lineage(placement_, when);
     if (!lineage.is_visible()) return;
     const Placement& then = lineage.placement();
-    draw::Layer layer = flatten(subject_, earlier_, then, inherited_);
+    draw::Layer layer = flatten(owner_, earlier_, then, inherited_);
     if (layer.passes.empty()) {
       // What receives them is flattened already.
       items = std::move(layer.items);
@@ -125,7 +125,7 @@ class Echoes {
     return stage.memory.recall(series, now.at_frame(frame));
   }
 
-  PassOwner subject_;
+  PassOwner owner_;
   PassSpan earlier_;
   const Placement& placement_;
   Inherited inherited_;
@@ -134,33 +134,33 @@ class Echoes {
 
 }  // namespace
 
-draw::Layer flatten(const PassOwner& subject, PassSpan passes, const Placement& placement, const Inherited& inherited) {
+draw::Layer flatten(const PassOwner& owner, PassSpan passes, const Placement& placement, const Inherited& inherited) {
   std::size_t later = passes.size();
   while (later > 0 && !passes[later - 1]->is_over_time()) --later;
 
-  draw::Layer layer{.passes = describe(passes.subspan(later), {subject.owner, placement.when, placement.coordinates,
+  draw::Layer layer{.passes = describe(passes.subspan(later), {owner.kind, placement.when, placement.coordinates,
                                                                placement.box.size(), &inherited})};
   if (placement.box.sized) layer.box = placement.box.shape.rect;
-  const auto add_ground = [&] {
-    if (subject.paint_background) subject.paint_background(placement, layer.items);
+  const auto add_background = [&] {
+    if (owner.paint_background) owner.paint_background(placement, layer.items);
   };
   if (later == 0) {
-    add_ground();
-    subject.paint(placement, inherited, layer.items);
+    add_background();
+    owner.paint(placement, inherited, layer.items);
   } else {
     const PassSpan earlier = passes.first(later - 1);
     std::visit(Overloaded{[&](const Trail& trail) {
-                            add_ground();
-                            Echoes({subject.owner, subject.paint}, earlier, placement, inherited, trail.frames)
+                            add_background();
+                            TimeSampler({owner.kind, owner.paint}, earlier, placement, inherited, trail.frames)
                                 .add_trail(trail, layer.items);
                           },
                           [&](const MotionBlur& blur) {
-                            Echoes(subject, earlier, placement, inherited, blur.samples).add_mean(blur, layer.items);
+                            TimeSampler(owner, earlier, placement, inherited, blur.samples).add_mean(blur, layer.items);
                           }},
                passes[later - 1]->over_time(placement.when));
   }
   // A canvas's passes see the finished picture, and nothing beyond its edges.
-  if (subject.owner == PassSite::Owner::canvas && !layer.passes.empty()) {
+  if (owner.kind == PassSite::Owner::canvas && !layer.passes.empty()) {
     draw::Clip clip{placement.box.shape, std::exchange(layer.items, {})};
     layer.items.push_back({std::move(clip), placement.world});
   }

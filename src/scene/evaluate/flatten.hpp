@@ -10,16 +10,16 @@ namespace offstage::scene {
 
 /// What a list of passes is applied to: a node's subtree, or all the nodes on a canvas.
 struct PassOwner {
-  PassSite::Owner owner = PassSite::Owner::node;
+  PassSite::Owner kind = PassSite::Owner::node;
   /// Adds its items for any instant.
   std::function<void(const Placement&, const Inherited&, draw::Items&)> paint;
   /// Adds what lies under them, which a trail leaves out. May be absent.
   std::function<void(const Placement&, draw::Items&)> paint_background;
 };
 
-/// The subject through `passes`, as a layer for an item at `placement`. A pass over time paints the subject again,
+/// The owner through `passes`, as a layer for an item at `placement`. A pass over time paints the owner again,
 /// with the passes before it, at each instant that it needs.
-draw::Layer flatten(const PassOwner& subject, std::span<const std::shared_ptr<const Pass>> passes,
+draw::Layer flatten(const PassOwner& owner, std::span<const std::shared_ptr<const Pass>> passes,
                     const Placement& placement, const Inherited& inherited);
 
 /// An item that copies a texture, pixel for pixel, onto a target of the same size.

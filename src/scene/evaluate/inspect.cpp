@@ -10,8 +10,8 @@ void report_nodes(std::span<const Node> nodes, const Placement& parent, int dept
   for (const Node& node : nodes) {
     const Placement placement = parent.place(node);
     const bool visible = shown && node.visible.at(parent.when);
-    reports.push_back(
-        {node.id, node.type, node.index, depth, visible, placement.world.bounds(placement.box.shape.rect)});
+    reports.push_back({node.id, node.type, node.index, depth, visible, placement.world.bounds(placement.box.shape.rect),
+                       node.content->report_text(placement)});
     report_nodes(node.children, placement, depth + 1, visible, reports);
   }
 }

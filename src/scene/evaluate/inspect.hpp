@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ struct NodeReport {
   int depth = 0;        ///< 0 at the top.
   bool visible = true;  ///< False under a hidden ancestor too.
   Rect bounds;          ///< Round its own box, in output pixels from the top-left.
+  std::optional<TextReport> text;
 };
 
 /// Every node of the tree in file order, parents before their children.

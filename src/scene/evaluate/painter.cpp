@@ -87,16 +87,20 @@ void paint_backdrop(const Placement& placement, const Inherited& inherited, draw
                    placement.node->index});
 }
 
+void add_nodes_painted(Stage& stage, std::int64_t nodes) {
+  stage.nodes_painted += nodes;
+  if (stage.nodes_painted <= limits::nodes_painted) return;
+  throw bad_input(
+      "with the instants of its passes and the stamps of its brushes, a picture has {} nodes or more, over the limit "
+      "of {}",
+      stage.nodes_painted, limits::nodes_painted);
+}
+
 void place_and_paint(const Node& node, const Placement& parent, Inherited inherited, draw::Items& items,
                      draw::Blend usual_blend) {
   Stage& stage = *inherited.stage;
   const Instant& when = parent.when;
-  if (++stage.nodes_painted > limits::nodes_painted) {
-    throw bad_input(
-        "with the instants of its passes and the stamps of its brushes, a picture has {} nodes or more, over the limit "
-        "of {}",
-        stage.nodes_painted, limits::nodes_painted);
-  }
+  add_nodes_painted(stage, 1);
   if (!node.visible.at(when) || is_listed(node, stage.view.excluded)) return;
   inherited.chosen = inherited.chosen || is_listed(node, stage.view.only);
   inherited.tint = inherited.tint * node.tint.at(when).faded(node.opacity.at(when));
@@ -138,6 +142,8 @@ void check_points_painted(std::int64_t points) {
 void Painter::count_points(std::size_t points) const {
   check_points_painted(inherited_.stage->points_painted += static_cast<std::int64_t>(points));
 }
+
+void Painter::count_nodes(std::int64_t nodes) const { add_nodes_painted(*inherited_.stage, nodes); }
 
 void Painter::stamp(const Node& stamp, Vec2 at, std::uint64_t index) {
   paint_node(stamp, placement_.place_point(at, when().seed.with(index)), inherited_, items_, blend_);

@@ -40,6 +40,8 @@ class Painter {
 
   /// Draws a node with its parent's origin at a local point. Each `index` has its own randomness.
   void stamp(const Node& stamp, Vec2 at, std::uint64_t index);
+  /// Counts parts of the content towards the picture's limit on nodes, past which it is bad input.
+  void count_nodes(std::int64_t nodes) const;
   /// Counts an emitter's work towards the picture's limits, past which it is bad input.
   void count_particles(std::int64_t particles, std::int64_t steps);
   /// All of one of the scene's render textures, as it is now.

@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "animation/animated.hpp"
+#include "scene/layout/auto_size.hpp"
 #include "spec/field_table.hpp"
 
 namespace offstage::scene {
@@ -17,11 +19,11 @@ struct Padding {
   std::array<double, 4> at(const Instant& when) const;
 };
 
-/// How a group or a rect places its children.
+/// How a group, a rect or a sprite places its children.
 struct Layout {
   enum class Direction : std::uint8_t { row, column };
-  enum class Align : std::uint8_t { start, center, end, stretch };
-  enum class Justify : std::uint8_t { start, center, end, space_between };
+  enum class Align : std::uint8_t { start, center, end, stretch, baseline };
+  enum class Justify : std::uint8_t { start, center, end, space_between, space_around, space_evenly };
 
   Direction direction = Direction::row;
   Animated<double> gap;
@@ -29,8 +31,24 @@ struct Layout {
   Align align = Align::start;
   Justify justify = Justify::start;
   Animated<bool> wrap = false;
+  Animated<bool> reverse = false;
 
   static const spec::FieldTable<Layout>& table();
+};
+
+/// What a node asks of the layout that places it. Its limits hold with no layout too.
+struct LayoutItem {
+  Animated<double> grow;
+  Padding margin;
+  std::optional<Layout::Align> align;
+  std::optional<AutoSize> min_size;
+  std::optional<AutoSize> max_size;
+
+  bool has_limits() const { return min_size || max_size; }
+  /// Its min and its max size. Where they cross, the min wins.
+  std::pair<Vec2, Vec2> limits_in(const Room& room) const;
+
+  static const spec::FieldTable<LayoutItem>& table();
 };
 
 }  // namespace offstage::scene

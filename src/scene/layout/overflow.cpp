@@ -5,6 +5,7 @@
 
 #include "scene/evaluate/blame.hpp"
 #include "scene/evaluate/canvas.hpp"
+#include "scene/load/audit.hpp"
 
 namespace offstage::scene {
 namespace {
@@ -53,10 +54,14 @@ class OverflowFinder {
     std::size_t count = 0;
     double furthest = 0;
     for (const Node& child : layout.node->children) {
-      const Slot* slot = layout.slot_of(child);
+      const LayoutSlot* slot = layout.slot_of(child);
       if (slot == nullptr || !child.visible.at(layout.when)) continue;
       const Vec2 size = layout.flex->measure(child, slot->room).size();
-      const double overhang = overhang_of(slot->corner, size, layout.box.size());
+      // What a negative margin pulls out is meant.
+      const auto [left, top, right, bottom] = child.item->margin.at(layout.when);
+      const Vec2 before{std::min(left, 0.0), std::min(top, 0.0)};
+      const Vec2 after{std::min(right, 0.0), std::min(bottom, 0.0)};
+      const double overhang = overhang_of(slot->corner - before, size + before + after, layout.box.size());
       if (overhang <= min_overhang) continue;
       if (count++ == 0) first = &child;
       furthest = std::max(furthest, overhang);
@@ -81,13 +86,10 @@ class OverflowFinder {
 }  // namespace
 
 void warn_of_overflow(const Scene& scene, spec::Reader& reader) {
-  constexpr std::int64_t max_later_frames = 16;
   OverflowFinder finder(scene, reader);
-  const std::int64_t last = scene.frame_count() - 1;
-  const std::int64_t steps = std::min(last, max_later_frames);
   try {
     finder.visit_frame(0);
-    for (std::int64_t step = 1; step <= steps; ++step) finder.visit_frame(last * step / steps);
+    for (const std::int64_t frame : later_sample_frames(scene)) finder.visit_frame(frame);
   } catch (const Error&) {
     return;  // A frame that passes a limit fails when it is drawn, and the others can still be.
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "scene/evaluate/canvas.hpp"
 
 namespace offstage::scene {
@@ -26,8 +26,14 @@ void audit_keys(const Placement& placement, spec::Reader& reader) {
   if (const Vec2 skew = node.skew.initial(); node.skew.is_constant() && direction(skew.x + skew.y).x == 0) {
     warn("a skew whose angles add up to a quarter turn flattens the node to a line");
   }
-  if (!placement.parent->slots && (node.grow.initial() > 0 || node.absolute.initial())) {
+  if (!placement.parent->slots && (node.item->grow.initial() > 0 || node.absolute.initial())) {
     warn(R"("grow" and "absolute" do nothing, as the parent has no "layout")");
+  }
+  if (!placement.parent->slots && (node.item->align || node.item->margin.at({}) != std::array<double, 4>{})) {
+    warn(R"("margin" and "align_self" do nothing, as the parent has no "layout")");
+  }
+  if (!placement.box.sized && node.item->has_limits()) {
+    warn(fmt::format(R"("min_size" and "max_size" limit a "size", which this {} does not have)", node.type));
   }
 }
 
@@ -122,14 +128,20 @@ class Auditor {
 
 }  // namespace
 
+std::vector<std::int64_t> later_sample_frames(const Scene& scene) {
+  constexpr std::int64_t max_frames = 16;
+  const std::int64_t last = scene.frame_count() - 1;
+  const std::int64_t steps = std::min(last, max_frames);
+  std::vector<std::int64_t> frames;
+  for (std::int64_t step = 1; step <= steps; ++step) frames.push_back(last * step / steps);
+  return frames;
+}
+
 void audit(const Scene& scene, spec::Reader& reader) {
-  constexpr std::int64_t max_later_frames = 16;
   Auditor auditor(scene, reader);
   auditor.visit_frame(0);
-  const std::int64_t last = scene.frame_count() - 1;
-  const std::int64_t steps = std::min(last, max_later_frames);
   try {
-    for (std::int64_t step = 1; step <= steps; ++step) auditor.visit_frame(last * step / steps);
+    for (const std::int64_t frame : later_sample_frames(scene)) auditor.visit_frame(frame);
   } catch (const Error&) {
     return;  // A frame that passes a limit fails when it is drawn, and the others can still be.
   }

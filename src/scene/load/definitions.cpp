@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "base/spelling.hpp"
+#include "base/strings/spelling.hpp"
 #include "scene/load/scene_reader.hpp"
 
 namespace offstage {
@@ -21,7 +21,8 @@ const spec::FieldTable<Use>& Use::table() {
       "Use node",
       "Draws a definition. The keys of every node, given here, replace the definition's. An `id` inside becomes "
       "`USE_ID/ID`; a `use` with no `id` lends the definition's name, then `NAME#2` and so on.",
-      {spec::field<&Use::def>("def", "A name in the scene's `defs`").required()});
+      {spec::field<&Use::def>("def", "A name in the scene's `defs`").required(),
+       spec::field<&Use::with>("with", "Values for the definition's [`params`](#placeholders)")});
   return table;
 }
 

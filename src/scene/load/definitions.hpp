@@ -9,11 +9,15 @@
 
 namespace offstage::scene {
 
+/// An object of the user's own names, which is read before the scene is.
+struct NamedValues {};
+
 /// The keys of a `use` node.
 struct Use {
   static constexpr std::string_view type = "use";
 
   std::string def;
+  NamedValues with;  ///< Binding settles it.
 
   static bool is(const spec::Value& value);
   static const spec::FieldTable<Use>& table();
@@ -64,4 +68,11 @@ template <>
 struct offstage::spec::Codec<offstage::scene::CheckedDefinitions> {
   static void read(Reader& reader, const Value& value, const Range& range, scene::CheckedDefinitions& result);
   static Form form(Schema& schema, const Range& range);
+};
+
+template <>
+struct offstage::spec::Codec<offstage::scene::NamedValues> {
+  static void read(Reader& /*reader*/, const Value& /*value*/, const Range& /*range*/, scene::NamedValues& /*result*/) {
+  }
+  static Form form(Schema& /*schema*/, const Range& /*range*/) { return map_form({true, "value"}); }
 };

@@ -3,41 +3,40 @@
 #include <array>
 
 #include "scene/load/scene_file.hpp"
+#include "spec/with_parts.hpp"
 
 namespace offstage::scene {
 namespace {
 
 using spec::Member;
 using spec::Value;
+using spec::with_parts;
 
-/// The keys of a node that binding settles, so that the loader never meets them.
+/// The keys of a node that binding settles, so that the SceneReader never meets them.
 struct Directives {
   spec::Unread needed;
   spec::Unread barred;
-  std::vector<spec::Unread> each;
+  spec::Unread each;
+  NamedValues params;
 
   static const spec::FieldTable<Directives>& table() {
     using spec::field;
     static const spec::FieldTable<Directives> table(
         "Placeholders",
-        "`{{name}}` in a string stands for one of the scene's [variables](variables.md), and `{{{{` for a plain `{{`. "
+        "`{{name}}` in a string stands for one of the scene's [variables](variables.md), or an "
+        "[expression](expressions.md), and `{{{{` for a plain `{{`. "
         "A string that is only a placeholder takes the value's type, so it can stand for any value but a node. Every "
-        "node also takes these keys.",
+        "node also takes these keys, and a span takes the first three.",
         {field<&Directives::needed>("if", "Drops the node, files and all, when the value is false, 0 or empty"),
          field<&Directives::barred>("unless", "The opposite of `if`"),
-         field<&Directives::each>("each", "Repeats the node with `{{item}}`, `{{item.key}}` and `{{index}}`, from 0")});
+         field<&Directives::each>("each",
+                                  "Repeats the node for a list or an object, with `{{item}}` and `{{index}}`, from 0"),
+         field<&Directives::params>("params",
+                                    "At the root of a definition: [names and defaults](shared-parts.md#parameters), "
+                                    "which a `use` sets through `with`")});
     return table;
   }
 };
-
-/// A copy of an object or a list, with `change(key, part)` in place of each part.
-template <class Change>
-Value with_parts(const Value& whole, const Change& change) {
-  Value copy = whole.is_array() ? Value::array() : Value::object();
-  for (const Value& item : whole.items()) copy.push(change("", item));
-  for (const Member& member : whole.members()) copy.set(member.key, change(member.key, member.value));
-  return whole.is_array() || whole.is_object() ? copy : whole;
-}
 
 Value reference_to(std::string_view name) { return Value::object({{"$ref", fmt::format("#/definitions/{}", name)}}); }
 
@@ -92,10 +91,24 @@ Value with_needed_pairs(const Value& schema) {
   return copy;
 }
 
+/// A file that is only included needs no `size`.
+Value or_included(const Value& scene) {
+  Value either = Value::object();
+  for (const Member& member : scene.members()) {
+    if (member.key != "required") either.set(member.key, member.value);
+  }
+  const Value shared =
+      Value::object({{"enum", Value::array({"defs", "variables", "fonts", "textures", "include", "$schema"})}});
+  return either.set("anyOf", Value::array({Value::object({{"required", scene.place_of("required")}}),
+                                           Value::object({{"propertyNames", shared}, {"minProperties", 1}})}));
+}
+
 struct SceneSchema final : spec::Schema {
   explicit SceneSchema(const Catalogue& described) : catalogue(described) {
     root = SceneFile::table().form(*this).schema;
     directives = Directives::table().describe(*this, 2).place_of("properties");
+    Value each = directives.place_of("each");
+    directives.set("each", each.set("type", Value::array({"array", "object"})));
   }
 
   Catalogue catalogue;
@@ -109,7 +122,7 @@ constexpr std::string_view page_head = R"(# Scene reference
 
 A length is a number of pixels, or a share of the parent's box such as `"50%"`. A colour is a CSS name, `#rgb`, `#rgba`,
 `#rrggbb`, `#rrggbbaa`, `rgb()`, `rgba()`, `hsl()`, `hsla()`, `oklch()` or `[r, g, b, a]` from 0 to 1. A file is a path
-from the scene's folder. Any number, vector, colour or boolean of a node or pass may be [keys](#keys).
+from the folder of the file that names it. Any number, vector, colour or boolean of a node or pass may be [keys](#keys).
 )";
 
 }  // namespace
@@ -117,8 +130,11 @@ from the scene's folder. Any number, vector, colour or boolean of a node or pass
 spec::Value json_schema(const Catalogue& catalogue) {
   const SceneSchema schema(catalogue);
   Value whole = schema.document(schema.root);
+  const Value of_spans = Value::object({{"if", true}, {"unless", true}, {"each", true}});
   Value definitions =
       with_parts(with_needed_pairs(whole.place_of("definitions")), [&](std::string_view name, const Value& definition) {
+        if (name == "scene") return with_placeholders(or_included(definition));
+        if (name == "span") return with_placeholders(with_directives(definition, of_spans));
         return with_placeholders(name == "node" ? with_directives(definition, schema.directives) : definition);
       });
   definitions.set("placeholder", Value::object({{"type", "string"}, {"pattern", R"(\{\{.+\}\})"}}));

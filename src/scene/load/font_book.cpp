@@ -4,9 +4,10 @@
 #include <array>
 #include <utility>
 
-#include "assets/bmfont.hpp"
-#include "assets/fonts.hpp"
-#include "base/spelling.hpp"
+#include "assets/fonts/bmfont.hpp"
+#include "assets/fonts/font_glob.hpp"
+#include "assets/fonts/fonts.hpp"
+#include "base/strings/spelling.hpp"
 #include "text/typesetter.hpp"
 
 namespace offstage::scene {
@@ -23,16 +24,15 @@ void add_members(const text::Fonts& fonts, std::string_view family, text::Fonts&
 
 }  // namespace
 
-FontBook::FontBook(spec::Reader& reader, const spec::Value& root, std::filesystem::path folder,
-                   assets::Library& library, std::vector<assets::File>& files)
-    : reader_(reader), folder_(std::move(folder)), library_(library), files_(files) {
+FontBook::FontBook(spec::Reader& reader, const spec::Value& root, const Folders& folders, assets::Library& library,
+                   std::vector<assets::File>& files)
+    : reader_(reader), folders_(folders), library_(library), files_(files) {
   const spec::Value* names = root.find("fonts");
   if (names == nullptr) return;
   constexpr std::array<text::Look, 4> usual_looks{{{400, false}, {700, false}, {400, true}, {700, true}}};
   for (const spec::Value& name : names->items()) {
     // The scene's table of fields tells of what is not a string.
-    const bool is_installed =
-        name.is_string() && !assets::is_font_file(name.string()) && find_known(name.string()).empty();
+    const bool is_installed = name.is_string() && !names_a_file(name) && find_known(name.string()).empty();
     const text::Fonts fonts = name.is_string() ? find(name, usual_looks) : text::Fonts();
     if (is_installed && !fonts.empty()) installed_fallbacks_.push_back(&name);
     lacks_a_fallback_ = lacks_a_fallback_ || fonts.empty();
@@ -62,26 +62,52 @@ void FontBook::complete_fallbacks(std::span<const text::Look> looks) {
   }
 }
 
+bool FontBook::names_a_file(const spec::Value& name) const {
+  if (assets::is_font_file(name.string()) || lower_case(name.string()).ends_with(".json")) return true;
+  if (!find_known(name.string()).empty()) return false;
+  // A bitmap font may have any name.
+  const std::filesystem::path path = folders_.of(name) / name.string();
+  return library_.root().holds(path) && library_.has_file(path) && assets::is_bmfont(library_, path);
+}
+
 text::Fonts FontBook::find(const spec::Value& name, std::span<const text::Look> looks) {
   if (!name.is_string() || trimmed(name.string()).empty()) {
     reader_.fail_expecting(name, "a font's family or file");
     return {};
   }
   try {
-    if (!assets::is_font_file(name.string())) return find_family(name.string(), looks);
-    if (assets::is_bmfont_name(name.string())) {
-      const assets::LoadedBmFont loaded = assets::load_bmfont(library_, folder_ / name.string());
-      for (const assets::File& file : loaded.files) record(file, {loaded.font});
-      for (const std::string& warning : loaded.warnings) reader_.warn(name, name.string() + ": " + warning);
-      return {loaded.font};
-    }
-    const assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, folder_ / name.string());
-    record(loaded.file, *loaded.content);
-    return *loaded.content;
+    if (!names_a_file(name)) return find_family(name.string(), looks);
+    const std::filesystem::path path = folders_.of(name) / name.string();
+    // Variable fonts have names such as "Inter[wght].ttf". Asking also has the pattern watched.
+    const bool is_pattern = assets::is_glob(name.string()) && !library_.has_file(path);
+    return is_pattern ? find_matches(name, path) : find_file(name, path);
   } catch (const Error& error) {
     reader_.fail(name, error);
     return {};
   }
+}
+
+text::Fonts FontBook::find_file(const spec::Value& name, const std::filesystem::path& path) {
+  if (assets::is_bmfont(library_, path)) {
+    const assets::LoadedBmFont loaded = assets::load_bmfont(library_, path);
+    for (const assets::File& file : loaded.files) record(file, {loaded.font});
+    for (const std::string& warning : loaded.warnings) reader_.warn(name, name.string() + ": " + warning);
+    return {loaded.font};
+  }
+  const assets::Loaded<text::Fonts> loaded = assets::load_fonts(library_, path);
+  record(loaded.file, *loaded.content);
+  return *loaded.content;
+}
+
+text::Fonts FontBook::find_matches(const spec::Value& name, const std::filesystem::path& pattern) {
+  auto glob = globs_.find(pattern);
+  if (glob == globs_.end()) {
+    glob = globs_.emplace(pattern, assets::load_font_glob(library_, pattern)).first;
+    for (const auto& source : glob->second->sources) files_.push_back(source.file);
+  }
+  text::Fonts fonts = glob->second->fonts;
+  for (const std::filesystem::path& path : glob->second->bmfonts) fonts.push_back(find_file(name, path).front());
+  return fonts;
 }
 
 text::Fonts FontBook::find_family(std::string_view name, std::span<const text::Look> looks) {
@@ -143,6 +169,10 @@ std::vector<assets::File> FontBook::files_of(const text::Fonts& fonts) const {
   for (const auto& font : fonts) {
     if (const auto source = sources_.find(font); source != sources_.end())
       files.insert(files.end(), source->second.begin(), source->second.end());
+    for (const auto& [pattern, glob] : globs_) {
+      const auto source = std::ranges::find(glob->sources, font, &assets::Loaded<text::Font>::content);
+      if (source != glob->sources.end()) files.push_back(source->file);
+    }
   }
   return files;
 }

@@ -1,9 +1,10 @@
 #include "scene/load/load.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
-#include "assets/picture_tally.hpp"
+#include "assets/pictures/picture_tally.hpp"
 #include "base/limits.hpp"
 #include "scene/layout/overflow.hpp"
 #include "scene/load/audit.hpp"
@@ -16,53 +17,35 @@
 namespace offstage::scene {
 namespace {
 
-/// A later format may mean anything by its other keys, so nothing more is said of them.
-void refuse_later_version(const spec::Document& document) {
-  const spec::Value* version = document.root.find("version");
-  if (version == nullptr || !version->is_number() || version->number() <= Scene::format_version) return;
-  spec::Reader reader(document);
-  reader.fail(*version, "the scene is in format version {}, and this offstage reads version {}; use a later release",
-              version->number(), Scene::format_version);
-  reader.give_up();
-}
-
-/// The `variables` key, which data::Variables has read by now.
-spec::Fields<SceneFile> variables_field() {
-  return spec::Fields<SceneFile>(
-      {{.name = "variables",
-        .help = "Names and defaults for [placeholders](#placeholders). `null` means a required string",
-        .read = [](spec::Reader&, const spec::Value&, const spec::Range&, void*) {},
-        .form = [](spec::Schema&, const spec::Range&) { return spec::map_form({true, "value"}); },
-        .write = [](const void*) { return spec::Value(); }}});
-}
-
-/// `written` is the tree as it was parsed, with the nodes that binding drops.
-Scene read_scene(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
-                 const Catalogue& catalogue, assets::Library& library, Origin* origin) {
+/// `document` is the template's, once it is bound.
+Scene read_scene(const spec::Document& document, const Template& source, const Catalogue& catalogue,
+                 assets::Library& library, Origin* origin) {
   Tracer tracer(document.root);
-  SceneReader loader(document, folder, catalogue, library, origin != nullptr ? &tracer : nullptr);
-  spec::refuse_repeated_keys(loader, written);
+  SceneReader reader(document, source.folder(), catalogue, library, origin != nullptr ? &tracer : nullptr);
+  for (const assets::File& included : source.included_files()) reader.note_file(included);
+  spec::refuse_repeated_keys(reader, source.document().root);
   SceneFile file;
-  spec::read(loader, document.root, file);
+  spec::read(reader, document.root, file);
 
   Scene& scene = file.scene;
   if (const double frames = scene.duration * scene.fps; frames > limits::frame) {
-    loader.fail(document.root.place_of("duration"), "{:.0f} frames is over the limit of {}", frames, limits::frame);
+    reader.fail(document.root.place_of("duration"), "{:.0f} frames is over the limit of {}", frames, limits::frame);
   }
-  if (loader.failures() == 0) {
-    audit(scene, loader);
-    warn_of_overflow(scene, loader);
+  if (reader.failures() == 0) {
+    audit(scene, reader);
+    warn_of_overflow(scene, reader);
   }
   try {
-    scene.warnings = loader.finish();
-    scene.warnings.insert(scene.warnings.end(), loader.picture_warnings().begin(), loader.picture_warnings().end());
+    scene.warnings = reader.finish();
+    scene.warnings.insert(scene.warnings.end(), source.warnings().begin(), source.warnings().end());
+    scene.warnings.insert(scene.warnings.end(), reader.picture_warnings().begin(), reader.picture_warnings().end());
   } catch (const Error& error) {
-    throw LoadError(error, loader.shaders());
+    throw LoadError(error, reader.shaders());
   }
-  if (origin != nullptr) *origin = std::move(tracer).finish();
+  if (origin != nullptr) *origin = std::move(tracer).finish(document);
   scene.name = document.name;
-  scene.files = loader.files();
-  scene.shaders = loader.shaders();
+  scene.files = reader.files();
+  scene.shaders = reader.shaders();
   Hasher sources;
   sources.add(document.text);
   for (const assets::File& each : scene.files) sources.add(each.digest);
@@ -70,31 +53,34 @@ Scene read_scene(const spec::Document& document, const spec::Value& written, con
   return std::move(scene);
 }
 
-/// A scene with large pictures is read twice: to measure them, and then to decode them.
-Scene load_plain(const spec::Document& document, const spec::Value& written, const std::filesystem::path& folder,
-                 const Catalogue& catalogue, assets::Library& library, Origin* origin) {
-  for (assets::PictureTally tally;; tally.stop_putting_off()) {
-    assets::Library tallied(library, tally);
-    try {
-      Scene scene = read_scene(document, written, folder, catalogue, tallied, origin);
-      tally.check_sum(document.name);
-      return scene;
-    } catch (const Error&) {
-      tally.check_sum(document.name);
-      if (!tally.has_put_off()) throw;
-    }
-  }
+Scene load_plain(const spec::Document& document, const Template& source, const Catalogue& catalogue,
+                 assets::Library& library, Origin* origin) {
+  assets::PictureTally tally;
+  assets::Library tallied(library, tally);
+  Scene scene = read_scene(document, source, catalogue, tallied, origin);
+  tally.check_sum(document.name);
+  scene.pictures = tally.pictures();
+  return scene;
 }
 
-/// A placeholder that failed was left as it stood, and what the loader makes of that is no news.
-void add_other_places(std::vector<Diagnostic>& errors, std::span<const Diagnostic> others) {
-  const auto position = [](const Diagnostic& error) { return std::pair(error.place.line, error.place.column); };
-  std::vector<Diagnostic> news;
+/// A placeholder that failed was left as it stood, and what the SceneReader makes of that is no news.
+std::vector<Diagnostic> with_other_places(const TemplateMistakes& mistakes, std::span<const Diagnostic> others,
+                                          const spec::Document& document) {
+  const auto position = [&](const Diagnostic& error) {
+    const auto& [file, line, column, pointer] = error.place;
+    return std::tuple(file != document.name, std::string_view(file), line, column);
+  };
+  std::vector<spec::Remark> failed_values;
+  for (const TemplateMistake& mistake : mistakes) failed_values.push_back({mistake.value});
+  std::vector<Diagnostic> failed = document.locate(std::move(failed_values));
+  std::ranges::stable_sort(failed, {}, position);
+
+  std::vector<Diagnostic> errors = locate(mistakes, document);
   for (const Diagnostic& other : others) {
-    if (!std::ranges::binary_search(errors, position(other), {}, position)) news.push_back(other);
+    if (!std::ranges::binary_search(failed, position(other), {}, position)) errors.push_back(other);
   }
-  errors.insert(errors.end(), news.begin(), news.end());
   std::ranges::stable_sort(errors, {}, position);
+  return errors;
 }
 
 }  // namespace
@@ -104,36 +90,43 @@ const spec::FieldTable<SceneFile>& SceneFile::table() {
   static const spec::FieldTable<SceneFile> table(
       "Scene", "The object at the top of a file.",
       {spec::fields_of<&SceneFile::scene>(), field<&SceneFile::defs>("defs", "Nodes that are drawn only by `use`"),
-       variables_field(),
-       field<&SceneFile::fonts>("fonts", "Font files or installed families for all text, in fallback order"),
+       field<&SceneFile::variables>(
+           "variables", "Names and defaults for [placeholders](#placeholders). `null` means a required string"),
+       field<&SceneFile::include>(
+           "include",
+           "JSON files whose `defs`, `variables`, `fonts` and `textures` [join the scene's](shared-parts.md)"),
+       field<&SceneFile::lang>("lang", "The [language](expressions.md#languages) of numbers, dates and text"),
+       field<&SceneFile::fonts>("fonts", "Font files, globs or installed families for all text, in fallback order"),
        field<&SceneFile::version>("version", "Of the scene format").between(1, Scene::format_version),
        field<&SceneFile::schema>("$schema", "For editors; ignored")});
   return table;
 }
 
-Scene load(const spec::Document& document, const std::filesystem::path& folder, const Catalogue& catalogue,
-           assets::Library& library, const data::Values& values, Origin* origin) {
-  refuse_later_version(document);
-  const data::Values defaults = values.empty() ? data::Variables(document).values() : data::Values();
+Scene load(const Template& source, const Catalogue& catalogue, assets::Library& library, const data::Values& values,
+           Origin* origin) {
+  const spec::Document& document = source.document();
+  const data::Values defaults = values.empty() ? source.variables().values() : data::Values();
   const data::Values& chosen = values.empty() ? defaults : values;
-  std::optional<Bound> bound = bind(document, chosen, catalogue);
-  if (!bound) return load_plain(document, document.root, folder, catalogue, library, origin);
+  std::optional<Bound> bound = bind(source, chosen, catalogue, origin != nullptr);
+  if (!bound) return load_plain(document, source, catalogue, library, origin);
 
-  spec::Document plain{document.name, document.text, std::move(bound->root)};
+  spec::Document plain{document.name, document.text, std::move(bound->root), document.included};
   plain.root.mark_as_data();
-  std::vector<Diagnostic> errors = document.locate(std::move(bound->errors));
+  std::vector<Diagnostic> others;
   draw::ShaderCodes shaders;
   try {
-    Scene scene = load_plain(plain, document.root, folder, catalogue, library, origin);
+    Scene scene = load_plain(plain, source, catalogue, library, origin);
     scene.digest = Hasher().add(scene.digest).add(chosen.digest()).digest();
-    if (errors.empty()) return scene;
+    if (origin != nullptr && bound->has_used_icu) origin->libraries.insert(SystemLibrary::icu);
+    if (origin != nullptr) origin->variables = std::move(bound->variables);
+    if (bound->mistakes.empty()) return scene;
     shaders = scene.shaders;
   } catch (const Error& error) {
-    if (errors.empty() || error.fault() == Fault::machine) throw;
-    add_other_places(errors, error.diagnostics());
+    if (bound->mistakes.empty() || error.fault() == Fault::machine) throw;
+    others = error.diagnostics();
     if (const auto* failed = dynamic_cast<const LoadError*>(&error)) shaders = failed->shaders();
   }
-  throw LoadError({Fault::input, std::move(errors)}, std::move(shaders));
+  throw LoadError({Fault::input, with_other_places(bound->mistakes, others, document)}, std::move(shaders));
 }
 
 }  // namespace offstage::scene

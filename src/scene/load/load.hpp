@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "assets/library.hpp"
 #include "data/variables.hpp"
 #include "scene/catalogue.hpp"
@@ -11,11 +9,12 @@
 namespace offstage::scene {
 
 struct Origin;
+class Template;
 
-/// Checks a document and reads the files that it names, which are relative to `folder`. All that is wrong with it is
-/// thrown as one Error. `values` come from the document's data::Variables; with none, the defaults hold.
-/// `origin`, if it is given, learns what the scene was made from.
-Scene load(const spec::Document& document, const std::filesystem::path& folder, const Catalogue& catalogue,
-           assets::Library& library, const data::Values& values = {}, Origin* origin = nullptr);
+/// Fills in a template, checks it and reads the files that it names. All that is wrong with it is thrown as one Error.
+/// `values` come from its variables; with none, the defaults hold. `origin`, if it is given, learns what the scene was
+/// made from.
+Scene load(const Template& source, const Catalogue& catalogue, assets::Library& library,
+           const data::Values& values = {}, Origin* origin = nullptr);
 
 }  // namespace offstage::scene

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "image/bitmap.hpp"
+#include "image/picture.hpp"
 #include "spec/codec.hpp"
 
 namespace offstage::scene {

@@ -13,8 +13,11 @@ struct SceneFile {
   Scene scene;
   int version = Scene::format_version;
   std::string schema;
+  std::vector<std::string> include;  ///< The Template has joined them by now.
+  NamedValues variables;
+  Language lang;
   CheckedDefinitions defs;
-  std::vector<std::string> fonts;  ///< The loader's FontBook reads them before the nodes.
+  std::vector<std::string> fonts;  ///< The SceneReader's FontBook reads them before the nodes.
 
   static const spec::FieldTable<SceneFile>& table();
 };

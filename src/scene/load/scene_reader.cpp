@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "assets/picture.hpp"
-#include "base/spelling.hpp"
+#include "assets/pictures/picture.hpp"
+#include "assets/pictures/svg_picture.hpp"
+#include "base/strings/data_uri.hpp"
+#include "base/strings/spelling.hpp"
 #include "scene/actions/flipbook.hpp"
 #include "scene/load/tracer.hpp"
+#include "spec/typed_object.hpp"
 
 namespace offstage::scene {
 namespace {
@@ -34,14 +37,15 @@ bool holds_share(const Value* lengths) {
 SceneReader::SceneReader(const spec::Document& document, std::filesystem::path folder, const Catalogue& catalogue,
                          assets::Library& library, Tracer* tracer)
     : Reader(document),
-      folder_(std::move(folder)),
+      folders_(document, std::move(folder)),
       catalogue_(catalogue),
       library_(library),
       tracer_(tracer),
       definitions_(*this, document.root, catalogue),
       textures_(*this, document.root),
-      fonts_(*this, document.root, folder_, library, files_) {
-  // Nodes need it, and may stand before it in the file.
+      fonts_(*this, document.root, folders_, library, files_) {
+  // Nodes need these, and may stand before them in the file.
+  if (const Value* lang = document.root.find("lang")) spec::read(*this, *lang, language_);
   if (const Value* coordinates = document.root.find("coordinates")) spec::read(*this, *coordinates, coordinates_);
 }
 
@@ -84,24 +88,30 @@ void SceneReader::note_file(const assets::File& file) {
   if (const auto alpha = assets::load_alpha_file(library_, file.path); alpha.content) note_file(alpha.file);
 }
 
-void SceneReader::note_decoding(const assets::File& file, const image::Picture& picture) {
+void SceneReader::note_libraries(const image::Picture& picture) {
   if (tracer() != nullptr) tracer_->current().libraries.merge(SystemLibraries(picture.libraries));
-  for (Diagnostic& warning : assets::picture_warnings(file.path, picture.warnings)) {
-    if (std::ranges::count(picture_warnings_, warning) == 0) picture_warnings_.push_back(std::move(warning));
+}
+
+void SceneReader::note_picture_warnings(const std::vector<Diagnostic>& warnings) {
+  for (const Diagnostic& warning : warnings) {
+    if (std::ranges::count(picture_warnings_, warning) == 0) picture_warnings_.push_back(warning);
   }
 }
 
 void SceneReader::note_picture(const assets::Loaded<image::Picture>& picture) {
   note_file(picture.file);
-  note_decoding(picture.file, *picture.content);
+  for (const assets::File& file : assets::files_within(*picture.content)) note_file(file);
+  note_libraries(*picture.content);
+  note_picture_warnings(assets::picture_warnings(picture.file.path, picture.content->warnings));
 }
 
 void SceneReader::note_atlas(const assets::LoadedAtlas& atlas) {
-  note_decoding(atlas.files[1], *atlas.sheet);
+  note_picture_warnings(atlas.warnings);
   const std::ptrdiff_t earlier = tracer() != nullptr ? std::ssize(tracer_->current().files) : 0;
   for (const assets::File& file : atlas.files) note_file(file);
   if (tracer() == nullptr) return;
   Origin& origin = tracer_->current();
+  for (const image::SharedPicture& sheet : atlas.sheets) note_libraries(*sheet);
   origin.atlas = atlas;
   origin.atlas.files.assign(origin.files.begin() + earlier, origin.files.end());
   origin.files.erase(origin.files.begin() + earlier, origin.files.end());
@@ -112,15 +122,26 @@ void SceneReader::note_shader(const assets::File& file, const std::shared_ptr<co
   if (std::ranges::find(shaders_, code) == shaders_.end()) shaders_.push_back(code);
 }
 
-std::shared_ptr<const image::Picture> SceneReader::picture(const Value& name) {
+std::shared_ptr<const image::Picture> SceneReader::picture(const Value& name, std::optional<bool> premultiplied) {
   if (!name.is_string() || name.string().empty()) {
     fail_expecting(name, "a file's name");
     return nullptr;
   }
-  assets::Loaded<image::Picture>& picture = pictures_[name.string()];
+  assets::Loaded<image::Picture>& picture =
+      pictures_[{folders_.of(name).native() + '\0' + name.string(), premultiplied}];
   try {
-    if (!picture.content) picture = library_.picture(path_of(name));
-    note_picture(picture);
+    if (!is_data_uri(name.string())) {
+      if (!picture.content) picture = assets::load_picture(library_, path_of(name), premultiplied);
+      note_picture(picture);
+      return picture.content;
+    }
+    if (!picture.content)
+      picture.content =
+          assets::embedded_picture(library_, from_data_uri(name.string()), folders_.of(name), {}, premultiplied);
+    library_.note_picture(picture.content->digest, picture.content);
+    for (const assets::File& file : assets::files_within(*picture.content)) note_file(file);
+    note_libraries(*picture.content);
+    for (const std::string& warning : picture.content->warnings) warn(name, warning);
   } catch (const Error& error) {
     fail(name, error);
   }
@@ -165,7 +186,8 @@ void SceneReader::read_layers(const Layers& layers, Node& node) {
       NodeKind::Made made = kind->make();
       const bool centred = coordinates_ == Coordinates::cocos && made.object->is_picture();
       if (centred && std::ranges::count(settled, "anchor") == 0) node.anchor = Vec2{0.5, 0.5};
-      spec::read_object(*this, *layer, std::array{made.target, spec::Target(node)}, settled);
+      spec::read_typed_object(*this, *layer, std::array{made.target, spec::Target(node)}, settled,
+                              spec::types_among(catalogue_.nodes));
       made.object->finish(*this, *layer);
       node.type = kind->name;
       if (!node.actions.empty()) bind_frames(*this, node.actions, layers, coordinates_, *made.object);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -12,6 +13,7 @@
 #include "draw/shader_code.hpp"
 #include "scene/catalogue.hpp"
 #include "scene/coordinates.hpp"
+#include "scene/language.hpp"
 #include "scene/load/definitions.hpp"
 #include "scene/load/font_book.hpp"
 #include "scene/node.hpp"
@@ -33,6 +35,7 @@ class SceneReader final : public spec::Reader {
 
   const Catalogue& catalogue() const { return catalogue_; }
   assets::Library& library() { return library_; }
+  const Language& language() const { return language_; }
   FontBook& fonts() { return fonts_; }
   TextureGraph& textures() { return textures_; }
   const std::vector<assets::File>& files() const { return files_; }
@@ -43,8 +46,8 @@ class SceneReader final : public spec::Reader {
   /// Null unless what is being read is traced.
   Tracer* tracer() const { return only_checking_ ? nullptr : tracer_; }
 
-  /// Where the string `name` leads from the scene's folder.
-  std::filesystem::path path_of(const spec::Value& name) const { return folder_ / name.string(); }
+  /// Where the string `name` leads from the folder of the file that holds it.
+  std::filesystem::path path_of(const spec::Value& name) const { return folders_.of(name) / name.string(); }
   /// Counts a file among those that the scene was made from.
   void note_file(const assets::File& file);
   void note_picture(const assets::Loaded<image::Picture>& picture);
@@ -54,8 +57,8 @@ class SceneReader final : public spec::Reader {
   void read_node(const spec::Value& value, Node& node);
   /// Reads a definition only for its mistakes.
   void check_definition(const spec::Value& value);
-  /// The picture in the file that the string `name` names. Null if it fails.
-  std::shared_ptr<const image::Picture> picture(const spec::Value& name);
+  /// The picture in the file that the string `name` names, or in its data: URI. Null if it fails.
+  std::shared_ptr<const image::Picture> picture(const spec::Value& name, std::optional<bool> premultiplied = {});
 
  private:
   /// The ids that are taken, and what the enclosing uses put before new ones.
@@ -67,7 +70,8 @@ class SceneReader final : public spec::Reader {
   /// A node's object, or a `use` and each definition that it leads to. An earlier one's keys replace a later one's.
   using Layers = std::vector<const spec::Value*>;
 
-  void note_decoding(const assets::File& file, const image::Picture& picture);
+  void note_libraries(const image::Picture& picture);
+  void note_picture_warnings(const std::vector<Diagnostic>& warnings);
   Layers follow_uses(const spec::Value& value);
   /// Gives the node its id, and what lies inside it their prefix.
   void name_node(const Layers& layers, Node& node);
@@ -75,17 +79,18 @@ class SceneReader final : public spec::Reader {
   void check_backdrop(const Layers& layers, const Node& node);
   void warn_of_empty_box(const spec::Value& value, const Node& node);
 
-  std::filesystem::path folder_;
+  Folders folders_;
   const Catalogue& catalogue_;
   assets::Library& library_;
   Tracer* tracer_;
   Definitions definitions_;
   TextureGraph textures_;
   Coordinates coordinates_ = Coordinates::image;
+  Language language_;
   Names names_;
   bool only_checking_ = false;
   std::uint32_t nodes_read_ = 0;
-  std::unordered_map<std::string, assets::Loaded<image::Picture>> pictures_;
+  std::map<std::pair<std::string, std::optional<bool>>, assets::Loaded<image::Picture>> pictures_;
   std::vector<assets::File> files_;
   std::unordered_set<std::string> noted_;
   std::vector<Diagnostic> picture_warnings_;

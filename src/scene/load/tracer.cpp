@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <utility>
 
 #include "scene/load/definitions.hpp"
+#include "scene/template/provenance.hpp"
 
 namespace offstage::scene {
 namespace {
@@ -25,19 +27,27 @@ std::string key_that_holds(const Tracer::Layers& owner, const spec::Value* value
   return {};
 }
 
+void gather_by_offset(Origin& origin, std::map<spec::Offset, std::vector<Origin*>>& all) {
+  for (Origin& inner : origin.inner) {
+    all[inner.offset].push_back(&inner);
+    gather_by_offset(inner, all);
+  }
+}
+
 }  // namespace
 
 void Tracer::enter(Layers layers) {
-  Origin origin{.under = key_that_holds(open_.back().layers, layers.front())};
+  Origin origin{.under = key_that_holds(open_.back().layers, layers.front()), .offset = layers.front()->offset()};
   open_.push_back({std::move(layers), std::move(origin)});
 }
 
 Origin Tracer::close() {
-  constexpr auto of_structure = spec::names("children", "nodes", "textures", "defs", "def");
+  constexpr auto of_structure = spec::names("children", "nodes", "textures", "defs", "def", Provenance::note_key);
   auto [layers, origin] = std::move(open_.back());
   open_.pop_back();
   for (const spec::Value* layer : layers) {
     for (const spec::Member& member : layer->members()) {
+      if (member.key == Provenance::note_key) Provenance::read_note(member.value, origin);
       const bool is_own = std::ranges::count(of_structure, member.key) == 0 &&
                           std::ranges::count(origin.inner, member.key, &Origin::under) == 0 &&
                           (member.key != "type" || !Use::is(*layer));
@@ -52,6 +62,21 @@ void Tracer::leave() {
   current().inner.push_back(std::move(origin));
 }
 
-Origin Tracer::finish() && { return close(); }
+Origin Tracer::finish(const spec::Document& document) && {
+  Origin scene = close();
+  std::map<spec::Offset, std::vector<Origin*>> by_offset;
+  gather_by_offset(scene, by_offset);
+  std::vector<spec::Remark> offsets;
+  offsets.reserve(by_offset.size());
+  for (const auto& entry : by_offset) offsets.push_back({entry.first});
+  auto written = by_offset.begin();
+  for (const Diagnostic& located : document.locate(std::move(offsets))) {
+    for (Origin* copy : (written++)->second) {
+      copy->line = located.place.line;
+      if (located.place.file != document.name) copy->included_file = located.place.file;
+    }
+  }
+  return scene;
+}
 
 }  // namespace offstage::scene

@@ -3,10 +3,11 @@
 #include <vector>
 
 #include "scene/origin.hpp"
+#include "spec/document.hpp"
 
 namespace offstage::scene {
 
-/// Follows a Loader through a document, and builds the tree of Origins.
+/// Follows a SceneReader through a document, and builds the tree of Origins.
 class Tracer {
  public:
   /// An object, or a `use` and each definition that it leads to. An earlier one's keys replace a later one's.
@@ -20,7 +21,8 @@ class Tracer {
   Origin& current() { return open_.back().origin; }
   void leave();
 
-  Origin finish() &&;
+  /// `document` holds the scene.
+  Origin finish(const spec::Document& document) &&;
 
  private:
   struct Open {

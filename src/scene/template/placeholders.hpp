@@ -1,60 +1,57 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <span>
 #include <string_view>
+#include <tuple>
+#include <unordered_map>
 #include <vector>
 
-#include "base/hint_budget.hpp"
-#include "data/variables.hpp"
+#include "scene/template/expression.hpp"
 
 namespace offstage::scene {
 
+/// What is between one pair of braces. It has an expression or a mistake.
+struct Placeholder {
+  /// A key may hold any character, as in `item.Price (EUR)`. This reads it so, and counts if the value has that key.
+  std::optional<Expression> path;
+  bool is_likely_path = false;  ///< It has no operator but hyphens.
+  std::optional<Expression> expression;
+  std::optional<Mistake> mistake;
+};
+
 /// A run of a template's string.
 struct Piece {
-  enum class Kind : std::uint8_t { text, placeholder, unclosed };
-
-  Kind kind = Kind::text;
-  std::string_view text;  ///< For a placeholder, what is between its braces.
+  std::string_view text;  ///< It lies in that string. For a placeholder, it is what is between the braces.
+  const Placeholder* placeholder = nullptr;
 };
 
 inline bool holds_braces(const spec::Value& value) {
   return value.is_string() && value.string().find("{{") != std::string::npos;
 }
 
-/// Removes the first piece from `rest`, which is not empty.
-Piece take_piece(std::string_view& rest);
-/// What is between the braces of a string that is only a placeholder; else nothing.
-std::string_view lone_placeholder(const spec::Value& value);
-
-/// What placeholders stand for at one place in a template.
-class Bindings {
+/// The strings of a document that hold braces, each parsed once. It points into the document.
+class Placeholders {
  public:
-  /// One turn of an `each`.
-  struct Turn {
-    const data::Datum* item;
-    data::Datum index;
-  };
-  struct Found {
-    const data::Datum* value = nullptr;
-    const data::Datum* parent = nullptr;  ///< With no value: what lacks `key`, or null if the name is unknown.
-    std::string_view key;
-  };
+  /// Those that are added next are in a definition with these parameters.
+  void set_params(NameSet params);
+  Vocabulary& vocabulary() { return vocabulary_; }
 
-  explicit Bindings(const data::Values& values) : values_(values) {}
-
-  /// `path` is a name, and any keys after dots.
-  Found find(std::string_view path);
-  /// Whether `path` starts with a variable's name, or with one that an `each` gives.
-  bool may_know(std::string_view path) const;
-  /// Why `path` was not found.
-  std::string explain(std::string_view path, const Found& found);
-
-  std::vector<Turn> turns;  ///< The innermost is last.
-  /// The fewest turns that were open when `item` or `index` was last asked for. Its user resets it.
-  std::size_t outermost_turn_read = SIZE_MAX;
+  std::span<const Piece> add(const spec::Value& string);
+  /// The string was added.
+  std::span<const Piece> pieces_of(const spec::Value& string) const { return pieces_.at(&string); }
+  /// Null unless the value is a string that is only a placeholder.
+  const Piece* lone_in(const spec::Value& value) const;
 
  private:
-  const data::Values& values_;
-  HintBudget hints_;
+  Piece take_piece(std::string_view& rest, spec::Home home);
+
+  Vocabulary vocabulary_;
+  int scope_ = 0;
+  const Placeholder unclosed_{.mistake = Mistake(0, "this {{ is never closed; write {{{{ for a plain {{")};
+  std::map<std::tuple<int, spec::Home, std::string_view>, Placeholder> parsed_;
+  std::unordered_map<const spec::Value*, std::vector<Piece>> pieces_;
 };
 
 }  // namespace offstage::scene

@@ -54,7 +54,7 @@ TEST_F(Diff, TwoPicturesGiveAVerdictBoundsAndAPicture) {
   EXPECT_NE(read("j.xml").find("<failure"), std::string::npos);
   EXPECT_EQ(diff({"a.png", "b.png", "--json"}).out,
             R"({"passed":false,"different_pixels":1,"allowed_pixels":0,"max_delta":7,"bounds":[3,2,1,1],)"
-            R"("expected_size":[4,3],"actual_size":[4,3],"errors":[],"warnings":[]})"
+            R"("expected_size":[4,3],"actual_size":[4,3],"regions":[[3,2,1,1]],"rows":[],"errors":[],"warnings":[]})"
             "\n");
   for (const std::string flag : {"--max-delta=7", "--max-pixels=1", "--max-ratio=0.09", "--ignore=3,2,1,1",
                                  "--preset=odiff", "--threshold=0.03"}) {
@@ -64,7 +64,8 @@ TEST_F(Diff, TwoPicturesGiveAVerdictBoundsAndAPicture) {
   paint("a.bmp");
   EXPECT_EQ(diff({"a.png", "a.bmp"}).out, "passed: no pixel differs\n");
   paint("tall.png", black, {4, 5});
-  EXPECT_EQ(diff({"a.png", "tall.png", "--max-ratio=1"}).out, "failed: the sizes differ: 4x3 and 4x5\n");
+  EXPECT_EQ(diff({"a.png", "tall.png", "--max-ratio=1"}).out,
+            "failed: the sizes differ: 4x3 and 4x5\n2 rows of pixels inserted at y 3\nbesides that, nothing differs\n");
 }
 
 TEST_F(Diff, StoredValuesAreNotPremultiplied) {
@@ -81,7 +82,7 @@ TEST_F(Diff, AChangeInALaterFrameIsNeverAPass) {
     ASSERT_EQ(run({"render", "s.json", "-o", "a" + ending}).status, 0);
     ASSERT_EQ(run({"render", "s.json", "-o", "b" + ending, "--set", "x=2"}).status, 0);
     EXPECT_EQ(diff({"a" + ending, "a" + ending}).status, 0);
-    expect_refusal({"a" + ending, "b" + ending}, "only the first of its frames");
+    EXPECT_EQ(diff({"a" + ending, "b" + ending}).status, 1);
   }
 }
 
@@ -123,7 +124,7 @@ TEST_F(Diff, FoldersArePairedByRelativePath) {
   EXPECT_EQ(json_at(outcome.json(), "passed"), "1");
   EXPECT_EQ(json_at(outcome.json(), "failed"), "4");
   EXPECT_EQ(files("out"), (Words{"c.bmp.png", "x/c.png"}));
-  EXPECT_EQ(files("failures").size(), 3 + 3 + 1 + 1);
+  EXPECT_EQ(files("failures").size(), 3 + 3 + 1 + 1 + 1);
   EXPECT_EQ(picture("failures/c.bmp.actual.png").pixels().back(), red);
   const std::string lines = diff({"a", "b", "--jobs", "1"}).out;
   EXPECT_NE(lines.find("left.png: only the first folder has it"), std::string::npos) << lines;

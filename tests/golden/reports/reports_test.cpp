@@ -4,14 +4,17 @@
 #include <cstdlib>
 #include <filesystem>
 #include <pugixml.hpp>
+#include <random>
 #include <string>
 #include <tuple>
 #include <vector>
 
-#include "base/printable.hpp"
+#include "base/strings/base64.hpp"
+#include "base/strings/printable.hpp"
 #include "golden/reports/failure_folder.hpp"
 #include "golden/reports/html_report.hpp"
 #include "golden/reports/text_reports.hpp"
+#include "image/codec/encode.hpp"
 #include "support/program.hpp"
 
 namespace offstage::golden {
@@ -51,11 +54,12 @@ TEST(Printable, EscapesOnlyWhatWouldGarbleALine) {
   EXPECT_EQ(printable("\u009b\u2028\uFFFF\xe6\x97"), R"(\xc2\x9b\xe2\x80\xa8\xef\xbf\xbf\xe6\x97)");
 }
 
-TEST(Printable, BashReadsALineBackAsItsWords) {
+TEST(Printable, ShReadsALineBackAsItsWords) {
   const test::Program here;
-  const Strings words{"plain@1", "", "two words", "it's", "$HOME *", "~", "a\\b", std::string(untidy), "\001f\\n'"};
+  const Strings words{"plain@1", "",     "two words",         "it's",      "$HOME *",
+                      "~",       "a\\b", std::string(untidy), "\001f\\n'", "end\n"};
   here.write("print.sh", "printf '[%s]' " + shell_line(words));
-  const std::string command = "cd " + shell_line(Strings{here.folder().string()}) + " && bash print.sh > out";
+  const std::string command = "cd " + shell_line(Strings{here.folder().string()}) + " && sh print.sh > out";
   ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(cert-env33-c,concurrency-mt-unsafe): a shell is the judge.
   std::string expected;
   for (const std::string& word : words) expected += "[" + word + "]";
@@ -133,31 +137,40 @@ TEST(MarkdownReport, FitsInACommentAndSaysWhatItLeavesOut) {
   EXPECT_TRUE(rows > 50 && holds(table, fmt::format("\n{} more left out", 3000 - rows))) << rows;
 }
 
+/// A PNG that hardly compresses.
+Bytes noisy_png(int side) {
+  image::Bitmap bitmap({side, side});
+  std::minstd_rand random(static_cast<unsigned>(side));
+  for (image::Rgba8& pixel : bitmap.pixels()) pixel = {static_cast<std::uint8_t>(random() >> 8U), 0, 0, 255};
+  image::Encoder encoder;
+  const ByteView file = encoder.encode(bitmap, {});
+  return {file.begin(), file.end()};
+}
+
 TEST(HtmlReport, HoldsItsPicturesAndNoNameAsMarkup) {
   const test::Program here;
   HtmlReport report;
-  report.add(std::string(untidy), {{'f', 'o', 'o', 'b'}, {'f', 'o', 'o', 'b', 'a'}, {0xFB, 0xFF, 0xBF}});
-  report.write(here / "r.html", {.tests = {{.name = "same"}, failure(untidy)}});
+  report.add(failure(untidy), {.expected = noisy_png(8), .actual = noisy_png(9)});
+  report.write_page(here / "r.html", {.tests = {{.name = "same"}, failure(untidy)}});
   const std::string page = here.read("r.html");
-  EXPECT_TRUE(holds(page, R"(id="expected-1">data:image/png;base64,Zm9vYg==<)"));
-  EXPECT_TRUE(holds(page, R"(id="actual-1">data:image/png;base64,Zm9vYmE=<)"));
-  EXPECT_TRUE(holds(page, R"(id="difference-1">data:image/png;base64,+/+/<)"));
+  EXPECT_TRUE(holds(page, ">data:image/png;base64," + to_base64(noisy_png(8)) + "<"));
   EXPECT_TRUE(holds(page, "é\\u003c/script>") && !holds(page, "a<b>") && !holds(page, "<!--"));
 }
 
 TEST(HtmlReport, LeavesOutTheLargestPicturesInWhateverOrderTheyCome) {
   const test::Program here;
-  std::vector<std::size_t> sizes{3, 4, 5, 6, 40};
+  std::vector<int> sides{10, 20, 30, 40};
   Results results;
-  for (const std::size_t size : sizes) results.tests.push_back(failure(std::to_string(size)));
+  for (const int side : sides) results.tests.push_back(failure(std::to_string(side)));
+  const PageBudget budget{.in_all = noisy_png(10).size() + noisy_png(20).size()};
   do {
-    HtmlReport report(13);
-    for (const std::size_t size : sizes) report.add(std::to_string(size), {.actual = Bytes(size)});
-    report.write(here / "r.html", results);
+    HtmlReport report;
+    for (const int side : sides) report.add(failure(std::to_string(side)), {.actual = noisy_png(side)});
+    ASSERT_EQ(report.write_page(here / "r.html", results, budget), 2U);
     const std::string page = here.read("r.html");
-    ASSERT_EQ(report.tests_left_out(), 2U);
-    ASSERT_TRUE(holds(page, "\"actual-2\"") && !holds(page, "\"actual-3\"") && holds(page, "\"leftOut\":true"));
-  } while (std::ranges::next_permutation(sizes).found);
+    ASSERT_TRUE(holds(page, to_base64(noisy_png(20))) && !holds(page, to_base64(noisy_png(30))));
+    ASSERT_TRUE(holds(page, "\"leftOut\":true"));
+  } while (std::ranges::next_permutation(sides).found);
 }
 
 /// Two folders whose pictures `x/one.png` and `two.png` differ.
@@ -176,7 +189,7 @@ class Reports : public testing::Test, public test::Program {
 
 TEST_F(Reports, FailuresReplaceTheLastRunsAndNothingElse) {
   ASSERT_EQ(run({"diff", "a", "b", "--failures", "f"}).status, 1);
-  EXPECT_EQ(files("f").size(), 6U);
+  EXPECT_EQ(files("f").size(), 7U);
   EXPECT_EQ(run({"diff", "f/x/one.png.expected.png", "red.png"}).status, 0);
   EXPECT_EQ(run({"diff", "f/x/one.png.actual.png", "blue.png"}).status, 0);
 
@@ -184,7 +197,7 @@ TEST_F(Reports, FailuresReplaceTheLastRunsAndNothingElse) {
   write("f/copy.png", read("f/two.png.actual.png"));
   const test::Outcome clean = run({"diff", "a", "a", "--failures", "f"});
   EXPECT_EQ(clean.out + clean.err, "2 passed\n");
-  EXPECT_EQ(files("f"), (Strings{"copy.png", "mine.actual.png"}));
+  EXPECT_EQ(files("f"), (Strings{"copy.png", "mine.actual.png", "results.json"}));
   EXPECT_FALSE(std::filesystem::exists(folder() / "f/x"));
 
   write("f/two.png.actual.png", "mine");
@@ -218,28 +231,11 @@ TEST_F(Reports, ABrokenTemplateIsNotRepeatedForEveryRow) {
   std::string rows = "n\n";
   for (int row = 0; row < 50; ++row) rows += "1\n";
   write("rows.csv", rows);
-  write("card.json", R"({"size": [2, 2], "backgrund": "red"})");
+  write("card.json", R"({"size": [2, 2], "variables": {"n": 0}, "backgrund": "red"})");
   const test::Outcome outcome = run({"test", "card.json", "--data", "rows.csv"});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_LE(std::ranges::count(outcome.err, '\n'), 20);
   EXPECT_TRUE(holds(outcome.err, "backgrund") && holds(outcome.err, " more rows)")) << outcome.err;
-}
-
-TEST(Docs, TheGuideToGoldenTestsShowsWhatIsPrinted) {
-  const test::Program here;
-  const std::string page = here.read(test::project_folder() / "docs/golden-tests.md");
-  const auto block = [&](const std::string& fence) {
-    const std::size_t start = page.find(fence) + fence.size();
-    return page.substr(start, page.find("```", start) - start);
-  };
-  std::string scene = block("```json\n");
-  here.write("ui/menu.json", scene);
-  ASSERT_EQ(here.run({"test", "ui", "--update"}).status, 0);
-  constexpr std::string_view color = "royalblue";
-  here.write("ui/menu.json", scene.replace(scene.find(color), color.size(), "tomato"));
-  // Drivers may differ on the rounded corners, and so on the count.
-  const auto after_count = [](const std::string& text) { return text.substr(text.find(", by up to")); };
-  EXPECT_EQ(after_count(here.run({"test", "ui"}).out), after_count(block("```text\n")));
 }
 
 TEST_F(Reports, ABadNameIsRefusedBeforeTheRun) {

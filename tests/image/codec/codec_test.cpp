@@ -15,6 +15,7 @@
 #include "image/codec/encode.hpp"
 #include "image/codec/png/png_chunks.hpp"
 #include "image/codec/png/png_filter.hpp"
+#include "image/codec/samples.hpp"
 #include "image/codec/signature.hpp"
 #include "image/pictures.hpp"
 #include "support/failure.hpp"
@@ -226,11 +227,11 @@ TEST(Decode, ReadsATgaFromRightToLeft) {
 TEST(Decode, PremultipliesAPicture) {
   const Bytes file =
       written_by_libpng({1, 1}, {PNG_COLOR_TYPE_RGBA}, [](int, std::size_t) { return Bytes{255, 100, 0, 51}; });
-  const Picture picture = decode_picture(file, {1, 2});
+  const Pixels picture = decode_pixels(file);
   EXPECT_EQ(levels_of(picture.bitmap), (Bytes{51, 20, 0, 51}));
   EXPECT_FALSE(picture.opaque);
-  EXPECT_EQ(picture.digest, (Digest{1, 2}));
-  EXPECT_TRUE(decode_picture(plain_tga(), {}).opaque);
+  EXPECT_EQ(read_header(file, {1, 2}).info.digest, (Digest{1, 2}));
+  EXPECT_TRUE(decode_pixels(plain_tga()).opaque);
 }
 
 TEST(Decode, RefusesAFileCutAnywhereInItsPixels) {

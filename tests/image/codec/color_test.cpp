@@ -194,9 +194,10 @@ TEST(Color, AnUnusableProfileIsAWarning) {
     for (const Bytes& profile : {Bytes(300, 7), no_matrix, grey_press_profile(), linear_grey_profile()}) {
       const Bytes file = write(orange, {1, profile});
       EXPECT_TRUE(shows(file, levels_of(orange), 1, "ICC profile"));
-      Warnings warnings;
-      thumbnail(file, {1, 1}, Fit::contain, {}, &warnings);
-      EXPECT_EQ(warnings.size(), 1U);
+      const ThumbnailBox box{{1, 1}};
+      Thumbnailer thumbnailer(file, {&box, 1});
+      for (int round = 0; round < 2; ++round) thumbnailer.make(box);
+      EXPECT_EQ(thumbnailer.warnings().size(), 1U);
     }
   }
   const Bytes inks = jpeg_with(flat({1, 1}, {128, 255, 0, 204}), {1, no_matrix}, TJPF_CMYK, TJSAMP_444, 0);

@@ -4,6 +4,7 @@
 
 #include "image/codec/decode.hpp"
 #include "image/codec/exif.hpp"
+#include "image/codec/formats.hpp"
 #include "image/codec/thumbnail.hpp"
 #include "image/photo_files.hpp"
 #include "support/failure.hpp"
@@ -181,11 +182,11 @@ TEST(Photo, TiffClaimsAreChecked) {
 }
 
 TEST(Thumbnail, Sizes) {
-  EXPECT_EQ(thumbnail_size({4000, 3000}, {320, 320}, Fit::contain), (PixelSize{320, 240}));
-  EXPECT_EQ(thumbnail_size({50, 100}, {90, 5}, Fit::contain), (PixelSize{3, 5}));
-  EXPECT_EQ(thumbnail_size({630, 410}, {96, 96}, Fit::contain), (PixelSize{96, 62}));
-  EXPECT_EQ(thumbnail_size({30, 20}, {96, 96}, Fit::contain), (PixelSize{30, 20}));
-  EXPECT_EQ(thumbnail_size({30, 20}, {96, 50}, Fit::cover), (PixelSize{96, 50}));
+  EXPECT_EQ(thumbnail_size({4000, 3000}, {{320, 320}, Fit::contain}), (PixelSize{320, 240}));
+  EXPECT_EQ(thumbnail_size({50, 100}, {{90, 5}, Fit::contain}), (PixelSize{3, 5}));
+  EXPECT_EQ(thumbnail_size({630, 410}, {{96, 96}, Fit::contain}), (PixelSize{96, 62}));
+  EXPECT_EQ(thumbnail_size({30, 20}, {{96, 96}, Fit::contain}), (PixelSize{30, 20}));
+  EXPECT_EQ(thumbnail_size({30, 20}, {{96, 50}, Fit::cover}), (PixelSize{96, 50}));
   const Bitmap wide = thumbnail(tagged_png(flat({40'000, 3}, {9, 8, 7, 255}), {}), {100, 100}, Fit::contain);
   EXPECT_EQ(levels_of(wide), levels_of(flat({100, 1}, {9, 8, 7, 255})));
 }

@@ -71,7 +71,7 @@ TEST(Compare, TolerancesForgiveAllowAndIgnore) {
   EXPECT_EQ(words({.max_delta = 17}), "changes of up to 17 are forgiven");
   EXPECT_EQ(words({.ignored = {{45, 1, 900, 900}, {-5, -5, 16, 6}, {60, 0, 5, 5}}}),
             "27 pixels differ (27.0%), by up to 3, within 11,0,27,1");
-  EXPECT_EQ(words({.ignored = {{0, 0, 50, 2}}}), "no pixel differs");
+  EXPECT_EQ(words({.ignored = {{0, 0, 50, 2}}}), "all changes lie in ignored areas (29 pixels)");
 
   const auto passes = [&](const Tolerance& tolerance) { return compare(expected, actual, tolerance).passed(); };
   EXPECT_TRUE(passes({.max_pixels = 29}));

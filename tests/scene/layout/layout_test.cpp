@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/evaluate/inspect.hpp"
 #include "support/studio.hpp"

@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "image/codec/deflate/byte_search_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include <algorithm>
 
 HWY_BEFORE_NAMESPACE();
 namespace offstage::image::HWY_NAMESPACE {
@@ -30,11 +31,23 @@ HWY_INLINE std::uint32_t differences(hn::Vec<SearchedBytes> a, hn::Vec<SearchedB
 void find_nonzero(ByteView bytes, std::vector<int>& places) {
   const SearchedBytes d;
   const int size = static_cast<int>(bytes.size());
+  // Places are written a few at a time, wanted or not, which spares a branch for each.
+  constexpr int at_once = 8;
+  constexpr int stretch = 1024;
+  std::array<int, stretch + at_once> found;
   int at = 0;
-  for (; at + searched_bytes <= size; at += searched_bytes) {
-    for (std::uint32_t bits = differences(hn::LoadU(d, &bytes[at]), hn::Zero(d)); bits != 0; bits &= bits - 1) {
-      places.push_back(at + std::countr_zero(bits));
+  while (at + searched_bytes <= size) {
+    int* next = found.data();
+    for (const int end = std::min(at + stretch, size); at + searched_bytes <= end; at += searched_bytes) {
+      std::uint32_t bits = differences(hn::LoadU(d, &bytes[at]), hn::Zero(d));
+      while (bits != 0) {
+        const int count = std::min(std::popcount(bits), at_once);
+        HWY_UNROLL(8)
+        for (int i = 0; i < at_once; ++i, bits &= bits - 1) next[i] = at + std::countr_zero(bits);
+        next += count;
+      }
     }
+    places.insert(places.end(), found.data(), next);
   }
   for (; at < size; ++at) {
     if (bytes[at] != 0) places.push_back(at);

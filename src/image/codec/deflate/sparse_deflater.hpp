@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -20,10 +22,11 @@ class SparseDeflater {
  private:
   /// A repeat, or a literal, which has only a symbol.
   struct Token {
-    std::uint16_t symbol = 0;
-    std::uint8_t length_extra = 0;
-    std::uint8_t distance_symbol = 0;
-    std::uint16_t distance_extra = 0;
+    std::uint16_t symbol;
+    std::uint8_t length_extra;
+    std::uint8_t distance_symbol;
+    std::uint16_t distance_extra;
+    std::uint16_t again;  ///< How many more times it is written.
   };
   struct Repeat {
     int begin = 0;
@@ -33,10 +36,13 @@ class SparseDeflater {
 
   void find_marks();
   void link_marks();
+  Repeat repeat_of(std::uint32_t mark, std::uint32_t other, int from) const;
   Repeat longest_repeat(std::uint32_t mark, int from) const;
   void choose_tokens();
   void add_zeros(int begin, int end);
-  void add_repeat(const Repeat& repeat);
+  /// Returns where the few that are left begin.
+  int add_many_zeros(int begin, int end);
+  void add_repeat(const Repeat& repeat, int times = 1);
   std::uint8_t* write_tokens(std::uint8_t* out) const;
 
   Simd simd_ = best_simd();
@@ -45,7 +51,10 @@ class SparseDeflater {
   std::uint32_t end_mark_ = 0;
   std::vector<std::uint32_t> latest_;   ///< The mark for each hash.
   std::vector<std::uint32_t> earlier_;  ///< For each mark, the one before it with the same hash, or 0.
-  std::vector<Token> tokens_;
+  std::unique_ptr<Token[]> tokens_;
+  std::size_t token_room_ = 0;
+  Token* next_token_ = nullptr;
+  std::array<std::uint32_t, 30> distance_counts_{};
 };
 
 }  // namespace offstage::image

@@ -110,18 +110,19 @@ bool is_pvr(ByteView head) {
   return head.size() >= 4 && word_at(head, 0) == pvr_header_bytes;
 }
 
-StoredPicture read_pvr(ByteView file) {
+StoredPicture read_pvr(ByteView file, Reading reading) {
   if (file.size() < pvr_header_bytes) throw cut_off("PVR");
   const PvrHeader header = as_text(file).starts_with(pvr3_signature) ? read_pvr3_header(file) : read_pvr2_header(file);
   check_pvr_length(header);
-  return {.bitmap = header.format.decode(header.data, header.size),
+  return {.size = header.size,
+          .bitmap = reading.is_header_only ? reading.bitmap({}) : header.format.decode(header.data, header.size),
           .orientation = header.orientation,
           .alpha = header.alpha};
 }
 
 bool is_pkm(ByteView head) { return as_text(head).starts_with("PKM 10") || as_text(head).starts_with("PKM 20"); }
 
-StraightBitmap read_pkm(ByteView file) {
+StoredPicture read_pkm(ByteView file, Reading reading) {
   if (file.size() < pkm_header_bytes) throw cut_off("PKM");
   const auto number_at = [&](std::size_t offset) { return static_cast<int>(big_endian(file.subspan(offset, 2))); };
   if (const int type = number_at(6); type != 0) {
@@ -138,7 +139,7 @@ StraightBitmap read_pkm(ByteView file) {
     throw bad_input("the PKM file is cut off, or its size is wrong: {} x {} takes {} bytes, but it holds {}",
                     padded.width, padded.height, etc1_bytes(padded), blocks.size());
   }
-  return decode_etc1(blocks, size, padded.width);
+  return {size, reading.is_header_only ? reading.bitmap({}) : decode_etc1(blocks, size, padded.width)};
 }
 
 }  // namespace offstage::image

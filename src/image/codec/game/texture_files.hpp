@@ -8,9 +8,9 @@ namespace offstage::image {
 
 bool is_pvr(ByteView head);
 /// Version 2 or 3: the largest level of the first surface.
-StoredPicture read_pvr(ByteView file);
+StoredPicture read_pvr(ByteView file, Reading reading);
 
 bool is_pkm(ByteView head);
-StraightBitmap read_pkm(ByteView file);
+StoredPicture read_pkm(ByteView file, Reading reading);
 
 }  // namespace offstage::image

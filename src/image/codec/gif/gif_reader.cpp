@@ -9,9 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "base/shared_library.hpp"
+#include "base/system/shared_library.hpp"
 #include "image/alpha.hpp"
 #include "image/codec/reading.hpp"
+#include "image/codec/reel.hpp"
 
 namespace offstage::image {
 namespace {
@@ -35,13 +36,15 @@ const GifDecoding& gif_decoding() {
   return functions;
 }
 
-/// A GIF in memory, open at the pixels of its first frame.
+/// A GIF in memory, open at the pixels of one frame.
 class GifFile {
  public:
-  explicit GifFile(ByteView file) : rest_(file) {
+  /// `frame` is the rest of the file from the end of the frame before. It is empty for the first.
+  explicit GifFile(ByteView file, ByteView frame = {}) : file_(file), rest_(file) {
     int error = 0;
     gif_.reset(library_.DGifOpen(this, read, &error));
     if (!gif_) fail(error);
+    if (!frame.empty()) rest_ = frame;
     const GifRecordType next = skip_to_frame();
     if (next == UNDEFINED_RECORD_TYPE) fail(gif_->Error);
     if (next == TERMINATE_RECORD_TYPE) throw damaged("GIF", "it has no frame");
@@ -54,9 +57,12 @@ class GifFile {
                         std::max(gif_->SHeight, frame.Top + frame.Height));
   }
 
-  StraightBitmap first_frame() {
+  PixelRect place() const { return {gif_->Image.Left, gif_->Image.Top, gif_->Image.Width, gif_->Image.Height}; }
+
+  /// The pixels of `window`, which holds the frame.
+  StraightBitmap read_frame(const PixelRect& window) {
     const GifImageDesc& frame = gif_->Image;
-    StraightBitmap bitmap(size());
+    StraightBitmap bitmap(window.size());
     if (PixelSize{frame.Width, frame.Height} != bitmap.size()) flood(bitmap.pixels(), {});
     if (frame.Width == 0 || frame.Height == 0) {
       skip_frame();
@@ -67,7 +73,7 @@ class GifFile {
     const auto read_rows = [&](int first, int step) {
       for (int y = first; y < frame.Height; y += step) {
         check(library_.DGifGetLine(gif_.get(), indices.data(), frame.Width));
-        std::ranges::transform(indices, bitmap.row(frame.Top + y).begin() + frame.Left,
+        std::ranges::transform(indices, bitmap.row(frame.Top - window.y + y).begin() + (frame.Left - window.x),
                                [&](GifPixelType index) { return colors[index]; });
       }
     };
@@ -76,7 +82,7 @@ class GifFile {
     return bitmap;
   }
 
-  /// In place of first_frame(), in which giflib would make up pixels for a code that its table does not have yet.
+  /// In place of read_frame(), in which giflib would make up pixels for a code that its table does not have yet.
   void check_codes() {
     const std::size_t clear = std::size_t{1} << *(rest_.data() - 1);  // The frame's header ends with this.
     std::vector<int> lengths(clear + 2, 1);                           // In pixels, of each code.
@@ -93,20 +99,47 @@ class GifFile {
     }
   }
 
+  void skip_frame() {
+    for (GifByteType* block = nullptr;;) {
+      check(library_.DGifGetCodeNext(gif_.get(), &block));
+      if (block == nullptr) return;
+    }
+  }
+
   /// Goes to the end without decoding, to see that no later frame is cut off.
-  void check_other_frames(StoredPicture& picture) {
-    GifRecordType next = skip_to_frame();
-    for (; next == IMAGE_DESC_RECORD_TYPE; next = skip_to_frame()) {
-      picture.has_more_frames = true;
+  void list_frames(StoredPicture& picture) {
+    Reel reel(picture.size);
+    add_frame(reel, {});
+    GifRecordType next = UNDEFINED_RECORD_TYPE;
+    for (ByteView start = rest_; (next = skip_to_frame()) == IMAGE_DESC_RECORD_TYPE; start = rest_) {
       check(library_.DGifGetImageHeader(gif_.get()));
+      add_frame(reel, start);
       skip_frame();
       if (ran_out_) throw cut_off("GIF");
     }
+    reel.set_plays(plays_);
+    picture.has_more_frames = reel.timeline().count() > 1;
+    if (picture.has_more_frames) picture.reel = std::make_shared<const Reel>(std::move(reel));
     if (next == TERMINATE_RECORD_TYPE) return;
     picture.warnings.push_back(ran_out_ ? ends_early("GIF") : "the GIF file has stray bytes after a frame");
   }
 
  private:
+  void add_frame(Reel& reel, ByteView start) const {
+    if (!place().empty()) checked_size("GIF", place().width, place().height);
+    Disposal disposal = control_.DisposalMode == DISPOSE_BACKGROUND ? Disposal::clear : Disposal::keep;
+    // Some writers set the wrong bit for this, and browsers follow them.
+    if (control_.DisposalMode == DISPOSE_PREVIOUS || control_.DisposalMode == 4) disposal = Disposal::restore;
+    const auto decode = [file = file_, start] {
+      GifFile gif(file, start);
+      StraightBitmap patch = gif.read_frame(gif.place());
+      GifFile(file, start).check_codes();
+      return patch;
+    };
+    reel.add({place(), control_.TransparentColor != NO_TRANSPARENT_COLOR, disposal, decode},
+             control_.DelayTime / 100.0);
+  }
+
   /// Past the end, giflib is given the empty block that ends a frame. It fails on that if pixels are still to come.
   static int read(GifFileType* gif, GifByteType* into, int count) {
     GifFile& self = *static_cast<GifFile*>(gif->UserData);
@@ -133,6 +166,7 @@ class GifFile {
 
   /// A frame, the trailer, or what is neither.
   GifRecordType skip_to_frame() {
+    control_ = {.TransparentColor = NO_TRANSPARENT_COLOR};
     while (true) {
       // Some writers end a block twice.
       while (!rest_.empty() && rest_.front() == 0) rest_ = rest_.subspan(1);
@@ -150,17 +184,16 @@ class GifFile {
     if (code == GRAPHICS_EXT_FUNC_CODE && block != nullptr) {
       library_.DGifExtensionToGCB(std::min<std::size_t>(block[0], 4), block + 1, &control_);
     }
+    const std::string_view name =
+        code == APPLICATION_EXT_FUNC_CODE && block != nullptr ? as_text(ByteView(block + 1, block[0])) : "";
+    const bool says_repeats = name == "NETSCAPE2.0" || name == "ANIMEXTS1.0";
     while (block != nullptr) {
       if (library_.DGifGetExtensionNext(gif_.get(), &block) != GIF_OK) return false;
+      if (!says_repeats || block == nullptr || block[0] < 3 || block[1] != 1) continue;
+      const auto repeats = static_cast<int>(little_endian({block + 2, 2}));
+      plays_ = repeats == 0 ? 0 : repeats + 1;
     }
     return true;
-  }
-
-  void skip_frame() {
-    for (GifByteType* block = nullptr;;) {
-      check(library_.DGifGetCodeNext(gif_.get(), &block));
-      if (block == nullptr) return;
-    }
   }
 
   /// A colour that the file lacks is black. With no palette at all, the specification asks for black and white first.
@@ -177,7 +210,9 @@ class GifFile {
   }
 
   const GifDecoding& library_ = gif_decoding();
+  ByteView file_;
   ByteView rest_;
+  int plays_ = 1;
   bool ran_out_ = false;
   GraphicsControlBlock control_{.TransparentColor = NO_TRANSPARENT_COLOR};
   std::unique_ptr<GifFileType, void (*)(GifFileType*)> gif_{
@@ -188,13 +223,12 @@ class GifFile {
 
 bool is_gif(ByteView file) { return as_text(file).starts_with("GIF87a") || as_text(file).starts_with("GIF89a"); }
 
-PixelSize gif_size(ByteView file) { return GifFile(file).size(); }
-
-StoredPicture read_gif(ByteView file) {
+StoredPicture read_gif(ByteView file, Reading reading) {
   GifFile gif(file);
-  StoredPicture picture{gif.first_frame()};
-  GifFile(file).check_codes();
-  gif.check_other_frames(picture);
+  StoredPicture picture{gif.size(),
+                        reading.is_header_only ? reading.bitmap({}) : gif.read_frame(PixelRect::of(gif.size()))};
+  reading.is_header_only ? gif.skip_frame() : GifFile(file).check_codes();
+  gif.list_frames(picture);
   return picture;
 }
 

@@ -6,9 +6,7 @@
 namespace offstage::image {
 
 bool is_gif(ByteView file);
-/// Decodes no pixel. As in a browser, the picture grows to hold its first frame.
-PixelSize gif_size(ByteView file);
-/// The first frame. What it does not cover is clear.
-StoredPicture read_gif(ByteView file);
+/// The first frame. As in a browser, the picture grows to hold it, and what it does not cover is clear.
+StoredPicture read_gif(ByteView file, Reading reading);
 
 }  // namespace offstage::image

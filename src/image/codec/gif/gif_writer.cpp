@@ -8,7 +8,7 @@
 #include <new>
 
 #include "base/error.hpp"
-#include "base/shared_library.hpp"
+#include "base/system/shared_library.hpp"
 #include "image/alpha.hpp"
 #include "image/codec/gif/palette.hpp"
 #include "image/codec/signature.hpp"
@@ -48,14 +48,17 @@ class GifBlocks {
     giflib().EGifCloseFile(gif_, nullptr);
   }
 
-  void put_header(PixelSize size) {
+  void put_header(PixelSize size, int plays) {
     // No frame uses these, but some readers want the background's index to lead somewhere.
     std::array<GifColorType, 2> black{};
     const ColorMapObject colors{.ColorCount = 2, .BitsPerPixel = 1, .Colors = black.data()};
     giflib().EGifSetGifVersion(gif_, true);
     check(giflib().EGifPutScreenDesc(gif_, size.width, size.height, 8, 0, &colors));
-    constexpr std::array<std::uint8_t, 3> loop_for_ever{1, 0, 0};
-    put_extension(APPLICATION_EXT_FUNC_CODE, {as_bytes("NETSCAPE2.0"), loop_for_ever});
+    // A GIF counts the plays after the first.
+    const int repeats = std::clamp(plays - 1, 0, 0xFFFF);
+    const std::array<std::uint8_t, 3> loop{1, static_cast<std::uint8_t>(repeats),
+                                           static_cast<std::uint8_t>(repeats >> 8)};
+    if (plays != 1) put_extension(APPLICATION_EXT_FUNC_CODE, {as_bytes("NETSCAPE2.0"), loop});
     put_extension(APPLICATION_EXT_FUNC_CODE, {as_bytes(gif_signature_application), as_bytes(signature_word)});
   }
 
@@ -65,13 +68,13 @@ class GifBlocks {
     put_extension(GRAPHICS_EXT_FUNC_CODE, {block});
   }
 
-  void put_picture(const Patch& patch, IndexedPicture picture) {
+  void put_picture(const PixelRect& area, IndexedPicture picture) {
     std::array<GifColorType, palette_size> table{};
     std::transform(picture.palette.begin(), picture.palette.end(), table.begin(),
                    [](Rgba8 color) { return GifColorType{color.red, color.green, color.blue}; });
     const int bits = std::max(1, static_cast<int>(std::bit_width(picture.palette.size() - 1)));
     const ColorMapObject colors{.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = table.data()};
-    check(giflib().EGifPutImageDesc(gif_, patch.left, patch.top, patch.size.width, patch.size.height, false, &colors));
+    check(giflib().EGifPutImageDesc(gif_, area.x, area.y, area.width, area.height, false, &colors));
     check(giflib().EGifPutLine(gif_, picture.indices.data(), static_cast<int>(picture.indices.size())));
   }
 
@@ -117,21 +120,20 @@ bool builds_on_previous(const FrameInMovie& movie) {
          !needs_wipe(*movie.before, *movie.frame);
 }
 
-void clear_unchanged(const Bitmap& before, const Patch& patch, Bitmap& part) {
+void clear_unchanged(const Bitmap& before, const PixelRect& area, Bitmap& part) {
   for (int y = 0; y < part.height(); ++y) {
     const std::span<Rgba8> row = part.row(y);
-    std::transform(row.begin(), row.end(), before.row(patch.top + y).begin() + patch.left, row.begin(),
+    std::transform(row.begin(), row.end(), before.row(area.y + y).begin() + area.x, row.begin(),
                    [](Rgba8 now, Rgba8 old) { return now == old ? Rgba8{} : now; });
   }
 }
 
-IndexedPicture pixels_to_paint(const FrameInMovie& movie, const Patch& patch, bool only_changes) {
+IndexedPicture pixels_to_paint(const FrameInMovie& movie, const PixelRect& area, bool only_changes) {
   if (!only_changes) return indexed(movie.frame->bitmap);
-  Bitmap part;
-  copy_patch(movie.frame->bitmap, patch, part);
-  clear_unchanged(movie.before->bitmap, patch, part);
+  Bitmap part = movie.frame->bitmap.cropped(area);
+  clear_unchanged(movie.before->bitmap, area, part);
   // With 256 changed colours there is none to spare for "unchanged".
-  if (movie.frame->few_colors && !exact_palette(part.pixels())) copy_patch(movie.frame->bitmap, patch, part);
+  if (movie.frame->few_colors && !exact_palette(part.pixels())) part = movie.frame->bitmap.cropped(area);
   return indexed(part);
 }
 
@@ -151,18 +153,18 @@ MovieFrame gif_frame(Bitmap bitmap) {
 void append_gif_frame(Bytes& file, const FrameInMovie& movie) {
   const Bitmap& bitmap = movie.frame->bitmap;
   const bool only_changes = builds_on_previous(movie);
-  // Not every player starts its next loop on a clear canvas. A wipe reaches only as far as the frame's patch.
+  // Not every player starts its next loop on a clear canvas. A wipe reaches only as far as the frame's area.
   const bool wiped = movie.slot.is_last() || needs_wipe(*movie.frame, *movie.after);
-  const Patch patch =
-      only_changes && !wiped ? changed_patch(movie.before->bitmap, bitmap) : Patch{.size = bitmap.size()};
-  IndexedPicture picture = pixels_to_paint(movie, patch, only_changes);
+  const PixelRect area =
+      only_changes && !wiped ? changed_area(movie.before->bitmap, bitmap) : PixelRect::of(bitmap.size());
+  IndexedPicture picture = pixels_to_paint(movie, area, only_changes);
 
   GifBlocks blocks(file);
-  if (movie.slot.is_first()) blocks.put_header(bitmap.size());
+  if (movie.slot.is_first()) blocks.put_header(bitmap.size(), movie.slot.plays);
   blocks.put_control({.DisposalMode = wiped ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT,
                       .DelayTime = gif_delay(movie.slot),
                       .TransparentColor = picture.palette.front().alpha == 0 ? 0 : NO_TRANSPARENT_COLOR});
-  blocks.put_picture(patch, std::move(picture));
+  blocks.put_picture(area, std::move(picture));
   constexpr std::uint8_t end_of_file = ';';
   if (movie.slot.is_last()) file.push_back(end_of_file);
 }

@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "image/quantize.hpp"
+#include "image/codec/gif/fitted_palette.hpp"
 
 namespace offstage::image {
 namespace {
@@ -57,13 +57,13 @@ struct Mixture {
 };
 
 Mixture mixture_for(Rgba8 color, const SortedPalette& palette) {
-  const Levels wanted = levels_in(color);
+  const RgbLevels wanted = levels_in(color);
   const std::size_t nearest = palette.nearest(wanted);
-  const Levels start = levels_in(palette.colors()[nearest]);
-  Levels beyond{};
+  const RgbLevels start = levels_in(palette.colors()[nearest]);
+  RgbLevels beyond{};
   for (std::size_t c = 0; c < 3; ++c) beyond[c] = wanted[c] + 3 * (wanted[c] - start[c]);
   const std::size_t other = palette.nearest(beyond);
-  const Levels end = levels_in(palette.colors()[other]);
+  const RgbLevels end = levels_in(palette.colors()[other]);
 
   int along = 0;
   int length = 0;

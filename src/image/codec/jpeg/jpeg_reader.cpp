@@ -14,6 +14,8 @@
 namespace offstage::image {
 namespace {
 
+constexpr std::string_view no_end_marker = "the JPEG file has no end marker after its pixels";
+
 /// One pass of libjpeg over a file. To libjpeg, missing and corrupt data are only warnings and it fills in grey, so
 /// each warning is judged here as it comes.
 class JpegFile {
@@ -34,7 +36,14 @@ class JpegFile {
 
   PixelSize size() const { return checked_size("JPEG", jpeg_.image_width, jpeg_.image_height); }
   bool has_inks() const { return jpeg_.num_components == 4; }
+  bool is_grey() const { return jpeg_.num_components == 1; }
   ByteView exif() const { return exif_; }
+
+  /// Scans cannot hold those bytes, so a file without them is likely cut off.
+  bool has_end_marker() const {
+    return as_text({jpeg_.src->next_input_byte, jpeg_.src->bytes_in_buffer}).rfind("\xFF\xD9") !=
+           std::string_view::npos;
+  }
 
   /// Its parts, joined in order.
   Bytes profile(Warnings& warnings) const {
@@ -66,7 +75,7 @@ class JpegFile {
     check_scans();
     const bool ends_well = errors_.attempt([&] { jpeg_finish_decompress(&jpeg_); });
     if (!ends_well && errors_.msg_code == JWRN_EXTRANEOUS_DATA) fail();
-    if (ran_out_ || !ends_well) warnings.emplace_back("the JPEG file has no end marker after its pixels");
+    if (ran_out_ || !ends_well) warnings.emplace_back(no_end_marker);
     return bitmap;
   }
 
@@ -169,40 +178,31 @@ class JpegFile {
   std::unique_ptr<jpeg_decompress_struct, void (*)(j_decompress_ptr)> owner_{&jpeg_, jpeg_destroy_decompress};
 };
 
-int jpeg_reduction(double max) {
-  int reduction = 8;
-  while (reduction > 1 && reduction > max) reduction /= 2;
-  return reduction;
-}
-
 }  // namespace
 
 bool is_jpeg(ByteView file) { return as_text(file).starts_with("\xFF\xD8\xFF"); }
-
-PixelSize jpeg_size(ByteView file) { return JpegFile(file).size(); }
 
 std::string jpeg_library_version() {
   constexpr int digits = LIBJPEG_TURBO_VERSION_NUMBER;
   return fmt::format("{}.{}.{}", digits / 1'000'000, digits / 1'000 % 1'000, digits % 1'000);
 }
 
-StoredPicture read_jpeg(ByteView file) {
-  return read_reduced_jpeg(file, [](PixelSize, Orientation) { return 1.0; }).picture;
-}
-
-ReducedPicture read_reduced_jpeg(ByteView file, const ReductionChoice& choice) {
+StoredPicture read_jpeg(ByteView file, Reading reading) {
   JpegFile jpeg(file);
-  const PixelSize size = jpeg.size();
-  StoredPicture picture{.orientation = exif_orientation(jpeg.exif())};
+  StoredPicture picture{.size = jpeg.size(),
+                        .orientation = exif_orientation(jpeg.exif()),
+                        .has_alpha = false,
+                        .max_reduction = 8,
+                        .is_grey = jpeg.is_grey()};
   picture.colors = {jpeg.profile(picture.warnings), exif_color_space(jpeg.exif())};
-  const int reduction = jpeg_reduction(choice(size, picture.orientation));
-  picture.bitmap = jpeg.pixels(reduction, picture.warnings);
+  if (reading.is_header_only && !jpeg.has_end_marker()) picture.warnings.emplace_back(no_end_marker);
+  picture.bitmap = reading.is_header_only ? reading.bitmap({}) : jpeg.pixels(reading.reduction, picture.warnings);
   picture.libraries.insert(SystemLibrary::libjpeg);
   if (jpeg.has_inks()) {
     if (!picture.colors.profile.empty()) picture.libraries.insert(SystemLibrary::little_cms);
     convert_inks_to_srgb(picture.bitmap.pixels(), std::exchange(picture.colors, {}).profile, picture.warnings);
   }
-  return {std::move(picture), size, reduction};
+  return picture;
 }
 
 }  // namespace offstage::image

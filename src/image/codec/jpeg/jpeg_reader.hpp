@@ -8,11 +8,8 @@
 namespace offstage::image {
 
 bool is_jpeg(ByteView file);
-/// Reads only the header.
-PixelSize jpeg_size(ByteView file);
-StoredPicture read_jpeg(ByteView file);
-/// At a half, a quarter or an eighth of its size where `choice` allows, which is several times faster.
-ReducedPicture read_reduced_jpeg(ByteView file, const ReductionChoice& choice);
+/// A half, a quarter or an eighth of its size is several times faster to read.
+StoredPicture read_jpeg(ByteView file, Reading reading);
 
 /// The one that offstage was built with, as the library does not tell its own.
 std::string jpeg_library_version();

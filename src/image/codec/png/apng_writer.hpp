@@ -5,7 +5,7 @@
 
 namespace offstage::image {
 
-/// Appends a frame's part of an APNG that loops for ever: the first has the header, and the last the end.
+/// Appends a frame's part of an APNG: the first has the header, and the last the end.
 /// `channels` must be the same for every frame of a file.
 void append_apng_frame(Bytes& file, const FrameInMovie& movie, int channels, Compression compression, PngWriter& png);
 

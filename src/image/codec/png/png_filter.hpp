@@ -7,7 +7,6 @@
 
 #include "base/bytes.hpp"
 #include "base/simd.hpp"
-#include "image/bitmap.hpp"
 
 /// The arithmetic on a PNG's rows.
 namespace offstage::image {
@@ -47,9 +46,5 @@ class RowPair {
 void filter_row(PngFilter filter, const RowPair& rows, std::uint8_t* residues, Simd simd);
 /// Rebuilds the current row.
 void unfilter_row(PngFilter filter, const std::uint8_t* residues, RowPair& rows, Simd simd);
-
-/// Between pixels and three bytes for each.
-void drop_alpha(std::span<const Rgba8> pixels, std::uint8_t* rgb, Simd simd);
-void add_alpha(const std::uint8_t* rgb, std::span<Rgba8> pixels, Simd simd);
 
 }  // namespace offstage::image

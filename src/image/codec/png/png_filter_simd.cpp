@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "base/highway.hpp"
 #include "image/codec/png/png_filter.hpp"
@@ -65,9 +64,14 @@ void filter_with(const RowPair& rows, std::uint8_t* residues) {
   const int step = rows.pixel_bytes();
   std::array<std::uint8_t, vector_bytes> last;
   for (std::ptrdiff_t i = 0; i < size; i += vector_bytes) {
-    const ByteVector guess =
-        predicted_bytes<filter>(hn::LoadU(d, row + i - step), hn::LoadU(d, above + i), hn::LoadU(d, above + i - step));
-    hn::StoreU(hn::LoadU(d, row + i) - guess, d, i + vector_bytes <= size ? residues + i : last.data());
+    const ByteVector own = hn::LoadU(d, row + i);
+    const ByteVector left = hn::LoadU(d, row + i - step);
+    const ByteVector up = hn::LoadU(d, above + i);
+    const ByteVector corner = hn::LoadU(d, above + i - step);
+    // Most of a card is as it was a row above, and there Paeth's guess is right.
+    const bool repeats = filter == PngFilter::paeth && hn::AllTrue(d, ((own ^ up) | (left ^ corner)) == hn::Zero(d));
+    std::uint8_t* const into = i + vector_bytes <= size ? residues + i : last.data();
+    repeats ? hn::StoreU(hn::Zero(d), d, into) : hn::StoreU(own - predicted_bytes<filter>(left, up, corner), d, into);
   }
   std::copy_n(last.begin(), size % vector_bytes, residues + (size - size % vector_bytes));
 }
@@ -111,9 +115,6 @@ void unfilter_with(const std::uint8_t* residues, RowPair& rows) {
   }
 }
 
-using RowPixels = hn::Repartition<std::uint32_t, RowBytes>;
-constexpr std::size_t vector_pixels = vector_bytes / 4;
-
 }  // namespace
 
 void filter_row(PngFilter filter, const RowPair& rows, std::uint8_t* residues) {
@@ -130,37 +131,6 @@ void unfilter_row(PngFilter filter, const std::uint8_t* residues, RowPair& rows)
   loops[static_cast<std::size_t>(filter)](residues, rows);
 }
 
-// These two touch a whole vector of RGB to move three quarters of it, so they stop short of the end.
-
-void drop_alpha(std::span<const Rgba8> pixels, std::uint8_t* rgb) {
-  alignas(16) static constexpr std::array<std::uint8_t, 16> pack{0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
-  static constexpr std::array<std::int32_t, 8> join{0, 1, 2, vector_pixels > 4 ? 4 : 0, 5, 6};
-  const RowBytes d;
-  std::size_t i = 0;
-  for (; 3 * i + vector_bytes <= 3 * pixels.size(); i += vector_pixels) {
-    const ByteVector packed = hn::TableLookupBytes(hn::LoadU(d, &pixels[i].red), hn::LoadDup128(d, pack.data()));
-    const auto joined =
-        hn::TableLookupLanes(hn::BitCast(RowPixels(), packed), hn::SetTableIndices(RowPixels(), join.data()));
-    hn::StoreU(hn::BitCast(d, joined), d, rgb + 3 * i);
-  }
-  for (; i < pixels.size(); ++i) std::memcpy(rgb + 3 * i, &pixels[i], 3);
-}
-
-void add_alpha(const std::uint8_t* rgb, std::span<Rgba8> pixels) {
-  static constexpr std::array<std::int32_t, 8> split{0, 1, 2, 0, 3, 4, 5};
-  alignas(16) static constexpr std::array<std::uint8_t, 16> spread{0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11};
-  const RowBytes d;
-  const ByteVector opaque = hn::BitCast(d, hn::Set(RowPixels(), 0xFF000000));
-  std::size_t i = 0;
-  for (; 3 * i + vector_bytes <= 3 * pixels.size(); i += vector_pixels) {
-    const auto parted = hn::TableLookupLanes(hn::BitCast(RowPixels(), hn::LoadU(d, rgb + 3 * i)),
-                                             hn::SetTableIndices(RowPixels(), split.data()));
-    hn::StoreU(hn::TableLookupBytes(hn::BitCast(d, parted), hn::LoadDup128(d, spread.data())) | opaque, d,
-               &pixels[i].red);
-  }
-  for (; i < pixels.size(); ++i) pixels[i] = {rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2], 255};
-}
-
 }  // namespace offstage::image::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -173,14 +143,6 @@ void filter_row(PngFilter filter, const RowPair& rows, std::uint8_t* residues, S
 
 void unfilter_row(PngFilter filter, const std::uint8_t* residues, RowPair& rows, Simd simd) {
   OFFSTAGE_DISPATCH(simd, unfilter_row)(filter, residues, rows);
-}
-
-void drop_alpha(std::span<const Rgba8> pixels, std::uint8_t* rgb, Simd simd) {
-  OFFSTAGE_DISPATCH(simd, drop_alpha)(pixels, rgb);
-}
-
-void add_alpha(const std::uint8_t* rgb, std::span<Rgba8> pixels, Simd simd) {
-  OFFSTAGE_DISPATCH(simd, add_alpha)(rgb, pixels);
 }
 
 }  // namespace offstage::image

@@ -1,7 +1,6 @@
 #include "image/codec/png/png_reader.hpp"
 
 #include <isa-l/igzip_lib.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -13,10 +12,12 @@
 #include <vector>
 
 #include "image/codec/exif.hpp"
+#include "image/codec/png/apng_reader.hpp"
 #include "image/codec/png/png_chunks.hpp"
 #include "image/codec/png/png_colors.hpp"
 #include "image/codec/png/png_filter.hpp"
 #include "image/codec/reading.hpp"
+#include "image/codec/samples.hpp"
 
 namespace offstage::image {
 namespace {
@@ -30,9 +31,9 @@ struct PngLayout {
   int channels = 0;
   bool indexed = false;
   bool interlaced = false;
-  bool has_more_frames = false;
   std::vector<Rgba8> palette;
   std::optional<PngSamples> clear_key;  ///< The one colour that is transparent.
+  std::vector<PngChunk> chunks;
   std::vector<ByteView> data;
   ByteView exif;
   ColorTags colors;
@@ -76,7 +77,7 @@ void read_png_transparency(ByteView data, PngLayout& png) {
 
 PngLayout read_png_layout(ByteView file) {
   PngLayout png;
-  const std::vector<PngChunk> chunks = read_png_chunks(file, &png.warnings);
+  const std::vector<PngChunk>& chunks = png.chunks = read_png_chunks(file, &png.warnings);
   read_png_header(chunks.front(), png);
   ByteView transparency;
   std::size_t data_bytes = 0;
@@ -89,8 +90,6 @@ PngLayout read_png_layout(ByteView file) {
         png.palette.push_back({data[i], data[i + 1], data[i + 2], 255});
     } else if (type == "tRNS") {
       transparency = data;
-    } else if (type == "fdAT") {
-      png.has_more_frames = true;
     } else if (type == "eXIf") {
       png.exif = data;
     } else if (type != "IEND" && type[0] <= 'Z') {
@@ -99,8 +98,7 @@ PngLayout read_png_layout(ByteView file) {
   }
   if (!transparency.empty()) read_png_transparency(transparency, png);
   png.colors = png_color_tags(chunks, png.warnings);
-  constexpr std::size_t best_deflate_ratio = 1032;
-  if (png.row_bytes(png.size.width) * png.size.height > data_bytes * best_deflate_ratio) {
+  if (png.row_bytes(png.size.width) * png.size.height > data_bytes * max_deflate_ratio) {
     throw damaged("PNG", "pixels are missing");
   }
   return png;
@@ -234,15 +232,8 @@ void read_png_pass(const PngLayout& png, const PngLattice& lattice, PngInflater&
   }
 }
 
-/// Faulting fresh memory in a small page at a time is a fifth of the work of reading a large picture.
-void prefer_huge_pages(void* start, std::size_t size) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  if (std::align(huge_page, huge_page, start, size) != nullptr) madvise(start, size - size % huge_page, MADV_HUGEPAGE);
-}
-
 template <class Pixel>
 void read_png_pixels(const PngLayout& png, std::span<Pixel> pixels) {
-  prefer_huge_pages(pixels.data(), pixels.size_bytes());
   PngInflater inflater(png.data, 1 + png.row_bytes(png.size.width));
   if (png.interlaced) {
     for (const PngLattice& lattice : adam7) read_png_pass(png, lattice, inflater, pixels);
@@ -252,17 +243,40 @@ void read_png_pixels(const PngLayout& png, std::span<Pixel> pixels) {
   inflater.finish();
 }
 
+PngFrameDecoder png_frame_decoder(const PngLayout& png) {
+  const PngLayout kind{.depth = png.depth,
+                       .channels = png.channels,
+                       .indexed = png.indexed,
+                       .interlaced = png.interlaced,
+                       .palette = png.palette,
+                       .clear_key = png.clear_key};
+  return [kind](PixelSize size, std::span<const ByteView> data) {
+    PngLayout frame = kind;
+    frame.size = size;
+    frame.data.assign(data.begin(), data.end());
+    StraightBitmap patch(size);
+    read_png_pixels(frame, patch.pixels());
+    return patch;
+  };
+}
+
 }  // namespace
 
-StoredPicture read_png(ByteView file) {
+StoredPicture read_png(ByteView file, Reading reading) {
   const PngLayout png = read_png_layout(file);
-  StraightBitmap bitmap(png.size);
-  read_png_pixels(png, bitmap.pixels());
-  return {.bitmap = std::move(bitmap),
+  const std::shared_ptr<const Reel> reel = apng_reel(png.chunks, png.size, png_frame_decoder(png));
+  StraightBitmap bitmap = reading.bitmap(png.size);
+  if (!reading.is_header_only) read_png_pixels(png, bitmap.pixels());
+  const bool has_clear_entry = std::ranges::any_of(png.palette, [](Rgba8 entry) { return entry.alpha < 255; });
+  return {.size = png.size,
+          .bitmap = std::move(bitmap),
           .orientation = exif_orientation(png.exif),
           .colors = png.colors,
+          .has_alpha = png.channels % 2 == 0 || png.clear_key || has_clear_entry || reel,
+          .is_grey = png.channels < 3 && !png.indexed,
           .is_rounded = png.depth == 16,
-          .has_more_frames = png.has_more_frames,
+          .has_more_frames = reel != nullptr,
+          .reel = reel,
           .warnings = png.warnings};
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "image/codec/png/png_writer.hpp"
+#include "image/codec/samples.hpp"
 
 namespace offstage::image {
 namespace {
@@ -34,11 +34,11 @@ void PngStrips::deflate(const Bitmap& bitmap, int channels, ThreadPool* pool, By
   const int count = (bitmap.height() + strip_rows - 1) / strip_rows;
   strips_.resize(static_cast<std::size_t>(count));
   const int threads = pool == nullptr ? 1 : std::clamp(count / min_strips_for_thread, 1, pool->size());
-  benches_.resize(static_cast<std::size_t>(threads));
+  scratch_.resize(static_cast<std::size_t>(threads));
 
   const auto work = [&](int index, int thread) {
     const int top = index * strip_rows;
-    update(strips_[index], bitmap, top, std::min(strip_rows, bitmap.height() - top), channels, benches_[thread]);
+    update(strips_[index], bitmap, top, std::min(strip_rows, bitmap.height() - top), channels, scratch_[thread]);
   };
   if (threads > 1) {
     pool->for_each(count, threads, work);
@@ -54,12 +54,12 @@ void PngStrips::deflate(const Bitmap& bitmap, int channels, ThreadPool* pool, By
   joined.finish();
 }
 
-void PngStrips::update(Strip& strip, const Bitmap& bitmap, int top, int count, int channels, Bench& bench) {
+void PngStrips::update(Strip& strip, const Bitmap& bitmap, int top, int count, int channels, Scratch& scratch) {
   std::optional<Digest> source;
   if (is_worth_hashing(strip.misses)) {
     const Rgba8* const first = bitmap.row(std::max(0, top - 1)).data();
     const Rgba8* const end = std::to_address(bitmap.row(top + count - 1).end());
-    const ByteView pixels(reinterpret_cast<const std::uint8_t*>(first), reinterpret_cast<const std::uint8_t*>(end));
+    const ByteView pixels = raw_bytes(std::span(first, end));
     source = Hasher().add(bitmap.width()).add(top).add(channels).add(pixels).digest();
     if (source == strip.source) {
       strip.misses = 1;
@@ -67,9 +67,9 @@ void PngStrips::update(Strip& strip, const Bitmap& bitmap, int top, int count, i
     }
   }
   strip.source.reset();  // Should what follows fail.
-  bench.lines.resize((1 + static_cast<std::size_t>(bitmap.width()) * channels) * count);
-  filter_rows(bitmap, top, count, channels, bench.rows, bench.lines.data());
-  bench.deflater.deflate(bench.lines, strip.deflated);
+  scratch.lines.resize((1 + static_cast<std::size_t>(bitmap.width()) * channels) * count);
+  filter_rows(bitmap, top, count, channels, scratch.rows, scratch.lines.data());
+  scratch.deflater.deflate(scratch.lines, strip.deflated);
   strip.source = source;
   ++strip.misses;
 }

@@ -3,7 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "base/thread_pool.hpp"
+#include "base/digest.hpp"
+#include "base/system/thread_pool.hpp"
 #include "image/bitmap.hpp"
 #include "image/codec/deflate/strip_deflater.hpp"
 #include "image/codec/png/png_filter.hpp"
@@ -27,16 +28,16 @@ class PngStrips {
     unsigned misses = 0;  ///< In a row.
   };
   /// What one thread works with.
-  struct Bench {
+  struct Scratch {
     RowPair rows;
     Bytes lines;
     StripDeflater deflater;
   };
 
-  static void update(Strip& strip, const Bitmap& bitmap, int top, int count, int channels, Bench& bench);
+  static void update(Strip& strip, const Bitmap& bitmap, int top, int count, int channels, Scratch& scratch);
 
   std::vector<Strip> strips_;
-  std::vector<Bench> benches_;
+  std::vector<Scratch> scratch_;
 };
 
 }  // namespace offstage::image

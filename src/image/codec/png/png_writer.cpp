@@ -1,8 +1,5 @@
 #include "image/codec/png/png_writer.hpp"
 
-#include <cstring>
-
-#include "image/alpha.hpp"
 #include "image/codec/deflate/deflate.hpp"
 #include "image/codec/png/png_chunks.hpp"
 #include "image/codec/signature.hpp"
@@ -19,15 +16,6 @@ void append_png_header(Bytes& file, PixelSize size, int channels) {
   append_png_signature(file);
   append_png_chunk(file, {"IHDR", header});
   append_png_chunk(file, {png_signature_chunk, as_bytes(signature_word)});
-}
-
-void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* samples) {
-  if (channels == 3) {
-    drop_alpha(pixels, samples, best_simd());
-  } else {
-    std::memcpy(samples, pixels.data(), pixels.size_bytes());
-    unpremultiply({reinterpret_cast<Rgba8*>(samples), pixels.size()});
-  }
 }
 
 ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression compression, ThreadPool* pool) {

@@ -24,7 +24,4 @@ class PngWriter {
 /// PNG's signature, the IHDR chunk and offstage's signature.
 void append_png_header(Bytes& file, PixelSize size, int channels);
 
-/// Pixels as files hold them: RGB for 3 `channels`, straight RGBA for 4.
-void to_samples(std::span<const Rgba8> pixels, int channels, std::uint8_t* samples);
-
 }  // namespace offstage::image

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/bytes.hpp"
-#include "base/shared_library.hpp"
+#include "base/system/shared_library.hpp"
 
 namespace offstage::image {
 
@@ -65,11 +65,12 @@ class TiffFile {
   bool dangles() const { return dangles_; }
 
  private:
+  /// Bad input if a strip or tile of the current page lies past the end.
+  void check_page_is_whole() const;
   static tmsize_t read(thandle_t self, void* into, tmsize_t size);
   static toff_t seek(thandle_t self, toff_t offset, int from);
   static int note_error(TIFF* tiff, void* self, const char* module, const char* format, va_list values);
   static int note_warning(TIFF* tiff, void* self, const char* module, const char* format, va_list values);
-  void check_page_is_whole() const;
 
   ByteView file_;
   std::uint64_t position_ = 0;

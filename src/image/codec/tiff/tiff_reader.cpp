@@ -10,8 +10,8 @@
 
 #include "base/limits.hpp"
 #include "image/codec/exif.hpp"
-#include "image/codec/png/png_filter.hpp"
 #include "image/codec/reading.hpp"
+#include "image/codec/samples.hpp"
 #include "image/codec/tiff/tiff_file.hpp"
 #include "image/color/cie_colors.hpp"
 #include "image/color/color_profile.hpp"
@@ -243,12 +243,13 @@ void read_tiff_rows(const TiffFile& file, const TiffLayout& tiff, const Take& ta
   }
 }
 
-void read_tiff_blocks(const TiffFile& file, const TiffLayout& tiff, StoredPicture& picture) {
+void read_tiff_blocks(const TiffFile& file, const TiffLayout& tiff, Reading reading, StoredPicture& picture) {
   const std::span<Rgba8> pixels = picture.bitmap.pixels();
   Bytes ink_alphas(tiff.has_inks() && tiff.has_alpha ? pixels.size() : 0);
-  read_tiff_rows(file, tiff, [&](const TiffBlock& block, int y, std::size_t first, int width) {
+  const auto take = [&](const TiffBlock& block, int y, std::size_t first, int width) {
     block.expand_row(y, pixels.subspan(first, width), ink_alphas.empty() ? nullptr : &ink_alphas[first]);
-  });
+  };
+  if (!reading.is_header_only) read_tiff_rows(file, tiff, take);
   if (tiff.is_lab()) picture.colors = {};
   if (!tiff.has_inks()) return;
   convert_inks_to_srgb(pixels, std::exchange(picture.colors, {}).profile, picture.warnings);
@@ -282,19 +283,21 @@ bool is_tiff(ByteView file) {
   return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
 }
 
-StoredPicture read_tiff(ByteView file) {
+StoredPicture read_tiff(ByteView file, Reading reading) {
   TiffFile opened(file);
   const TiffLayout tiff = read_tiff_layout(opened);
-  StoredPicture picture{StraightBitmap(tiff.size),
+  StoredPicture picture{tiff.size,
+                        reading.bitmap(tiff.size),
                         Orientation::numbered(opened.field<std::uint16_t>(TIFFTAG_ORIENTATION)),
                         {tiff_profile(opened), exif_color_space(file)}};
   picture.libraries.insert(SystemLibrary::libtiff);
   if (!picture.colors.profile.empty()) picture.libraries.insert(SystemLibrary::little_cms);
   if (tiff.colors > 0) {
-    read_tiff_blocks(opened, tiff, picture);
-  } else {
+    read_tiff_blocks(opened, tiff, reading, picture);
+  } else if (!reading.is_header_only) {
     read_tiff_converted(opened, picture.bitmap);
   }
+  picture.is_grey = tiff.colors == 1 && tiff.palette.empty();
   picture.is_rounded =
       tiff.depth == 16 && tiff.colors > 0 && !tiff.has_inks() && !tiff.is_lab() && tiff.palette.empty();
   picture.has_more_frames = opened.check_other_pages();

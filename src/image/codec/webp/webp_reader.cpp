@@ -8,15 +8,17 @@
 #include <memory>
 #include <new>
 
-#include "base/shared_library.hpp"
+#include "base/system/shared_library.hpp"
 #include "image/codec/exif.hpp"
 #include "image/codec/reading.hpp"
+#include "image/codec/reel.hpp"
 
 namespace offstage::image {
 namespace {
 
 struct WebpDecoding {
   SharedLibrary library{"libwebp.so.7", "libwebp7"};
+  OFFSTAGE_IMPORT(WebPGetInfo);
   OFFSTAGE_IMPORT(WebPDecodeRGBAInto);
 };
 
@@ -30,9 +32,11 @@ struct WebpDemuxing {
 };
 
 /// An animation's frame may cover only a part of the canvas.
-void decode_webp_frame(const WebPIterator& frame, StraightBitmap& canvas) {
+void decode_webp_frame(ByteView data, const PixelRect& place, StraightBitmap& canvas) {
   static const WebpDecoding webp;
-  const PixelRect place{frame.x_offset, frame.y_offset, frame.width, frame.height};
+  if (PixelSize own; webp.WebPGetInfo(data.data(), data.size(), &own.width, &own.height) != 0 && own != place.size()) {
+    throw damaged("WebP", "a frame is not of the size that its header gives");
+  }
   if (place.empty() || place.right() > canvas.width() || place.bottom() > canvas.height()) {
     throw damaged("WebP", "its first frame lies outside the picture");
   }
@@ -40,11 +44,43 @@ void decode_webp_frame(const WebPIterator& frame, StraightBitmap& canvas) {
   const std::span<Rgba8> into = canvas.pixels().subspan(static_cast<std::size_t>(place.y) * canvas.width() + place.x);
   // Only errno tells a want of memory from damage.
   errno = 0;
-  if (webp.WebPDecodeRGBAInto(frame.fragment.bytes, frame.fragment.size, reinterpret_cast<std::uint8_t*>(into.data()),
-                              into.size_bytes(), canvas.width() * 4) == nullptr) {
+  if (webp.WebPDecodeRGBAInto(data.data(), data.size(), reinterpret_cast<std::uint8_t*>(into.data()), into.size_bytes(),
+                              canvas.width() * 4) == nullptr) {
     if (errno == ENOMEM) throw std::bad_alloc();
     throw damaged("WebP", "its compressed data is corrupt");
   }
+}
+
+/// `chunk` is what an ANMF chunk holds.
+void add_webp_frame(Reel& reel, ByteView chunk, PixelSize canvas) {
+  constexpr std::size_t header_bytes = 16;
+  if (chunk.size() <= header_bytes) throw damaged("WebP", "a frame is empty");
+  const auto field = [&](std::size_t index) { return static_cast<int>(little_endian(chunk.subspan(3 * index, 3))); };
+  const PixelRect place{2 * field(0), 2 * field(1), field(2) + 1, field(3) + 1};
+  if (place.right() > canvas.width || place.bottom() > canvas.height)
+    throw damaged("WebP", "a frame lies outside the picture");
+  const auto decode = [data = chunk.subspan(header_bytes), size = place.size()] {
+    StraightBitmap patch(size);
+    decode_webp_frame(data, PixelRect::of(size), patch);
+    return patch;
+  };
+  const unsigned flags = chunk[header_bytes - 1];
+  reel.add({place, (flags & 2U) == 0, (flags & 1U) != 0 ? Disposal::clear : Disposal::keep, decode}, field(4) / 1000.0);
+}
+
+/// The demuxer would search from the first frame for each, in quadratic time.
+std::shared_ptr<const Reel> webp_reel(ByteView file, PixelSize canvas, int plays) {
+  const auto reel = std::make_shared<Reel>(canvas);
+  reel->set_plays(plays);
+  const std::size_t end = std::min(file.size(), std::size_t{8} + little_endian(file.subspan(4, 4)));
+  for (std::size_t at = 12; at + 8 <= end;) {
+    const std::size_t size = little_endian(file.subspan(at + 4, 4));
+    if (size > end - at - 8) throw damaged("WebP", "its chunks do not add up");
+    if (as_text(file.subspan(at, 4)) == "ANMF") add_webp_frame(*reel, file.subspan(at + 8, size), canvas);
+    at += 8 + size + size % 2;
+  }
+  if (reel->timeline().count() == 0) throw damaged("WebP", "its chunks do not add up");
+  return reel;
 }
 
 }  // namespace
@@ -53,7 +89,7 @@ bool is_webp(ByteView file) {
   return file.size() >= 12 && as_text(file).starts_with("RIFF") && as_text(file).substr(8, 4) == "WEBP";
 }
 
-StoredPicture read_webp(ByteView file) {
+StoredPicture read_webp(ByteView file, Reading reading) {
   const bool is_short = little_endian(file.subspan(4, 4)) > file.size() - 8;
   static const WebpDemuxing demux;
   const WebPData data{file.data(), file.size()};
@@ -70,14 +106,19 @@ StoredPicture read_webp(ByteView file) {
     return {found.chunk.bytes, found.chunk.size};
   };
 
-  StraightBitmap canvas(checked_size("WebP", demux.WebPDemuxGetI(parts.get(), WEBP_FF_CANVAS_WIDTH),
-                                     demux.WebPDemuxGetI(parts.get(), WEBP_FF_CANVAS_HEIGHT)));
-  decode_webp_frame(frame, canvas);
+  const PixelSize size = checked_size("WebP", demux.WebPDemuxGetI(parts.get(), WEBP_FF_CANVAS_WIDTH),
+                                      demux.WebPDemuxGetI(parts.get(), WEBP_FF_CANVAS_HEIGHT));
+  StraightBitmap canvas = reading.bitmap(size);
+  const PixelRect place{frame.x_offset, frame.y_offset, frame.width, frame.height};
+  if (!reading.is_header_only) decode_webp_frame({frame.fragment.bytes, frame.fragment.size}, place, canvas);
+  const auto plays = static_cast<int>(demux.WebPDemuxGetI(parts.get(), WEBP_FF_LOOP_COUNT));
   const ByteView profile = chunk("ICCP");
-  return {.bitmap = std::move(canvas),
+  return {.size = size,
+          .bitmap = std::move(canvas),
           .orientation = exif_orientation(chunk("EXIF")),
           .colors = {{profile.begin(), profile.end()}, exif_color_space(chunk("EXIF"))},
           .has_more_frames = frame.num_frames > 1,
+          .reel = frame.num_frames > 1 ? webp_reel(file, size, plays) : nullptr,
           .warnings = is_short ? Warnings{ends_early("WebP")} : Warnings{},
           .libraries = {SystemLibrary::libwebp}};
 }

@@ -7,6 +7,6 @@ namespace offstage::image {
 
 bool is_webp(ByteView file);
 /// Of an animation, the first frame.
-StoredPicture read_webp(ByteView file);
+StoredPicture read_webp(ByteView file, Reading reading);
 
 }  // namespace offstage::image

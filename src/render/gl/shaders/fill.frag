@@ -117,11 +117,18 @@ vec4 blended(vec4 source, vec4 behind) {
 void main() {
   float covered = coverage();
   vec4 behind = texelFetch(u_backdrop, ivec2(gl_FragCoord.xy), 0);
-  o_color = clamp(mix(behind, blended(source_within(covered), behind), covered * u_blend[3].x), 0.0, 1.0);
+  o_color = mix(behind, blended(source_within(covered), behind), covered * u_blend[3].x);
+#ifndef FACTORS
+  o_color = clamp(o_color, 0.0, 1.0);
+#endif
+  if (covered <= 0.0) o_color = behind;
 }
 
 #elif defined(WHITE)
-void main() { o_color = shade(); }
+void main() {
+  if (coverage() <= 0.0) discard;
+  o_color = shade();
+}
 
 #else
 void main() { o_color = shade() * (coverage() * u_blend[3].x); }

@@ -156,12 +156,18 @@ vec4 shade() {
   return to_level(round(color * 255.0), threshold);
 }
 
-#elif defined(TO_HALVES)
-// Left to itself, a driver may round towards zero, and faint paint would stop building up.
+#elif defined(TO_FLOATS)
+// The values are whether to hold each number between 0 and 1, and whether to round it to a half. Left to itself, a driver
+// may round towards zero, and faint paint would stop building up.
 vec4 shade() {
-  vec4 color = clamp(texel(v_uv), 0.0, 1.0);
-  vec4 last_place = uintBitsToFloat(floatBitsToUint(max(color, 1.0 / 16384.0)) & 0x7f800000u) / 1024.0;
-  return roundEven(color / last_place) * last_place;
+  vec4 color = texel(v_uv);
+  bvec4 not_a_number = greaterThan(floatBitsToUint(color) & 0x7fffffffu, uvec4(0x7f800000u));
+  vec4 size = abs(color);
+  vec4 last_place = uintBitsToFloat(floatBitsToUint(max(size, 1.0 / 16384.0)) & 0x7f800000u) / 1024.0;
+  vec4 infinite = uintBitsToFloat(floatBitsToUint(color) & 0x80000000u | 0x7f800000u);
+  vec4 halves = mix(roundEven(color / last_place) * last_place, infinite, greaterThanEqual(size, vec4(65520.0)));
+  if (u_values[0].y > 0.0) color = mix(halves, color, not_a_number);
+  return u_values[0].x > 0.0 ? clamp(mix(color, vec4(0.0), not_a_number), 0.0, 1.0) : color;
 }
 
 #elif defined(WHITE)

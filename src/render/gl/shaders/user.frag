@@ -3,6 +3,7 @@ uniform mat3x2 offstage_to_uv;     // From a pixel of the target.
 uniform mat3x2 offstage_to_coord;  // From a pixel of the target to the box's own.
 uniform vec4 offstage_reached;     // The uv of the edges of what is drawn.
 uniform vec2 offstage_pixels;      // In a unit of uv, square to those edges.
+uniform bool offstage_fills_buffer;
 
 layout(location = 0) out vec4 offstage_color;
 
@@ -24,7 +25,10 @@ vec4 source(vec2 uv) {
 }
 #endif
 
-void offstage_store(vec4 color) {
+vec4 offstage_as_color(vec4 color) {
+#ifdef OFFSTAGE_SHADERTOY
+  color.a = 1.0;
+#endif
   // A compiler may take isnan() to be false, and clamp() may make anything of a NaN.
   bvec4 not_a_number = greaterThan(floatBitsToUint(color) & 0x7fffffffu, uvec4(0x7f800000u));
   color = clamp(mix(color, vec4(0.0), not_a_number), 0.0, 1.0);
@@ -36,8 +40,10 @@ void offstage_store(vec4 color) {
 #ifdef OFFSTAGE_SOURCE
   if (most < color.a) most = max(most, source(offstage_uv()).a);
 #endif
-  offstage_color = color.a > most + 1e-3 ? color * (most / color.a) : color;
+  return color.a > most + 1e-3 ? color * (most / color.a) : color;
 }
+
+void offstage_store(vec4 result) { offstage_color = offstage_fills_buffer ? result : offstage_as_color(result); }
 
 #define gl_FragCoord offstage_coord()
 #ifdef OFFSTAGE_SHADERTOY

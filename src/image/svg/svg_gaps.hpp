@@ -1,0 +1,17 @@
+#pragma once
+
+#include <pugixml.hpp>
+#include <string>
+#include <string_view>
+
+#include "image/codec/warnings.hpp"
+
+// What librsvg 2.54 would drop in silence, or would draw by the machine's locale.
+namespace offstage::image {
+
+/// Rewrites an element in terms that librsvg has, or else warns.
+void bridge_gaps(pugi::xml_node element, Warnings& warnings);
+/// `css` has no comments.
+void warn_of_gaps_in_css(std::string_view css, Warnings& warnings);
+
+}  // namespace offstage::image
