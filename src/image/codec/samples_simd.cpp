@@ -11,33 +11,18 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "image/codec/samples-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace offstage::image::HWY_NAMESPACE {
-namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-using RowBytes = hn::CappedTag<std::uint8_t, 32>;
-using ByteVector = hn::Vec<RowBytes>;
-constexpr std::ptrdiff_t register_bytes = hn::MaxLanes(RowBytes());
-using RowPixels = hn::Repartition<std::uint32_t, RowBytes>;
-constexpr std::size_t vector_pixels = register_bytes / 4;
-
-}  // namespace
 
 // These two touch a whole vector of RGB to move three quarters of it, so they stop short of the end.
 
 void drop_alpha(std::span<const Rgba8> pixels, std::uint8_t* rgb) {
-  alignas(16) static constexpr std::array<std::uint8_t, 16> pack{0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
-  static constexpr std::array<std::int32_t, 8> join{0, 1, 2, vector_pixels > 4 ? 4 : 0, 5, 6};
   const RowBytes d;
   std::size_t i = 0;
-  for (; 3 * i + register_bytes <= 3 * pixels.size(); i += vector_pixels) {
-    const ByteVector packed = hn::TableLookupBytes(hn::LoadU(d, &pixels[i].red), hn::LoadDup128(d, pack.data()));
-    const auto joined =
-        hn::TableLookupLanes(hn::BitCast(RowPixels(), packed), hn::SetTableIndices(RowPixels(), join.data()));
-    hn::StoreU(hn::BitCast(d, joined), d, rgb + 3 * i);
-  }
+  for (; 3 * i + vector_bytes <= 3 * pixels.size(); i += vector_pixels)
+    hn::StoreU(without_alpha(hn::LoadU(d, &pixels[i].red)), d, rgb + 3 * i);
   for (; i < pixels.size(); ++i) std::memcpy(rgb + 3 * i, &pixels[i], 3);
 }
 
@@ -47,7 +32,7 @@ void add_alpha(const std::uint8_t* rgb, std::span<Rgba8> pixels) {
   const RowBytes d;
   const ByteVector opaque = hn::BitCast(d, hn::Set(RowPixels(), 0xFF000000));
   std::size_t i = 0;
-  for (; 3 * i + register_bytes <= 3 * pixels.size(); i += vector_pixels) {
+  for (; 3 * i + vector_bytes <= 3 * pixels.size(); i += vector_pixels) {
     const auto parted = hn::TableLookupLanes(hn::BitCast(RowPixels(), hn::LoadU(d, rgb + 3 * i)),
                                              hn::SetTableIndices(RowPixels(), split.data()));
     hn::StoreU(hn::TableLookupBytes(hn::BitCast(d, parted), hn::LoadDup128(d, spread.data())) | opaque, d,

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <memory>
 #include <set>
 #include <string>
@@ -175,25 +176,58 @@ TEST(PngFilter, DropsAndAddsAlphaAtEveryLength) {
   }
 }
 
-TEST(PngFilter, FollowsTheSpecificationWithEverySimd) {
-  // Few levels, so that Paeth's ties come up.
-  constexpr std::array<std::uint8_t, 12> levels{0, 1, 2, 3, 4, 85, 127, 128, 170, 253, 254, 255};
+/// Few, so that Paeth's ties come up.
+constexpr std::array<std::uint8_t, 12> tying_levels{0, 1, 2, 3, 4, 85, 127, 128, 170, 253, 254, 255};
+
+/// Two rows. The second is mostly as the first if `repeats`.
+Bitmap rows_to_filter(int width, bool repeats, Noise& noise) {
+  const auto level = [&] { return tying_levels[noise.next() % tying_levels.size()]; };
+  Bitmap bitmap({width, 2});
+  for (int x = 0; x < width; ++x) {
+    bitmap.row(0)[x] = {level(), level(), level(), level()};
+    const bool is_same = repeats && noise.next() % 16 != 0;
+    bitmap.row(1)[x] = is_same ? bitmap.row(0)[x] : Rgba8{level(), level(), level(), level()};
+  }
+  return bitmap;
+}
+
+TEST(PngFilter, FiltersByTheSpecificationAtEveryLength) {
+  Noise noise;
+  for (int width = 1; width < 160; ++width) {
+    const Bitmap bitmap = rows_to_filter(width, width % 3 != 0, noise);
+    for (const int channels : {3, 4}) {
+      RowPair rows;
+      rows.reset(static_cast<std::size_t>(width) * channels, channels);
+      for (const int y : {0, 1}) {
+        rows.advance();
+        for (std::size_t x = 0; x < bitmap.row(y).size(); ++x)
+          std::memcpy(&rows.current()[x * channels], &bitmap.row(y)[x], channels);
+      }
+      Bytes expected = specified_residues(PngFilter::paeth, rows);
+      expected.resize(expected.size() + 32, 77);
+      for (const Simd simd : every_simd()) {
+        Bytes residues(expected.size(), 77);
+        filter_row(bitmap.row(1), bitmap.row(0).data(), channels, residues.data(), simd);
+        ASSERT_EQ(residues, expected) << width << " pixels of " << channels;
+      }
+    }
+  }
+}
+
+TEST(PngFilter, UnfiltersByTheSpecificationWithEverySimd) {
   Noise noise;
   for (const int pixel_bytes : {1, 2, 3, 4, 6, 8}) {
     RowPair rows;
     rows.reset(std::size_t{4001} * pixel_bytes, pixel_bytes);
     for (int row = 0; row < 2; ++row) {
       rows.advance();
-      for (std::uint8_t& level : rows.current()) level = levels[noise.next() % levels.size()];
+      for (std::uint8_t& level : rows.current()) level = tying_levels[noise.next() % tying_levels.size()];
     }
     const Bytes original(rows.current().begin(), rows.current().end());
     for (const PngFilter filter :
          {PngFilter::none, PngFilter::sub, PngFilter::up, PngFilter::average, PngFilter::paeth}) {
       const Bytes expected = specified_residues(filter, rows);
       for (const Simd simd : every_simd()) {
-        Bytes residues(original.size());
-        filter_row(filter, rows, residues.data(), simd);
-        EXPECT_TRUE(residues == expected);
         std::fill(rows.current().begin(), rows.current().end(), 9);
         unfilter_row(filter, expected.data(), rows, simd);
         ASSERT_TRUE(std::equal(original.begin(), original.end(), rows.current().begin()));

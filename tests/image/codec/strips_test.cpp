@@ -87,6 +87,24 @@ TEST(ByteSearch, FindsAByteAtEveryPlace) {
   }
 }
 
+TEST(Strips, FindEveryMarkAtAnyDensity) {
+  Noise noise;
+  for (const unsigned one_in : {1, 2, 9, 256}) {
+    Bytes bytes(9001);
+    std::vector<int> expected;
+    for (int at = 0; at < std::ssize(bytes); ++at) {
+      if (noise.next() % one_in != 0) continue;
+      bytes[at] = 1;
+      expected.push_back(at);
+    }
+    for (const Simd simd : every_simd()) {
+      std::vector<int> places;
+      find_nonzero(bytes, places, simd);
+      EXPECT_TRUE(places == expected) << "one in " << one_in;
+    }
+  }
+}
+
 TEST(Strips, HaveTheSameBytesWhereverTheDeflaterLiesInMemory) {
   Bytes bytes(700);
   for (std::size_t i = 0; i < bytes.size(); ++i)

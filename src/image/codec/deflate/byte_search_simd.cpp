@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -8,7 +9,6 @@
 #define HWY_TARGET_INCLUDE "image/codec/deflate/byte_search_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include <algorithm>
 
 HWY_BEFORE_NAMESPACE();
 namespace offstage::image::HWY_NAMESPACE {
@@ -31,21 +31,36 @@ HWY_INLINE std::uint32_t differences(hn::Vec<SearchedBytes> a, hn::Vec<SearchedB
 void find_nonzero(ByteView bytes, std::vector<int>& places) {
   const SearchedBytes d;
   const int size = static_cast<int>(bytes.size());
-  // Places are written a few at a time, wanted or not, which spares a branch for each.
+  // Both loops write more than they keep, which spares branches that the CPU could not foresee.
   constexpr int at_once = 8;
-  constexpr int stretch = 1024;
+  constexpr int word = 64;
+  constexpr int stretch = 64 * word;
+  constexpr std::uint64_t last_bit = std::uint64_t{1} << (word - 1);
+  std::array<std::uint64_t, stretch / word> masks;
+  std::array<int, stretch / word> starts;
   std::array<int, stretch + at_once> found;
   int at = 0;
-  while (at + searched_bytes <= size) {
+  while (at + word <= size) {
+    int kept = 0;
+    for (const int end = std::min(at + stretch, size); at + word <= end; at += word) {
+      std::uint64_t bits = 0;
+      HWY_UNROLL(4)
+      for (int i = 0; i < word; i += searched_bytes)
+        bits |= std::uint64_t{differences(hn::LoadU(d, &bytes[at + i]), hn::Zero(d))} << i;
+      masks[kept] = bits;
+      starts[kept] = at;
+      kept += bits != 0 ? 1 : 0;
+    }
     int* next = found.data();
-    for (const int end = std::min(at + stretch, size); at + searched_bytes <= end; at += searched_bytes) {
-      std::uint32_t bits = differences(hn::LoadU(d, &bytes[at]), hn::Zero(d));
-      while (bits != 0) {
-        const int count = std::min(std::popcount(bits), at_once);
+    for (int each = 0; each < kept; ++each) {
+      std::uint64_t bits = masks[each];
+      const int start = starts[each];
+      int* const end = next + std::popcount(bits);
+      for (; next < end; next += at_once) {
         HWY_UNROLL(8)
-        for (int i = 0; i < at_once; ++i, bits &= bits - 1) next[i] = at + std::countr_zero(bits);
-        next += count;
+        for (int i = 0; i < at_once; ++i, bits &= bits - 1) next[i] = start + std::countr_zero(bits | last_bit);
       }
+      next = end;
     }
     places.insert(places.end(), found.data(), next);
   }

@@ -1,6 +1,7 @@
 #include "image/codec/deflate/prefix_code.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace offstage::image {
@@ -11,7 +12,7 @@ using WordLengths = std::array<std::uint8_t, max_symbols>;
 
 /// Huffman's tree, built from two queues. A symbol that is used counts as at least `min`.
 WordLengths tree_depths(std::span<const std::uint32_t> counts, std::uint32_t min) {
-  std::array<std::uint64_t, max_symbols> sorted{};
+  std::array<std::uint64_t, max_symbols> sorted;
   // A code is complete only with two words.
   auto spares = 2 - std::ranges::count_if(counts, [](std::uint32_t count) { return count > 0; });
   int leaves = 0;
@@ -22,12 +23,13 @@ WordLengths tree_depths(std::span<const std::uint32_t> counts, std::uint32_t min
 
   constexpr int max_nodes = 2 * max_symbols - 1;
   const int nodes = 2 * leaves - 1;
-  std::array<std::uint64_t, max_nodes> weight{};
-  std::array<int, max_nodes> parent{};
+  std::array<std::uint64_t, max_nodes> weight;
+  std::array<int, max_nodes> parent;
   for (int i = 0; i < leaves; ++i) weight[i] = sorted[i] >> 16;
   int leaf = 0;
   int branch = leaves;
   for (int node = leaves; node < nodes; ++node) {
+    weight[node] = 0;
     for (int side = 0; side < 2; ++side) {
       const bool take_leaf = leaf < leaves && (branch == node || weight[leaf] <= weight[branch]);
       const int child = take_leaf ? leaf++ : branch++;
@@ -44,9 +46,10 @@ WordLengths tree_depths(std::span<const std::uint32_t> counts, std::uint32_t min
 
 /// Deflate stores a word from its highest bit, and all else from the lowest.
 std::uint32_t reversed_bits(std::uint32_t word, int length) {
-  std::uint32_t result = 0;
-  for (int i = 0; i < length; ++i) result = result << 1 | (word >> i & 1);
-  return result;
+  word = (word & 0x5555U) << 1 | (word >> 1 & 0x5555U);
+  word = (word & 0x3333U) << 2 | (word >> 2 & 0x3333U);
+  word = (word & 0x0F0FU) << 4 | (word >> 4 & 0x0F0FU);
+  return ((word & 0xFFU) << 8 | (word >> 8 & 0xFFU)) >> (16 - length);
 }
 
 /// A symbol of the code that spells out word lengths, and the bits that follow it.
@@ -74,12 +77,13 @@ void spell(const PrefixCode& code, std::vector<Spelling>& spellings) {
 PrefixCode::PrefixCode(std::span<const std::uint32_t> counts, int longest)
     : symbols(static_cast<int>(counts.size())), lengths(tree_depths(counts, 1)) {
   for (std::uint32_t min = 2; std::ranges::max(lengths) > longest; min *= 2) lengths = tree_depths(counts, min);
-  std::uint32_t word = 0;
-  for (int length = 1; length <= longest; ++length, word *= 2) {
-    for (int symbol = 0; symbol < symbols; ++symbol) {
-      if (lengths[symbol] == length) words[symbol] = reversed_bits(word++, length);
-    }
-  }
+  // RFC 1951, 3.2.2.
+  std::array<std::uint32_t, 16> next_word{};
+  for (const std::uint8_t length : lengths) ++next_word[length];
+  for (std::uint32_t length = 1, word = 0; length < next_word.size(); ++length)
+    word = 2 * (word + std::exchange(next_word[length], word));
+  for (int symbol = 0; symbol < symbols; ++symbol)
+    words[symbol] = reversed_bits(next_word[lengths[symbol]]++, lengths[symbol]);
 }
 
 void start_block(BitSink& sink, const PrefixCode& literals, const PrefixCode& distances) {

@@ -31,7 +31,7 @@ struct PrefixCode {
   static constexpr int max_symbols = 286;
   static constexpr int end_of_block = 256;
 
-  /// A symbol that is counted 0 times gets no word. No word is longer than `longest`.
+  /// A symbol that is counted 0 times gets no word. No word is longer than `longest`, which is at most 15.
   PrefixCode(std::span<const std::uint32_t> counts, int longest);
 
   void put(BitSink& sink, unsigned symbol) const { sink.put(words[symbol], lengths[symbol]); }

@@ -7,6 +7,7 @@
 
 #include "base/bytes.hpp"
 #include "base/simd.hpp"
+#include "image/bitmap.hpp"
 
 /// The arithmetic on a PNG's rows.
 namespace offstage::image {
@@ -42,8 +43,8 @@ class RowPair {
   int pixel_bytes_ = 0;
 };
 
-/// Writes what the prediction of the current row misses.
-void filter_row(PngFilter filter, const RowPair& rows, std::uint8_t* residues, Simd simd);
+/// Writes what Paeth's prediction misses of a row that is not empty. With 3 `channels` it leaves out alpha.
+void filter_row(std::span<const Rgba8> row, const Rgba8* above, int channels, std::uint8_t* residues, Simd simd);
 /// Rebuilds the current row.
 void unfilter_row(PngFilter filter, const std::uint8_t* residues, RowPair& rows, Simd simd);
 

@@ -9,27 +9,20 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "image/codec/samples-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace offstage::image::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-using RowBytes = hn::CappedTag<std::uint8_t, RowPair::margin>;
-using ByteVector = hn::Vec<RowBytes>;
-constexpr std::ptrdiff_t vector_bytes = hn::MaxLanes(RowBytes());
+static_assert(vector_bytes <= RowPair::margin);
 
 HWY_INLINE ByteVector byte_distance(ByteVector a, ByteVector b) { return hn::Max(a, b) - hn::Min(a, b); }
 
 HWY_INLINE auto bytes_at_most(ByteVector a, ByteVector b) { return hn::Min(a, b) == a; }
 
-template <PngFilter filter>
-HWY_INLINE ByteVector predicted_bytes(ByteVector left, ByteVector above, ByteVector corner) {
+HWY_INLINE ByteVector paeth_guess(ByteVector left, ByteVector above, ByteVector corner) {
   const RowBytes d;
-  if constexpr (filter == PngFilter::none) return hn::Zero(d);
-  if constexpr (filter == PngFilter::sub) return left;
-  if constexpr (filter == PngFilter::up) return above;
-  if constexpr (filter == PngFilter::average) return hn::AverageRound(left, above) - ((left ^ above) & hn::Set(d, 1));
   // The corner can win only when it lies between the others, and then its distance fits in a byte.
   const ByteVector to_left = byte_distance(above, corner);
   const ByteVector to_above = byte_distance(left, corner);
@@ -55,25 +48,38 @@ HWY_INLINE WordVector predicted_words(WordVector left, WordVector above, WordVec
   return corner ^ hn::IfThenZeroElse(high > pivot, low ^ corner) ^ hn::IfThenZeroElse(pivot > low, high ^ corner);
 }
 
-template <PngFilter filter>
-void filter_with(const RowPair& rows, std::uint8_t* residues) {
+/// It reads a vector of each row and the pixel before that, and writes a whole vector.
+template <int channels>
+HWY_INLINE void filter_vector(const Rgba8* row, const Rgba8* above, std::uint8_t* residues) {
   const RowBytes d;
-  const std::uint8_t* const row = rows.current().data();
-  const std::uint8_t* const above = rows.above().data();
-  const std::ptrdiff_t size = std::ssize(rows.current());
-  const int step = rows.pixel_bytes();
-  std::array<std::uint8_t, vector_bytes> last;
-  for (std::ptrdiff_t i = 0; i < size; i += vector_bytes) {
-    const ByteVector own = hn::LoadU(d, row + i);
-    const ByteVector left = hn::LoadU(d, row + i - step);
-    const ByteVector up = hn::LoadU(d, above + i);
-    const ByteVector corner = hn::LoadU(d, above + i - step);
-    // Most of a card is as it was a row above, and there Paeth's guess is right.
-    const bool repeats = filter == PngFilter::paeth && hn::AllTrue(d, ((own ^ up) | (left ^ corner)) == hn::Zero(d));
-    std::uint8_t* const into = i + vector_bytes <= size ? residues + i : last.data();
-    repeats ? hn::StoreU(hn::Zero(d), d, into) : hn::StoreU(own - predicted_bytes<filter>(left, up, corner), d, into);
-  }
-  std::copy_n(last.begin(), size % vector_bytes, residues + (size - size % vector_bytes));
+  const ByteVector own = hn::LoadU(d, &row->red);
+  const ByteVector left = hn::LoadU(d, &row[-1].red);
+  const ByteVector up = hn::LoadU(d, &above->red);
+  const ByteVector corner = hn::LoadU(d, &above[-1].red);
+  // Most of a card is as it was a row above, and there Paeth's guess is right.
+  if (hn::AllTrue(d, ((own ^ up) | (left ^ corner)) == hn::Zero(d))) return hn::StoreU(hn::Zero(d), d, residues);
+  const ByteVector missed = own - paeth_guess(left, up, corner);
+  hn::StoreU(channels == 3 ? without_alpha(missed) : missed, d, residues);
+}
+
+template <int channels>
+void filter_with(std::span<const Rgba8> row, const Rgba8* above, std::uint8_t* residues) {
+  const auto filter_copy = [&](std::size_t x) HWY_ATTR {
+    const std::size_t before = x > 0 ? 1 : 0;
+    const std::size_t count = std::min(vector_pixels, row.size() - x);
+    std::array<Rgba8, 1 + vector_pixels> own{};
+    std::array<Rgba8, 1 + vector_pixels> up{};
+    std::array<std::uint8_t, vector_bytes> missed;
+    std::copy_n(&row[x - before], before + count, &own[1 - before]);
+    std::copy_n(&above[x - before], before + count, &up[1 - before]);
+    filter_vector<channels>(&own[1], &up[1], missed.data());
+    std::copy_n(missed.data(), channels * count, residues + channels * x);
+  };
+  filter_copy(0);
+  std::size_t x = vector_pixels;
+  for (; channels * x + vector_bytes <= channels * row.size(); x += vector_pixels)
+    filter_vector<channels>(&row[x], above + x, residues + channels * x);
+  for (; x < row.size(); x += vector_pixels) filter_copy(x);
 }
 
 /// Calls `rebuild(residues + i, i)` for each `step` of a row, with `reach` bytes there to be read.
@@ -91,12 +97,13 @@ void unfilter_with(const std::uint8_t* residues, RowPair& rows) {
   std::uint8_t* const row = rows.current().data();
   const std::uint8_t* const above = rows.above().data();
   const std::ptrdiff_t size = std::ssize(rows.current());
-  if constexpr (filter == PngFilter::none || filter == PngFilter::up) {
+  if constexpr (filter == PngFilter::none) {
+    std::copy_n(residues, size, row);
+  } else if constexpr (filter == PngFilter::up) {
     for_each_step<vector_bytes>(residues, size, vector_bytes,
                                 [=](const std::uint8_t* residue, std::ptrdiff_t i) HWY_ATTR {
                                   const RowBytes d;
-                                  const ByteVector up = hn::LoadU(d, above + i);
-                                  hn::StoreU(hn::LoadU(d, residue) + predicted_bytes<filter>(up, up, up), d, row + i);
+                                  hn::StoreU(hn::LoadU(d, residue) + hn::LoadU(d, above + i), d, row + i);
                                 });
   } else {
     const PixelWords d;
@@ -117,11 +124,8 @@ void unfilter_with(const std::uint8_t* residues, RowPair& rows) {
 
 }  // namespace
 
-void filter_row(PngFilter filter, const RowPair& rows, std::uint8_t* residues) {
-  using enum PngFilter;
-  static constexpr std::array loops{filter_with<none>, filter_with<sub>, filter_with<up>, filter_with<average>,
-                                    filter_with<paeth>};
-  loops[static_cast<std::size_t>(filter)](rows, residues);
+void filter_row(std::span<const Rgba8> row, const Rgba8* above, int channels, std::uint8_t* residues) {
+  (channels == 3 ? filter_with<3> : filter_with<4>)(row, above, residues);
 }
 
 void unfilter_row(PngFilter filter, const std::uint8_t* residues, RowPair& rows) {
@@ -137,8 +141,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace offstage::image {
 
-void filter_row(PngFilter filter, const RowPair& rows, std::uint8_t* residues, Simd simd) {
-  OFFSTAGE_DISPATCH(simd, filter_row)(filter, rows, residues);
+void filter_row(std::span<const Rgba8> row, const Rgba8* above, int channels, std::uint8_t* residues, Simd simd) {
+  OFFSTAGE_DISPATCH(simd, filter_row)(row, above, channels, residues);
 }
 
 void unfilter_row(PngFilter filter, const std::uint8_t* residues, RowPair& rows, Simd simd) {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "image/codec/samples.hpp"
+#include "image/alpha.hpp"
+#include "image/codec/png/png_filter.hpp"
 
 namespace offstage::image {
 namespace {
@@ -16,15 +17,24 @@ bool is_worth_hashing(unsigned misses) { return misses % 16 > 0 && misses % 16 <
 
 }  // namespace
 
-void filter_rows(const Bitmap& bitmap, int top, int count, int channels, RowPair& rows, std::uint8_t* lines) {
-  const std::size_t row_bytes = static_cast<std::size_t>(bitmap.width()) * channels;
-  rows.reset(row_bytes, channels);
-  if (top > 0) to_samples(bitmap.row(top - 1), channels, rows.current().data());
-  for (int y = top; y < top + count; ++y, lines += 1 + row_bytes) {
-    rows.advance();
-    to_samples(bitmap.row(y), channels, rows.current().data());
+void filter_rows(const Bitmap& bitmap, int top, int count, int channels, std::vector<Rgba8>& scratch,
+                 std::uint8_t* lines) {
+  const auto width = static_cast<std::size_t>(bitmap.width());
+  scratch.assign(2 * width, Rgba8{});
+  const auto straight_row = [&](int y) -> std::span<const Rgba8> {
+    const std::span<Rgba8> copy(&scratch[y % 2 == 0 ? 0 : width], width);
+    if (y < 0) return copy;
+    if (channels == 3) return bitmap.row(y);
+    std::ranges::copy(bitmap.row(y), copy.begin());
+    unpremultiply(copy);
+    return copy;
+  };
+  std::span<const Rgba8> above = straight_row(top - 1);
+  for (int y = top; y < top + count; ++y, lines += 1 + width * channels) {
+    const std::span<const Rgba8> row = straight_row(y);
     lines[0] = static_cast<std::uint8_t>(PngFilter::paeth);
-    filter_row(PngFilter::paeth, rows, lines + 1, best_simd());
+    filter_row(row, above.data(), channels, lines + 1, best_simd());
+    above = row;
   }
 }
 

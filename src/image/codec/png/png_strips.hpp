@@ -7,12 +7,12 @@
 #include "base/system/thread_pool.hpp"
 #include "image/bitmap.hpp"
 #include "image/codec/deflate/strip_deflater.hpp"
-#include "image/codec/png/png_filter.hpp"
 
 namespace offstage::image {
 
 /// Writes `count` rows from `top` as a PNG holds them before they are deflated. `channels` is 3 or 4.
-void filter_rows(const Bitmap& bitmap, int top, int count, int channels, RowPair& rows, std::uint8_t* lines);
+void filter_rows(const Bitmap& bitmap, int top, int count, int channels, std::vector<Rgba8>& scratch,
+                 std::uint8_t* lines);
 
 /// Converts, filters and deflates a PNG's rows in strips that fit the CPU's cache. A strip that is as it was in
 /// the last picture, like most of a template, is not worked again. Neither that nor the threads change a byte.
@@ -29,7 +29,7 @@ class PngStrips {
   };
   /// What one thread works with.
   struct Scratch {
-    RowPair rows;
+    std::vector<Rgba8> rows;
     Bytes lines;
     StripDeflater deflater;
   };

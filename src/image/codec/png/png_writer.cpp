@@ -24,7 +24,7 @@ ByteView PngWriter::compress(const Bitmap& bitmap, int channels, Compression com
     return stream_;
   }
   Bytes lines((1 + static_cast<std::size_t>(bitmap.width()) * channels) * bitmap.height());
-  RowPair rows;
+  std::vector<Rgba8> rows;
   filter_rows(bitmap, 0, bitmap.height(), channels, rows, lines.data());
   return stream_ = deflated(lines, Effort::thorough);
 }
