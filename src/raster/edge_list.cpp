@@ -10,7 +10,7 @@ namespace offstage::raster {
 
 EdgeList::EdgeList(const Polygons& polygons, FillRule rule, bool may_tangle) : rule_(rule), may_tangle_(may_tangle) {
   constexpr std::uint32_t chain_edges = 16;
-  const Rect& mask = polygons.window();
+  const Rect mask = polygons.window();
   const auto fixed = [&](Vec2 point) {
     const auto rounded = [](double value, double side) {
       // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative.
@@ -23,7 +23,11 @@ EdgeList::EdgeList(const Polygons& polygons, FillRule rule, bool may_tangle) : r
   std::int64_t height = 0;
   for (std::size_t i = 0; i < polygons.size(); ++i) {
     auto first = static_cast<std::uint32_t>(points_.size());
-    for (const Vec2 point : polygons[i]) points_.push_back(fixed(point));
+    const std::span<const Vec2> polygon = polygons[i];
+    points_.resize(first + polygon.size());
+    Point* const own = &points_[first];
+#pragma omp simd
+    for (std::size_t next = 0; next < polygon.size(); ++next) own[next] = fixed(polygon[next]);
     points_.push_back(points_[first]);
     for (const auto end = static_cast<std::uint32_t>(points_.size() - 1); first < end; first += chain_edges) {
       Chain chain{first, std::min(first + chain_edges, end), points_[first].y, points_[first].y};

@@ -20,6 +20,16 @@ constexpr int max_band_rows = 128;
 constexpr std::int64_t pixels_for_thread = 1 << 16;
 constexpr int outlines_in_part = 16;
 
+/// Asks the cache for the start of them. Commands and their points lie far apart, and outgrow it.
+/// GCC drops a call that only prefetches, unless it is inlined first.
+template <class Item>
+[[gnu::always_inline]] inline void prefetch(std::span<const Item> items) {
+  constexpr std::size_t cache_line = 64;
+  constexpr std::size_t max_bytes = 1024;
+  const std::span<const std::byte> bytes = std::as_bytes(items);
+  for (std::size_t at = 0; at < std::min(bytes.size(), max_bytes); at += cache_line) __builtin_prefetch(&bytes[at]);
+}
+
 }  // namespace
 
 /// Such as a clear, under a picture that fills the frame. An outline stays, as it may be past a limit.
@@ -77,12 +87,18 @@ void CommandQueue::flush() {
 void CommandQueue::find_edges(int threads) {
   const auto count = static_cast<int>(outlines_.size());
   const int in_part = std::clamp(count / (4 * threads), 1, outlines_in_part);
+  const auto outline_at = [&](int index) -> const Coverage::Outline& {
+    return std::get<Coverage::Outline>(entries_[outlines_[index]].command.coverage.shape);
+  };
   threads_.for_each((count + in_part - 1) / in_part, threads, [&](int part, int thread) {
     for (int index = part * in_part; index < std::min((part + 1) * in_part, count); ++index) {
+      if (index + 2 < count) {
+        prefetch(std::span(&outline_at(index + 2), 1));
+        prefetch(outline_at(index + 1).path->points());
+      }
       auto& [command, geometry, segments] = entries_[outlines_[index]];
       try {
-        geometry.edges =
-            rasterizers_[thread].edges_of(std::get<Coverage::Outline>(command.coverage.shape), command.coverage.area);
+        geometry.edges = rasterizers_[thread].edges_of(outline_at(index), command.coverage.area);
       } catch (const Error& error) {
         if (command.node == draw::NodeIndex::none) throw;
         throw draw::ItemError(error, command.node);
@@ -92,8 +108,13 @@ void CommandQueue::find_edges(int threads) {
 }
 
 void CommandQueue::draw_band(const std::vector<std::uint32_t>& band, raster::Rows rows, Rasterizer& rasterizer) const {
-  for (const std::uint32_t index : band) {
-    const auto& [command, geometry, segments] = entries_[index];
+  for (std::size_t i = 0; i < band.size(); ++i) {
+    if (i + 2 < band.size()) {
+      prefetch(std::span(entries_).subspan(band[i + 2], 1));
+      prefetch(entries_[band[i + 1]].geometry.edges.chains());
+      prefetch(entries_[band[i + 1]].geometry.edges.points());
+    }
+    const auto& [command, geometry, segments] = entries_[band[i]];
     const PixelRect& area = command.coverage.area;
     const raster::Rows own{std::max(rows.top - area.y, 0), std::min(rows.bottom - area.y, area.height)};
     paint_spans(target_, command, segments, rasterizer.spans_of(command.coverage, geometry, own), simd_);
