@@ -6,6 +6,7 @@ import math
 import os
 import subprocess
 
+from made_font import font
 from support import BLUE, LIME, PROGRAM, RED, Case, foreign_png
 
 DISC = '<circle cx="5" cy="5" r="5" fill="currentColor"/>'
@@ -175,6 +176,17 @@ class Svgs(Case):
         self.write("a.svg", svg('<text style="font: bold 9px/1.2 \'No Such\', sans-serif">Hi</text>'))
         self.fail_with("check s.json --strict", '"No Such"')
         self.refuse(svg("<text><a>漢</a></text>"), "U+6F22")
+
+    def test_a_font_face_rule_says_the_weight_and_style_of_its_file(self) -> None:
+        faces = {200: ("", 300), 400: ("font-weight:bold", 400), 600: ("font-weight:900", 100),
+                 800: ("font-style:italic", 400)}
+        for width, (_, own_weight) in faces.items():
+            self.write(f"{width}.woff2", font("a", weight=own_weight, width=width))
+        rules = "".join(f"@font-face{{font-family:Brand;src:url({width}.woff2);{style}}}"
+                        for width, (style, _) in faces.items())
+        for width, (style, _) in faces.items():
+            self.write("a.svg", svg(f'<style>{rules}</style><text y="10" style="font:10px Brand;{style}">a</text>'))
+            self.assertAlmostEqual(self.area(10), width / 10, delta=3, msg=style)
 
     def test_a_batch_draws_it_once_for_one_size(self) -> None:
         self.write("a.svg", svg(DISC))

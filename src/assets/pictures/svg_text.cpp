@@ -30,7 +30,7 @@ class SvgFontChooser {
     static const std::vector<image::SvgFont> built_in = built_in_files();
     chosen_.fonts = built_in;
     fonts_ = library_.typesetter()->built_in_fonts();
-    for (const auto& [family, file] : text_.faces) add_face(family, *file);
+    for (const auto& [name, file] : text_.faces) add_face(name, *file);
     for (const std::vector<std::string>& families : text_.families) choose_among(families);
     check_characters();
     return std::move(chosen_);
@@ -44,13 +44,13 @@ class SvgFontChooser {
     return files;
   }
 
-  void add_face(const std::string& family, ByteView file) {
+  void add_face(const image::SvgFontName& name, ByteView file) {
     try {
       const auto plain = std::make_shared<const Bytes>(text::plain_font(file));
-      chosen_.fonts.push_back({plain, Digest::of(file), family});
+      chosen_.fonts.push_back({plain, Digest::of(file), name});
       std::ranges::copy(text::read_fonts(*plain, Digest::of(file)), std::back_inserter(fonts_));
     } catch (const Error& error) {
-      throw Error(error.fault(), fmt::format("in its font {}: {}", in_quotes(family), error.what()));
+      throw Error(error.fault(), fmt::format("in its font {}: {}", in_quotes(name.family), error.what()));
     }
   }
 
@@ -70,7 +70,9 @@ class SvgFontChooser {
   void choose_among(const std::vector<std::string>& families) {
     bool is_answered = families.empty() || is_plain_family(families.front());
     for (const std::string& family : families) {
-      const auto is_it = [&](const image::SvgText::Face& face) { return text::is_same_family(face.family, family); };
+      const auto is_it = [&](const image::SvgText::Face& face) {
+        return text::is_same_family(face.name.family, family);
+      };
       const bool is_own = text::is_same_family(family, "DejaVu Sans") || std::ranges::any_of(text_.faces, is_it);
       if (is_own || (!is_plain_family(family) && add_installed(family))) is_answered = true;
     }

@@ -1,6 +1,7 @@
 #include "image/svg/css.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/strings/spelling.hpp"
 
@@ -50,19 +51,24 @@ void for_each_declaration(std::string_view css, const Take& take) {
   }
 }
 
-void read_font_face(std::string_view rule, const References& references) {
-  std::string family;
-  std::vector<std::string> sources;
+FontFace read_font_face(std::string_view rule) {
+  FontFace face;
   for_each_declaration(rule, [&](const std::string& name, std::string_view value) {
-    if (name == "font-family") family = unquoted(value);
+    if (name == "font-family") face.family = unquoted(value);
+    if (name == "font-style") face.is_italic = starts_with_word(value, "italic") || starts_with_word(value, "oblique");
+    if (name == "font-weight") {
+      face.weight = starts_with_word(value, "bold") ? 700 : 400;
+      std::from_chars(value.begin(), value.end(), face.weight);
+      face.weight = std::clamp(face.weight, 1, 1000);
+    }
     if (name != "src") return;
-    sources.clear();
+    face.sources.clear();
     for (std::size_t at = 0; at < value.size(); at = find_outside(value, ",", at) + 1) {
       if (const std::string_view source = trimmed(value.substr(at)); starts_with_word(source, "url("))
-        sources.emplace_back(url_in(source));
+        face.sources.emplace_back(url_in(source));
     }
   });
-  references.font_face(family, sources);
+  return face;
 }
 
 }  // namespace
@@ -94,7 +100,7 @@ std::string rewritten(std::string_view css, const References& references) {
       result += references.import(starts_with_word(target, "url(") ? url_in(target) : unquoted(target));
     } else if (starts_with_word(rest, "@font-face")) {
       last = find_outside(rest, "}");
-      read_font_face(rest.substr(0, last), references);
+      references.font_face(read_font_face(rest.substr(0, last)));
     } else if (starts_with_word(rest, "cursor")) {
       last = find_outside(rest, ";{}");  // No pointer is drawn, so its picture is not needed.
       result += rest.substr(0, last + 1);

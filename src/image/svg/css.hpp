@@ -10,12 +10,18 @@ namespace offstage::image::css {
 
 std::string without_comments(std::string_view css);
 
+struct FontFace {
+  std::string family;
+  std::vector<std::string> sources;  ///< In the order of preference.
+  int weight = 400;                  ///< Of a range, its start.
+  bool is_italic = false;
+};
+
 /// What a style sheet may refer to. Each function that returns text gives what takes the place of what it is told.
 struct References {
   std::function<std::string(std::string_view url)> url;
   std::function<std::string(std::string_view url)> import;
-  /// `sources` are in the order of preference. The rule is left out.
-  std::function<void(const std::string& family, const std::vector<std::string>& sources)> font_face;
+  std::function<void(const FontFace&)> font_face;  ///< The rule is left out.
 };
 
 /// `css` has no comments.

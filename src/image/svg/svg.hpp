@@ -19,7 +19,7 @@ namespace offstage::image {
 /// What an SVG's text asks for.
 struct SvgText {
   struct Face {
-    std::string family;
+    SvgFontName name;
     std::shared_ptr<const Bytes> file;
   };
 

@@ -27,6 +27,9 @@ struct PangoFonts {
   OFFSTAGE_IMPORT(FcConfigAppFontAddFile);
   OFFSTAGE_IMPORT(FcConfigGetFonts);
   OFFSTAGE_IMPORT(FcPatternAddString);
+  OFFSTAGE_IMPORT(FcPatternAddInteger);
+  OFFSTAGE_IMPORT(FcPatternDel);
+  OFFSTAGE_IMPORT(FcWeightFromOpenType);
 };
 
 const PangoFonts& pango_fonts() {
@@ -57,6 +60,20 @@ class FontPaths {
 
 const FcChar8* fc_string(const std::string& text) { return reinterpret_cast<const FcChar8*>(text.c_str()); }
 
+/// `patterns` are those of one file.
+void rename_patterns(std::span<FcPattern* const> patterns, const SvgFontName& name) {
+  const PangoFonts& pango = pango_fonts();
+  for (FcPattern* const pattern : patterns) pango.FcPatternAddString(pattern, FC_FAMILY, fc_string(name.family));
+  // A variable font has one for each of its styles, which can answer for themselves.
+  if (patterns.size() != 1) return;
+  const auto set = [&](const char* property, int value) {
+    pango.FcPatternDel(patterns.front(), property);
+    pango.FcPatternAddInteger(patterns.front(), property, value);
+  };
+  set(FC_WEIGHT, pango.FcWeightFromOpenType(name.weight));
+  set(FC_SLANT, name.is_italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN);
+}
+
 }  // namespace
 
 SvgFontScope::SvgFontScope(std::span<const SvgFont> fonts) {
@@ -68,9 +85,8 @@ SvgFontScope::SvgFontScope(std::span<const SvgFont> fonts) {
     if (pango.FcConfigAppFontAddFile(config.get(), fc_string(paths.of(font))) == FcFalse)
       throw machine_fault("Fontconfig cannot open a font for an SVG's text; is /proc mounted?");
     const FcFontSet* const all = pango.FcConfigGetFonts(config.get(), FcSetApplication);
-    for (; known < all->nfont; ++known) {
-      if (!font.family.empty()) pango.FcPatternAddString(all->fonts[known], FC_FAMILY, fc_string(font.family));
-    }
+    if (font.name) rename_patterns({all->fonts + known, all->fonts + all->nfont}, *font.name);
+    known = all->nfont;
   }
   const std::unique_ptr<PangoFontMap, void (*)(void*)> map(pango.pango_cairo_font_map_new(), pango.g_object_unref);
   pango.pango_fc_font_map_set_config(reinterpret_cast<PangoFcFontMap*>(map.get()), config.get());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -9,11 +10,18 @@
 
 namespace offstage::image {
 
+/// What `@font-face` says a file is, whatever the file says.
+struct SvgFontName {
+  std::string family;
+  int weight = 0;
+  bool is_italic = false;
+};
+
 /// A TrueType or OpenType file that an SVG's text may use.
 struct SvgFont {
   std::shared_ptr<const Bytes> file;
   Digest digest;
-  std::string family;  ///< A name for it besides its own, or nothing.
+  std::optional<SvgFontName> name;
 };
 
 /// While it lives, librsvg finds these fonts on this thread, and none of the machine's. The first stands in for a

@@ -268,13 +268,14 @@ std::string SvgInliner::inlined_css(std::string_view css, const Origin& origin) 
       return inlined_css(decode_text(*file.bytes), file.origin);
     });
   };
-  const auto font_face = [&](const std::string& family, const std::vector<std::string>& sources) {
-    const auto usable = std::ranges::find_if(sources, [](const std::string& source) {
+  const auto font_face = [&](const css::FontFace& face) {
+    const auto usable = std::ranges::find_if(face.sources, [](const std::string& source) {
       const std::string name = lower_case(source.substr(0, source.find_first_of("?#,")));
       return !name.ends_with(".eot") && !name.ends_with(".svg");
     });
-    if (usable == sources.end()) return;
-    text_.faces.push_back({family, inside(*usable, [&] { return fetch(*usable, origin).bytes; })});
+    if (usable == face.sources.end()) return;
+    text_.faces.push_back(
+        {{face.family, face.weight, face.is_italic}, inside(*usable, [&] { return fetch(*usable, origin).bytes; })});
   };
   if (css.find_first_of("(@:") == std::string_view::npos) return std::string(css);
   std::string plain = css::rewritten(css::without_comments(css), {url, import, font_face});
