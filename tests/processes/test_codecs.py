@@ -55,6 +55,30 @@ def with_nclx(heic, primaries, is_full_range):
     return heic.replace(b"meta", b"free", 1) + bytes(meta)
 
 
+def heic_grid(tile, side):
+    """Four copies of a HEIC of 64 x 64 in ten bits, cut to `side` and turned a quarter, as cameras store a photo."""
+    def box(kind, *parts):
+        return struct.pack(">I", 8 + sum(map(len, parts))) + kind + b"".join(parts)
+
+    def content(kind):
+        start = tile.index(kind) - 4
+        return tile[start + 8:start + int.from_bytes(tile[start:start + 4], "big")]
+
+    head, items = box(b"ftyp", b"heix", bytes(4), b"mif1heix"), range(1, 6)
+    grid, coded = struct.pack(">2x2B2H", 1, 1, side, side), content(b"mdat")
+    places = [(len(head) + 8, len(grid))] + [(len(head) + 8 + len(grid), len(coded))] * 4
+    kinds = [box(b"infe", struct.pack(">B2xBH2x4sx", 2, n > 1, n, b"hvc1" if n > 1 else b"grid")) for n in items]
+    sizes = [box(b"ispe", struct.pack(">4x2I", each, each)) for each in (64, side)]
+    uses = [struct.pack(">H3B", n, 2, *((1, 2) if n > 1 else (3, 4))) for n in items]
+    return head + box(b"mdat", grid, coded) + box(
+        b"meta", bytes(4), box(b"hdlr", bytes(8), b"pict", bytes(13)), box(b"pitm", struct.pack(">4xH", 1)),
+        box(b"iinf", struct.pack(">4xH", 5), *kinds),
+        box(b"iref", bytes(4), box(b"dimg", struct.pack(">6H", 1, 4, *items[1:]))),
+        box(b"iprp", box(b"ipco", box(b"hvcC", content(b"hvcC")), *sizes, box(b"irot", b"\1")),
+            box(b"ipma", struct.pack(">4xI", 5), *uses)),
+        box(b"iloc", struct.pack(">4xBxH", 0x44, 5), *(struct.pack(">3H2I", n, 0, 1, *places[n - 1]) for n in items)))
+
+
 def opaque(*colors):
     return [color if color == CLEAR else (*color, 255) for color in colors]
 
@@ -96,6 +120,13 @@ class Codecs(Case):
         for inputs in "--grid 2x2 a.png", "a.png b.png":
             self.tool(f"avifenc -s 10 --lossless {inputs} a.avif")
             self.assertEqual(self.corners("a.avif", 128), opaque(RED, LIME, BLUE, WHITE), inputs)
+
+    def test_a_cameras_heic_is_a_turned_grid_of_ten_bits(self):
+        self.write("a.png", quarters([RED, LIME, BLUE, WHITE]))
+        self.tool("convert a.png PNG48:deep.png")
+        self.tool("heif-enc -q 95 -b 10 -p chroma=422 deep.png -o a.heic")
+        self.write("a.hif", heic_grid(self.read("a.heic"), 120))
+        self.assert_near(self.corners("a.hif", 120), opaque(LIME, WHITE, RED, BLUE), 4)
 
     def test_depths_ranges_and_alpha(self):
         colors = [(200, 40, 90), (30, 160, 220), (0, 0, 0), WHITE]
