@@ -117,3 +117,7 @@ class Parameters(Case):
         ):
             self.write("s.json", self.scene(node))
             self.fail_with("check s.json", phrase)
+
+    def test_a_file_of_shared_parts_is_not_taken_for_a_scene(self) -> None:
+        self.write("kit.json", {"defs": self.DEFS})
+        self.fail_with("check kit.json", "kit.json:1:1", "name a scene that includes it")

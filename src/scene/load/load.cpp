@@ -1,6 +1,7 @@
 #include "scene/load/load.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -17,6 +18,12 @@
 namespace offstage::scene {
 namespace {
 
+bool holds_only_shared_parts(const spec::Value& root) {
+  const auto has = [&](std::string_view key) { return root.find(key) != nullptr; };
+  return !has("size") && !has("nodes") &&
+         std::ranges::any_of(std::array{"defs", "variables", "fonts", "textures"}, has);
+}
+
 /// `document` is the template's, once it is bound.
 Scene read_scene(const spec::Document& document, const Template& source, const Catalogue& catalogue,
                  assets::Library& library, Origin* origin) {
@@ -25,7 +32,12 @@ Scene read_scene(const spec::Document& document, const Template& source, const C
   for (const assets::File& included : source.included_files()) reader.note_file(included);
   spec::refuse_repeated_keys(reader, source.document().root);
   SceneFile file;
-  spec::read(reader, document.root, file);
+  if (holds_only_shared_parts(source.document().root)) {
+    reader.fail(document.root,
+                R"(it has no "size" or "nodes"; if it holds shared parts, name a scene that includes it)");
+  } else {
+    spec::read(reader, document.root, file);
+  }
 
   Scene& scene = file.scene;
   if (const double frames = scene.duration * scene.fps; frames > limits::frame) {
