@@ -8,6 +8,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
 import { Client, OffstageError, diff, render, thumbnail } from 'offstage';
 
 const home = process.cwd();
@@ -106,12 +107,20 @@ testInFolder('errors have their places', async () => {
   const [{ file, line, column, pointer }] = error.problems;
   assert.deepEqual([error.status, file, line, column, pointer], [2, 'bad.json', 2, 16, '/background']);
   assert.match(error.message, /^bad.json:2:16: \/background: unknown colour/);
-  await assert.rejects(render({ size: [1, 1], background: 'nope' }), { message: /^\/background: unknown colour/ });
+  await assert.rejects(render({ size: [1, 1], background: 'nope' }), { message: /^\/scene\/background: unknown/ });
 });
 
 testInFolder('what JSON cannot hold is refused at its place', async () => {
   for (const value of [new Date(), NaN, new Map(), 1n, undefined, '\ud800', Promise.resolve(), () => {}]) {
     await assert.rejects(render(dot, { set: { 'a/b': [value] } }), { status: 2, message: /^\/set\/a~1b\/0: / });
+  }
+  class Post {
+    get color() {
+      return 'blue';
+    }
+  }
+  for (const set of [new Post(), Object.create({ color: 'blue' })]) {
+    await assert.rejects(render(dot, { set }), { message: /^\/set: JSON leaves out "color"/ });
   }
   const loop = { color: {} };
   loop.color = loop;
@@ -130,7 +139,8 @@ testInFolder('bad options are errors', async () => {
 
 testInFolder('a warning is printed, and is an error if strict', async () => {
   const set = { colour: 'blue' };
-  const source = `require('offstage').render(${JSON.stringify(dot)}, ${JSON.stringify({ set })})`;
+  const source = `require('offstage').render(${JSON.stringify(dot)}, ${JSON.stringify({ set })})
+    .then(() => process.exit())`;
   assert.match(String(spawnSync(process.execPath, ['-e', source]).stderr), /OffstageWarning: .*"colour" is not used/);
   await assert.rejects(new Client({ strict: true }).render(dot, { set }), /"colour" is not used/);
 });
@@ -199,6 +209,19 @@ testInFolder('a program waits for its call, then exits by itself and leaves not 
   program.stdin.end();
   assert.deepEqual(await closed, [0, null]);
   await until(() => servers().length === 0);
+});
+
+testInFolder('a worker thread reaps its server', async () => {
+  const children = () => fs.readdirSync('/proc').filter((id) => {
+    try {
+      return fs.readFileSync(`/proc/${id}/status`, 'utf8').includes(`PPid:\t${process.pid}\n`);
+    } catch {
+      return false;
+    }
+  });
+  const earlier = children();
+  await once(new Worker('require("offstage").render({ size: [1, 1] })', { eval: true }), 'exit');
+  assert.deepEqual(children().filter((id) => !earlier.includes(id)), []);
 });
 
 testInFolder('none is left after a kill', async () => {

@@ -52,6 +52,15 @@ def test_a_picture_is_bytes_or_a_path_in_values_too() -> None:
     assert opened(offstage.thumbnail(photo, size=(4, 6), fit="cover")).size == (4, 6)
 
 
+def test_a_path_in_values_starts_from_the_current_folder_and_a_string_from_the_scenes() -> None:
+    Path("sub").mkdir()
+    Path("sub/frame.json").write_text(json.dumps(FRAME))
+    for name, color in ("a.png", "blue"), ("sub/a.png", "lime"):
+        Image.new("RGB", (1, 1), color).save(name)
+    for photo, pixel in (Path("a.png"), b"\0\0\xff\xff"), ("a.png", b"\0\xff\0\xff"):
+        assert offstage.render("sub/frame.json", set={"photo": photo}, format="rgba") == pixel
+
+
 def test_diff_counts_and_forgives() -> None:
     picture = Image.new("RGB", (8, 8))
     picture.save("before.png")
@@ -70,7 +79,9 @@ def test_errors_have_their_places_and_survive_pickling() -> None:
     [problem] = error.problems
     assert (problem.file, problem.line, problem.column, problem.pointer) == ("bad.json", 2, 16, "/background")
     assert error.status == 2 and str(error).startswith('bad.json:2:16: /background: unknown colour "nope"')
-    assert str(failure({"size": [1, 1], "background": "nope"})).startswith("/background: unknown colour")
+    assert str(failure({"size": [1, 1], "background": "nope"})).startswith("/scene/background: unknown colour")
+    pointers = [failure(DOT, set={"color": value}).problems[0].pointer for value in ("nope", [1, 2])]
+    assert pointers == ["/scene/background", "/set/color"]
 
 
 @pytest.mark.parametrize("value, cause", [
@@ -104,6 +115,13 @@ def test_a_warning_points_at_the_caller_and_is_an_error_if_strict() -> None:
     assert caught[0].filename == __file__
     with offstage.Client(strict=True) as client, pytest.raises(offstage.Error, match="colour"):
         client.render(DOT, set={"colour": "blue"})
+
+
+def test_a_warning_is_printed_for_each_call_of_a_loop() -> None:
+    source = f"import offstage\nfor _ in range(3): offstage.render({DOT}, set={{'colour': 'blue'}})"
+    for flags, count in ([], 3), (["-W", "ignore"], 0):
+        done = subprocess.run([sys.executable, *flags, "-c", source], capture_output=True, text=True, check=True)
+        assert done.stderr.count("OffstageWarning") == count
 
 
 def test_paths_and_what_may_be_read_follow_the_current_folder(tmp_path: Path) -> None:

@@ -23,7 +23,7 @@ class Suite:
     def __init__(self, is_python: bool) -> None:
         self.file = Path("test_it.py" if is_python else "test_it.mjs")
         self.file.write_text(PYTHON if is_python else NODE)
-        self.golden = Path("goldens/test_it", "test_dot.png" if is_python else "test-dot.png").absolute()
+        self.golden = Path("goldens", "test_it/test_dot.png" if is_python else "test_it-mjs/test dot.png").absolute()
         self.is_python = is_python
 
     def run(self, status: int, update: bool = False) -> str:
@@ -78,14 +78,39 @@ def test_a_damaged_golden_is_replaced_but_not_by_a_damaged_picture(suite: Suite)
     assert suite.golden.read_bytes() == whole
 
 
-def test_two_tests_cannot_share_a_golden_but_may_name_their_own(suite: Suite) -> None:
-    def add(name: str) -> None:
-        python = f"def test_{len(name)}(offstage_golden): offstage_golden('dot.png', name={name!r})\n"
-        node = f"test('other', (t) => assertGolden(t, 'dot.png', {{ name: {name!r} }}));\n"
-        suite.file.write_text(suite.file.read_text() + (python if suite.is_python else node))
-
-    add("../up")
+def test_tests_with_like_names_have_goldens_of_their_own(suite: Suite) -> None:
+    names = ["C", "C++", "C#", "a/b", "a%2Fb", "..", "C.actual", "किताब", "कातिब", "x" * 300, "x" * 301]
+    python = f"""
+import pytest
+@pytest.mark.parametrize("name", {names})
+def test_a(offstage_golden, name):
+    offstage_golden("dot.png")
+    offstage_golden("dot.png", name="../up")
+"""
+    node = f"""
+for (const name of {names}) {{
+  test(name, (t) => Promise.all([assertGolden(t, 'dot.png'), assertGolden(t, 'dot.png', {{ name: '../up' }})]));
+}}
+"""
+    suite.file.write_text(suite.file.read_text() + (python if suite.is_python else node))
     suite.run(0, update=True)
-    assert suite.golden.with_name("up.png").exists()
-    add(suite.golden.stem)
+    suite.run(0)
+    assert len(list(suite.golden.parent.rglob("*.png"))) == 1 + 2 * len(names)
+
+
+def test_a_class_or_a_suite_has_a_folder(suite: Suite) -> None:
+    probe = "require('node:test').test((t) => console.log(typeof t.fullName))"
+    if not suite.is_python and b"undefined" in subprocess.check_output(["node", "-e", probe]):
+        pytest.skip("this Node does not tell a test its suite")
+    python = "class TestDark:\n    def test_dot(self, offstage_golden): offstage_golden('dot.png')\n"
+    node = "test('TestDark', (outer) => outer.test('test dot', (t) => assertGolden(t, 'dot.png')));\n"
+    suite.file.write_text(suite.file.read_text() + (python if suite.is_python else node))
+    suite.run(0, update=True)
+    assert (suite.golden.parent / "TestDark" / suite.golden.name).exists()
+
+
+def test_one_golden_cannot_take_two_pictures(suite: Suite) -> None:
+    python = "def test_a(offstage_golden): offstage_golden('dot.png'); offstage_golden('dot.png')\n"
+    node = "test('test dot', (t) => assertGolden(t, 'dot.png'));\n"
+    suite.file.write_text(suite.file.read_text() + (python if suite.is_python else node))
     assert "is already the golden of" in suite.run(1, update=True)

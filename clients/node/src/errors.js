@@ -39,9 +39,13 @@ function problemOf(entry) {
   return file === 'request' ? { ...(pointer && { pointer }), message } : entry;
 }
 
-/** @param {Problem} problem */
-function warn(problem) {
+/**
+ * Node prints it on the next tick, which a caller that goes on to exit would never reach.
+ * @param {Problem} problem
+ */
+async function warn(problem) {
   process.emitWarning(Object.assign(new Error(describe(problem)), { name: 'OffstageWarning', problem }));
+  await new Promise((resolve) => process.nextTick(resolve));
 }
 
 /**

@@ -20,18 +20,20 @@ const owners = new Map();
 
 /**
  * Fails unless this PNG matches goldens/FILE/TEST.png beside the test's file. OFFSTAGE_UPDATE=1 writes that instead.
- * @param {{ name: string, filePath?: string, diagnostic(message: string): void }} test What node:test gives a test.
+ * @param {{ name: string, fullName?: string, filePath?: string, diagnostic(message: string): void }} test
+ *   What node:test gives a test.
  * @param {Picture} picture
- * @param {Tolerance & { name?: string }} [options] `name` takes the place of the test's.
+ * @param {Tolerance & { name?: string }} [options] `name` tells one test's pictures apart.
  */
 async function assertGolden(test, picture, { name, ...tolerance } = {}) {
   const png = pngOf(picture);
-  const stem = stemOf(test.filePath ?? process.argv[1], name ?? test.name);
+  const fullName = test.fullName ?? test.name;
+  const stem = stemOf(test.filePath ?? process.argv[1], [...fullName.split(' > '), ...(name ? [name] : [])]);
   const [golden, actual, difference] = ['.png', '.actual.png', '.diff.png'].map((ending) => stem + ending);
   if (owners.has(golden)) {
     throw badInput(`${golden} is already the golden of "${owners.get(golden)}"; give this one a name`);
   }
-  owners.set(golden, test.name);
+  owners.set(golden, fullName);
   for (const file of [actual, difference]) fs.rmSync(file, { force: true });
   const isUpdating = process.env.OFFSTAGE_UPDATE === '1';
   if (await matches(golden, picture, tolerance, isUpdating)) return;
@@ -64,14 +66,23 @@ function pngOf(picture) {
 
 /**
  * @param {string} testFile
+ * @param {string[]} names
+ */
+function stemOf(testFile, names) {
+  const { dir, name, ext } = path.parse(path.resolve(testFile));
+  // A folder that ends as the file does would be taken for a test.
+  return path.join(dir, 'goldens', name + ext.replace('.', '-'), ...names.map(fileNameOf));
+}
+
+/**
+ * No two names give the same one, since a run of a few tests cannot see that they would clash.
  * @param {string} name
  */
-function stemOf(testFile, name) {
-  const words = name.replace(/[^\p{L}\p{N}_-]+/gu, '-').replace(/^-+|-+$/g, '');
-  const isUsable = words !== '' && Buffer.byteLength(words) <= 200;
-  const hash = createHash('sha256').update(name).digest('hex').slice(0, 8);
-  const { dir, name: file } = path.parse(path.resolve(testFile));
-  return path.join(dir, 'goldens', file, isUsable ? words : [...words].slice(0, 40).join('') + hash);
+function fileNameOf(name) {
+  const unsafe = /[\p{Cc}<>:"/\\|?*%]|^\.|[. ]$|\.(?=(?:actual|diff|png)$)/gu;
+  const escaped = name.replace(unsafe, (letter) => `%${Buffer.from(letter, 'latin1').toString('hex').toUpperCase()}`);
+  if (escaped !== '' && Buffer.byteLength(escaped) <= 200) return escaped;
+  return [...escaped].slice(0, 40).join('') + createHash('sha256').update(name).digest('hex').slice(0, 16);
 }
 
 /**

@@ -166,7 +166,7 @@ class Client {
     const call = this.#askOrRetry(encoded(request));
     this.#calls.add(call);
     const { ok, warnings = [], ...reply } = await call.finally(() => this.#calls.delete(call));
-    warnings.map(problemOf).forEach(warn);
+    for (const warning of warnings) await warn(problemOf(warning));
     if (!ok) throw new OffstageError(reply.errors.map(problemOf), reply.status);
     return reply;
   }

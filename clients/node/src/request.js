@@ -28,6 +28,20 @@ function bufferOf(bytes) {
   return ArrayBuffer.isView(bytes) ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength) : Buffer.from(bytes);
 }
 
+/**
+ * A getter of its class, or a value of its prototype.
+ * @param {object} object
+ */
+function inheritedKey(object) {
+  for (let parent = object; (parent = Object.getPrototypeOf(parent));) {
+    for (const [key, { get, enumerable, value }] of Object.entries(Object.getOwnPropertyDescriptors(parent))) {
+      const isData = get || (enumerable && typeof value !== 'function');
+      if (isData && key !== '__proto__' && !Object.hasOwn(object, key)) return key;
+    }
+  }
+  return undefined;
+}
+
 /** @param {object} request */
 function encoded(request) {
   return JSON.stringify(plain(request, '', []));
@@ -66,6 +80,8 @@ function plain(value, pointer, parents) {
     case 'Object':
     case 'Module': {
       if (typeof value.toJSON === 'function') return plain(value.toJSON(), pointer, [...parents, value]);
+      const unseen = inheritedKey(value);
+      if (unseen) throw badInput(`JSON leaves out "${unseen}", which the object inherits; give a plain one`, pointer);
       const entries = Object.entries(value).filter(([, item]) => item !== undefined);
       return Object.fromEntries(entries.map(([key, item]) => [key, member(item, key)]));
     }

@@ -10,11 +10,16 @@ const { program } = require('./program.js');
  * @typedef {import('node:net').Socket} Socket
  */
 
-/** @type {Set<import('node:child_process').ChildProcess>} */
-const children = new Set();
+/** @type {Map<Server, import('node:child_process').ChildProcess>} */
+const children = new Map();
 
 function killChildren() {
-  for (const child of children) child.kill('SIGKILL');
+  for (const child of children.values()) child.kill('SIGKILL');
+}
+
+/** Once a worker thread has ended, nothing could reap them. */
+function retireServers() {
+  for (const server of children.keys()) server.retire();
 }
 
 /**
@@ -46,8 +51,8 @@ class Server {
     this.folder = folder;
     const child = spawn(program, ['serve', '--json', ...flags], { stdio: ['pipe', 'pipe', 'inherit'] });
     this.#child = child;
-    if (children.size === 0) process.on('exit', killChildren);
-    children.add(child);
+    if (children.size === 0) process.on('beforeExit', retireServers).on('exit', killChildren);
+    children.set(this, child);
     // A process that could not be made may have no pipes.
     child.stdin?.on('error', () => {}); // Its end tells why.
     child.stdout?.on('data', (chunk) => this.#read(chunk));
@@ -130,8 +135,8 @@ class Server {
    * @param {string | null} signal
    */
   #bury(status, signal) {
-    children.delete(this.#child);
-    if (children.size === 0) process.off('exit', killChildren);
+    children.delete(this);
+    if (children.size === 0) process.off('beforeExit', retireServers).off('exit', killChildren);
     this.#answerAll(this.#refusal
       ? { ok: false, errors: this.#refusal, status: status === badInputStatus ? status : machineFaultStatus }
       : lost(`offstage serve ${signal ? `was ended by ${signal}` : `exited with ${status}`} before it answered`));

@@ -36,5 +36,8 @@ export const machineFaultStatus: 3;
  * @returns {Problem}
  */
 export function problemOf(entry: Problem): Problem;
-/** @param {Problem} problem */
-export function warn(problem: Problem): void;
+/**
+ * Node prints it on the next tick, which a caller that goes on to exit would never reach.
+ * @param {Problem} problem
+ */
+export function warn(problem: Problem): Promise<void>;

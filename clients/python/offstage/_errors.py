@@ -1,6 +1,7 @@
 """What goes wrong, and where."""
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -46,6 +47,8 @@ class OffstageWarning(UserWarning):
 
 # Tracebacks then show the names that can be imported.
 Error.__module__ = OffstageWarning.__module__ = "offstage"
+# Each is about another picture, though Python would show only the first from a loop. The user's filters come first.
+warnings.simplefilter("always", OffstageWarning, append=True)
 
 
 def problem_of(entry: dict[str, Any]) -> Problem:

@@ -24,6 +24,8 @@ def encoded(request: Mapping[str, object]) -> bytes:
 def _plain(value: object, pointer: str) -> object:
     if value is None or isinstance(value, bool):
         return value
+    if isinstance(value, os.PathLike) and pointer.startswith("/set/"):
+        value = os.path.join(os.getcwd(), os.fsdecode(value))  # As text, it would start from the scene's folder.
     if isinstance(value, (str, os.PathLike)):
         return _text(os.fsdecode(value), pointer)
     if isinstance(value, (bytes, bytearray, memoryview)):

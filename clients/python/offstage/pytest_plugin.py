@@ -21,25 +21,28 @@ __all__ = ["Golden"]
 class Golden:
     """The type of the `offstage_golden` fixture."""
 
-    def __init__(self, folder: Path, test: str, claim: Callable[[Path], None],
+    def __init__(self, folder: Path, test: list[str], claim: Callable[[Path], None],
                  on_update: Callable[[Path], None] | None) -> None:
         self._folder, self._test, self._claim, self._on_update = folder, test, claim, on_update
 
     def __call__(self, picture: Picture, name: str | None = None, **tolerance: Any) -> None:
-        """Fails the test unless this PNG matches its golden, within the tolerances of `offstage.diff`."""
+        """Fails the test unless this PNG matches its golden, within the tolerances of `offstage.diff`.
+
+        A `name` tells one test's pictures apart.
+        """
         __tracebackhide__ = True
         png = Path(picture).read_bytes() if isinstance(picture, (str, os.PathLike)) else bytes(picture)
         if not png.startswith(b"\x89PNG"):
             raise bad_input("a golden test takes a PNG")
-        golden = self._folder / f"{_file_name(name or self._test)}.png"
-        actual, difference = golden.with_suffix(".actual.png"), golden.with_suffix(".diff.png")
+        stem = self._folder.joinpath(*map(_file_name, [*self._test, name] if name else self._test))
+        golden, actual, difference = (Path(f"{stem}{ending}") for ending in (".png", ".actual.png", ".diff.png"))
         self._claim(golden)
         actual.unlink(missing_ok=True)
         difference.unlink(missing_ok=True)
         if self._matches(golden, picture, tolerance):
             return
 
-        self._folder.mkdir(parents=True, exist_ok=True)
+        stem.parent.mkdir(parents=True, exist_ok=True)
         actual.write_bytes(png)
         if self._on_update:
             actual.replace(golden)
@@ -62,9 +65,12 @@ class Golden:
 
 
 def _file_name(name: str) -> str:
-    words = re.sub(r"[^\w-]+", "-", name).strip("-")
-    is_usable = 0 < len(words.encode()) <= 200
-    return words if is_usable else words[:40] + hashlib.sha256(name.encode()).hexdigest()[:8]
+    """No two names give the same one, since a run of a few tests cannot see that they would clash."""
+    unsafe = r'[\0-\x1f<>:"/\\|?*%]|^\.|[. ]\Z|\.(?=(actual|diff|png)\Z)'
+    escaped = re.sub(unsafe, lambda letter: f"%{ord(letter[0]):02X}", name)
+    if len(escaped.encode()) <= 200:
+        return escaped
+    return escaped[:40] + hashlib.sha256(name.encode()).hexdigest()[:16]
 
 
 def _explain(golden: Path, actual: Path, difference: Path, tolerance: dict[str, Any]) -> str:
@@ -106,5 +112,6 @@ def offstage_golden(request: pytest.FixtureRequest, _offstage_owners: dict[Path,
     def on_update(golden: Path) -> None:
         test.user_properties.append(("offstage_updated", str(golden)))
 
-    return Golden(request.path.parent / "goldens" / request.path.stem, test.nodeid.partition("::")[2], claim,
+    classes = [node.name for node in test.listchain() if isinstance(node, pytest.Class)]
+    return Golden(request.path.parent / "goldens" / request.path.stem, [*classes, test.name], claim,
                   on_update if request.config.getoption("offstage_update") else None)
