@@ -14,8 +14,12 @@ namespace {
 
 FoundInputs inputs_of(const RenderRequest& request, Loader& loader, Workers& workers) {
   if (request.inline_scene) return {{{.path = request.inline_scene->name, .document = request.inline_scene}}};
-  if (request.inline_picture)
-    return {{{.path = "request", .kind = InputKind::picture, .picture = request.inline_picture}}};
+  if (request.inline_picture) {
+    return {{{.path = "request",
+              .kind = InputKind::picture,
+              .picture = request.inline_picture,
+              .picture_file = request.inline_picture_file}}};
+  }
   FoundInputs found = find_inputs({.operands = request.inputs,
                                    .takes_pictures = !request.thumbnails.empty(),
                                    .framing = request.thumbnails.empty() ? Framing::none : framing_for(request.frames),

@@ -57,6 +57,7 @@ struct RenderRequest {
   std::shared_ptr<const spec::Document> inline_scene;
   /// The same, for a picture.
   image::SharedPicture inline_picture;
+  std::shared_ptr<const Bytes> inline_picture_file;
   /// Takes the pieces of an `output` that is a stream.
   std::function<void(ByteView)> stream = write_standard_output;
   /// Asked once all is loaded and checked. False ends the run with nothing drawn.

@@ -64,7 +64,7 @@ std::vector<Diagnostic> locate_in_own_file(const Document& document, std::span<R
         ++place.column;
       }
     }
-    place.pointer = pointer_to(written, remark.offset - start);
+    place.pointer = (root.is_data() ? "" : document.root_pointer) + pointer_to(written, remark.offset - start);
     diagnostics.push_back({place, std::move(remark.message)});
   }
   return diagnostics;

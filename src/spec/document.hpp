@@ -30,6 +30,7 @@ struct Document {
   std::string text;  ///< As UTF-8.
   Value root;
   std::vector<Included> included;  ///< By rising `start`, all past the end of `text`.
+  std::string root_pointer;        ///< Where `root` lies, if it is only a part of `text`.
 
   /// The text of whichever file holds `offset`, from there on.
   std::string_view text_from(Offset offset) const;

@@ -79,7 +79,7 @@ class Pipes(Case):
         for flags, message in [("-o -", "needs --format"), ("-o - --format png --json", "--json and -o -"),
                                ("-o - --format png --incremental", "--incremental"), ("-o - --format avi", '"rgba"'),
                                ("-o a.png --format gif", "another format"), ("-o a.png --format rgba", "give -o -"),
-                               ("b.json -o - --format gif", "one animated file"), ("- - -o a.png", "more than once"),
+                               ("b.json -o - --format gif", "room for one"), ("- - -o a.png", "more than once"),
                                ("b.json -o - --format rgba", "b.json: raw frames must have one size"),
                                ("-o - --format png --watch", "--watch"), ("- -o a.png --watch", "only once")]:
             status, _, err = self.attempt(f"render a.json {flags}")

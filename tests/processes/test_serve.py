@@ -58,6 +58,37 @@ class Serve(Case):
             self.assertEqual(base64.b64decode(reply["data"]), self.succeed(f"{line} --format {request['format']} -o -"))
         self.assertEqual(self.files("."), ["p.gif", "p.png", "s.json"])
 
+    def test_bytes_are_the_file_that_thumbnail_writes_of_an_animation_or_a_tagged_photo(self) -> None:
+        self.write("s.json", RAMP)
+        self.succeed("render s.json --frames 0:30:10 -o a.gif")
+        subprocess.run("convert -seed 1 -size 300x200 plasma: -depth 8 -set gamma 1 a.png".split(),
+                       cwd=self.folder, check=True)
+        server = self.start("serve")
+        for name, ending in ("a.gif", "webp"), ("a.png", "bmp"):
+            self.succeed(f"thumbnail {name} --size 47 -o own/a.{ending}")
+            for scene in name, self.uri(name):
+                reply = ask(server, {"scene": scene, "size": 47, "format": ending})
+                self.assertEqual(base64.b64decode(reply["data"]), self.read(f"own/a.{ending}"), scene[:9])
+        self.assertEqual(self.read("own/a.webp").count(b"ANMF"), 3)
+
+    def test_a_key_that_has_no_effect_is_a_warning(self) -> None:
+        server, strict = self.start("serve --quality 50"), self.start("serve --strict")
+        for keys, idle in (({"format": "jpg", "lossless": True}, ["/lossless"]), ({"format": "png"}, []),
+                           ({"format": "webp", "lossless": True, "quality": 9}, ["/quality"]),
+                           ({"format": "jpg", "lossless": False, "quality": 9}, [])):
+            request = {"scene": plain("red"), **keys}
+            self.assertEqual([each["pointer"] for each in ask(server, request).get("warnings", [])], idle)
+            self.assertEqual(ask(strict, request)["ok"], not idle)
+
+    def test_pointers_start_from_the_request(self) -> None:
+        self.write("kit.json", {"variables": {"color": "red"}})
+        server, scene = self.start("serve"), {"size": [1, 1], "background": "nope"}
+        for keys, pointer in (({"scene": scene}, "/scene/background"),
+                              ({"scene": scene | {"include": ["kit.json"]}}, "/scene/background"),
+                              ({"scene": plain("red"), "set": {"color": "nope"}}, "/scene/background"),
+                              ({"scene": plain("red"), "set": {"color": [1]}}, "/set/color")):
+            self.assertEqual(ask(server, {"format": "png", **keys})["errors"][0]["pointer"], pointer, keys)
+
     def test_an_upload_is_only_a_picture_and_reads_no_file(self) -> None:
         self.write("s.json", plain("red"))
         self.write("t.json", plain("red"))
@@ -65,7 +96,7 @@ class Serve(Case):
         self.write("a.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1">'
                             '<image href="secret.png"/></svg>')
         server = self.start("serve")
-        for scene, message in (self.uri("a.svg"), "cannot refer"), (self.uri("s.json"), "request"), (".", "several"):
+        for scene, message in (self.uri("a.svg"), "cannot refer"), (self.uri("s.json"), "request"), (".", "4 files"):
             reply = ask(server, {"scene": scene, "format": "png", "size": 4})
             self.assertEqual((reply["ok"], "data" in reply), (False, False))
             self.assertIn(message, reply["error"])
@@ -75,12 +106,12 @@ class Serve(Case):
         pair = {"command": "diff", "expected": self.uri("a.png"), "actual": "b.png"}
         replies = sorted(self.serve_all([
             {"scene": plain("#000003", 4), "output": "b.png"}, pair | {"ignore": [[0, 0, 1, 4]]},
-            pair | {"max_delta": 3}, pair | {"max_delta": 300, "preset": "none"}]),
+            pair | {"max_delta": 3}, pair | {"max_delta": 300, "preset": "none", "mask": pair["expected"]}]),
             key=lambda reply: reply["id"])
         report = json.loads(self.attempt("diff a.png b.png --ignore 0,0,1,4 --json")[1])
         self.assertEqual(replies[1] | {"errors": [], "warnings": []}, report | {"id": 1, "ok": True})
         self.assertEqual((replies[1]["different_pixels"], replies[2]["passed"]), (12, True))
-        self.assertEqual([error["pointer"] for error in replies[3]["errors"]], ["/max_delta", "/preset"])
+        self.assertEqual([error["pointer"] for error in replies[3]["errors"]], ["/max_delta", "/preset", "/mask"])
 
     def test_values_last_for_one_request_and_ids_come_back_whole(self) -> None:
         self.write("s.json", plain("red"))
@@ -111,6 +142,7 @@ class Serve(Case):
             ({"frame": 1, "time": 1}, "not both"), ({"set": []}, "an object"), ({"scale": 0}, "above 0"),
             ({"scene": 3}, "/scene"), ({"output": "-"}, "ending"),
             ({"scene": "-"}, "must be a file"), ({"scene": "/dev/stdin"}, "must be a file"), ({"output": None}, "name"),
+            ({"scene": "file:///s.json"}, "not a file: URL"),
             ({"scene": "gone.json"}, "gone.json"), ({"scene": {"size": [1, 1], "nods": []}}, 'did you mean "nodes"'),
             ({"scene": showing("a.bmp")}, "would overwrite the input"), ({"output": "s.json/a.png"}, "not a folder")]
         for change, message in cases:

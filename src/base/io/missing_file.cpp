@@ -68,6 +68,7 @@ std::vector<std::string> mended_paths(const fs::path& path) {
 
 std::string missing_file_hint(const fs::path& path) {
   const std::string& text = path.native();
+  if (text.find("file://") != std::string::npos) return "; give a path, not a file: URL";
   if (text.find("://") != std::string::npos) return "; offstage reads only local files";
   // In JSON, the backslash of "art\new.png" makes a control character.
   if (text.find_first_of("\\\b\f\n\r\t") != std::string::npos) return "; write / between folders, not a backslash";

@@ -45,6 +45,21 @@ std::optional<image::Chroma> read_chroma(const Arguments& arguments) {
   return sampling == "444" ? image::Chroma::full : image::Chroma::quarter;
 }
 
+std::optional<std::string> why_idle(std::string_view flag, image::Format format, bool asks_lossless) {
+  using enum image::Format;
+  const auto is_among = [&](std::initializer_list<image::Format> some) { return std::ranges::count(some, format) > 0; };
+  const bool is_lossless = asks_lossless && is_among({webp, avif});
+  const auto because = [](std::string_view cause) { return fmt::format("has no effect: the output is {}", cause); };
+  if (flag == "--lossless" && !is_lossless) return because("not a WebP or an AVIF");
+  if (is_lossless && (flag == "--quality" || (flag == "--chroma" && format == avif))) return because("lossless");
+  if (flag == "--quality" && !is_among({jpeg, webp, avif, mp4, webm}))
+    return because("not a JPEG, a WebP, an AVIF or a video");
+  if (flag == "--chroma" && !is_among({jpeg, avif})) return because("not a JPEG or an AVIF");
+  if (flag == "--compression" && !is_among({png, apng, avif, mp4, webm}))
+    return because("not a PNG, an AVIF or a video");
+  return std::nullopt;
+}
+
 jobs::OutputPattern read_output(const Arguments& arguments) {
   const std::string name = arguments.all("--output").front();
   const std::optional<std::string> format = arguments.text("--format");

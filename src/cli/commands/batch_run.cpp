@@ -13,19 +13,10 @@ namespace offstage::cli {
 namespace {
 
 void warn_of_idle_flags(const Arguments& arguments, image::Format format, Reply& reply) {
-  using enum image::Format;
-  const auto is_among = [&](std::initializer_list<image::Format> some) { return std::ranges::count(some, format) > 0; };
-  const auto warn_if = [&](bool is_idle, const char* flag, std::string_view cause) {
-    if (!is_idle || !arguments.has(flag)) return;
-    reply.warnings.push_back({.message = fmt::format("{} has no effect: the output is {}", flag, cause)});
-  };
-  const bool is_lossless = arguments.has("--lossless") && is_among({webp, avif});
-  warn_if(!is_lossless, "--lossless", "not a WebP or an AVIF");
-  warn_if(is_lossless, "--quality", "lossless");
-  warn_if(is_lossless && format == avif, "--chroma", "lossless");
-  warn_if(!is_among({jpeg, webp, avif, mp4, webm}), "--quality", "not a JPEG, a WebP, an AVIF or a video");
-  warn_if(!is_among({jpeg, avif}), "--chroma", "not a JPEG or an AVIF");
-  warn_if(!is_among({png, apng, avif, mp4, webm}), "--compression", "not a PNG, an AVIF or a video");
+  for (const char* const flag : {"--lossless", "--quality", "--chroma", "--compression"}) {
+    const auto cause = arguments.has(flag) ? why_idle(flag, format, arguments.has("--lossless")) : std::nullopt;
+    if (cause) reply.warnings.push_back({.message = fmt::format("{} {}", flag, *cause)});
+  }
 }
 
 spec::Value paths_json(const std::vector<std::string>& paths) {

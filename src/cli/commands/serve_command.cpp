@@ -91,20 +91,22 @@ class Server {
   }
 
   Answer draw(DrawRequest asked, Turn& turn, jobs::Workers& own) {
+    if (is_strict_ && !asked.warnings.empty()) throw Error(Fault::input, std::move(asked.warnings));
     jobs::RenderRequest& request = asked.render;
     request.is_strict = is_strict_;
     jobs::Loader loader(loader_, request.inputs.empty() ? "." : request.inputs.front());
     for (const std::filesystem::path& path : request.inputs) require_file(path, loader.library().root());
-    if (asked.upload) request.inline_picture = open_upload(std::move(*asked.upload), loader);
+    if (asked.upload) {
+      request.inline_picture = open_upload(*asked.upload, loader);
+      request.inline_picture_file = std::make_shared<const Bytes>(std::move(*asked.upload));
+    }
 
     Bytes file;
     const bool gives_bytes = request.lists_pictures = request.output.is_stream();
-    request.stream = [&file, is_in_pieces = image::is_animated(request.output.format())](ByteView piece) {
-      if (!file.empty() && !is_in_pieces) throw bad_input(R"(this gives several pictures, so it needs an "output")");
-      file.insert(file.end(), piece.begin(), piece.end());
-    };
+    request.stream = [&file](ByteView piece) { file.insert(file.end(), piece.begin(), piece.end()); };
     jobs::RenderReport report = turn.render(std::move(request), loader, own);
-    Answer answer{.errors = std::move(report.errors), .warnings = std::move(report.warnings)};
+    Answer answer{.errors = std::move(report.errors), .warnings = std::move(asked.warnings)};
+    answer.warnings.insert(answer.warnings.end(), report.warnings.begin(), report.warnings.end());
     if (!gives_bytes && !report.written.empty())
       answer.result.set("written", spec::Value::array({report.written.begin(), report.written.end()}));
     if (gives_bytes && answer.errors.empty() && !report.pictures.empty()) {

@@ -55,7 +55,7 @@ class RequestReader {
       request.diff = std::move(diff);
     } else {
       DrawRequest draw = read_draw(encoding);
-      reader_.finish();
+      draw.warnings = reader_.finish();
       request.draw = std::move(draw);
     }
   }
@@ -67,11 +67,12 @@ class RequestReader {
     jobs::RenderRequest& request = draw.render;
     request.frames = read_frames().value_or(
         request.output.format() == image::Format::rgba ? jobs::UsualFrame{} : jobs::default_frames(request.output));
+    warn_of_idle_keys(request);
     read_scene(draw);
     read_thumbnail(request);
     if (const spec::Value* const values = line_.root.find("set")) {
       if (!values->is_object()) reader_.fail_expecting(*values, "an object of names and values");
-      request.variables.values.push_back(part(*values));
+      request.variables.values.push_back(part("set"));
     }
     const auto is_positive = [](double number) { return number > 0; };
     request.view.scale = number("scale", is_positive, "a number above 0").value_or(1);
@@ -91,7 +92,8 @@ class RequestReader {
     read_side("expected", diff.pair.expected, diff.pair.expected_bytes);
     read_side("actual", diff.pair.actual, diff.pair.actual_bytes);
     if (const spec::Value* const mask = line_.root.find("mask")) {
-      is_path(*mask) ? void(diff.mask = mask->string()) : reader_.fail_expecting(*mask, "a file's name");
+      const bool is_name = is_path(*mask) && !is_data_uri(mask->string());
+      is_name ? void(diff.mask = mask->string()) : reader_.fail(*mask, "a mask must be a file's name");
     }
 
     const std::vector<Flag> flags = tolerance_flags();
@@ -153,6 +155,16 @@ class RequestReader {
     return encoding;
   }
 
+  /// The server's own flags are defaults, which not every request need use.
+  void warn_of_idle_keys(const jobs::RenderRequest& request) {
+    for (const std::string_view key : {"quality", "lossless"}) {
+      const spec::Value* const value = line_.root.find(key);
+      if (value == nullptr || (value->is_boolean() && !value->boolean())) continue;
+      if (const auto cause = why_idle(fmt::format("--{}", key), request.output.format(), request.encoding.is_lossless))
+        reader_.warn(*value, "it " + *cause);
+    }
+  }
+
   void read_thumbnail(jobs::RenderRequest& request) {
     constexpr auto fits = std::to_array<std::string_view>({"contain", "cover"});
     const image::Fit fit = choice("fit", fits) == "cover" ? image::Fit::cover : image::Fit::contain;
@@ -180,7 +192,9 @@ class RequestReader {
   }
 
   /// Messages about it point into the line.
-  spec::Document part(const spec::Value& value) const { return {line_.name, line_.text, value}; }
+  spec::Document part(std::string_view key) const {
+    return {line_.name, line_.text, line_.root.place_of(key), {}, fmt::format("/{}", key)};
+  }
 
   void check_keys(std::span<const std::string_view> request_keys) {
     std::set<std::size_t> seen;
@@ -217,7 +231,7 @@ class RequestReader {
     if (output == nullptr) {
       if (line_.root.find("format") == nullptr)
         reader_.fail(line_.root, R"("output" is missing; or give "format", for bytes)");
-      return jobs::OutputPattern::stream(format_named(format.value_or("png")));
+      return jobs::OutputPattern::one_file_stream(format_named(format.value_or("png")));
     }
     try {
       if (!is_path(*output)) throw bad_input("expected a file's name, not {}", output->describe());
@@ -235,7 +249,7 @@ class RequestReader {
     const spec::Value* const scene = required("scene");
     if (scene == nullptr) return;
     if (scene->is_object()) {
-      request.inline_scene = std::make_shared<const spec::Document>(part(*scene));
+      request.inline_scene = std::make_shared<const spec::Document>(part("scene"));
     } else if (scene->is_string() && is_data_uri(scene->string())) {
       draw.upload = upload_in(*scene);
     } else if (is_path(*scene)) {

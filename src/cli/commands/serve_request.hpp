@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.hpp"
 #include "golden/diff/picture_pair.hpp"
@@ -14,6 +15,7 @@ namespace offstage::cli {
 struct DrawRequest {
   jobs::RenderRequest render;
   std::optional<Bytes> upload;  ///< The picture that its `scene` holds.
+  std::vector<Diagnostic> warnings;
 };
 
 struct DiffRequest {

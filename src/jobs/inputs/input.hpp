@@ -42,6 +42,7 @@ struct Input {
   std::vector<std::shared_ptr<const image::Pixels>> sheet_pixels;
   std::shared_ptr<const spec::Document> document;  ///< For a scene that is in no file.
   image::SharedPicture picture;                    ///< For a picture that is in no file.
+  std::shared_ptr<const Bytes> picture_file;       ///< Its bytes.
   Framing framing = Framing::none;
 
   /// Whether its pictures are stored and not drawn, so that they are the same in every frame.

@@ -83,8 +83,8 @@ class OutputChecker {
 
 void check_outputs(const Plan& plan, const WriteGuard& guard, Findings& findings) {
   if (plan.pattern().is_stream()) {
-    if (!image::is_animated(plan.pattern().format()) || plan.file_count() <= 1) return;
-    throw bad_input("standard output holds one animated file, and this run makes {}", plan.file_count());
+    if (!plan.pattern().is_one_file() || plan.file_count() <= 1) return;
+    throw bad_input("this makes {} files where there is room for one; name an output", plan.file_count());
   }
   OutputChecker checker(plan, guard);
   const Input* last_refused = nullptr;

@@ -90,7 +90,14 @@ OutputPattern OutputPattern::stream(image::Format format) {
   OutputPattern pattern;
   pattern.text_ = "-";
   pattern.format_ = format;
+  pattern.is_one_file_ = image::is_animated(format);
   pattern.split();
+  return pattern;
+}
+
+OutputPattern OutputPattern::one_file_stream(image::Format format) {
+  OutputPattern pattern = stream(format);
+  pattern.is_one_file_ = true;
   return pattern;
 }
 

@@ -35,8 +35,12 @@ class OutputPattern {
   explicit OutputPattern(std::string text);
   /// Standard output, where every picture has the path `-`.
   static OutputPattern stream(image::Format format);
+  /// A stream that is one file, such as the reply to a request.
+  static OutputPattern one_file_stream(image::Format format);
 
   bool is_stream() const { return text_ == "-"; }
+  /// Of a stream. If not, still pictures follow one another.
+  bool is_one_file() const { return is_one_file_; }
 
   const std::string& text() const { return text_; }
   image::Format format() const { return format_; }
@@ -76,6 +80,7 @@ class OutputPattern {
 
   std::string text_;
   image::Format format_ = image::Format::png;
+  bool is_one_file_ = false;
   std::string folder_;
   std::vector<Piece> pieces_;  ///< What follows the folder: a literal first, last and between each two placeholders.
   std::vector<std::string> variables_;

@@ -14,7 +14,7 @@ double seconds_apart(const Summary& summary) { return static_cast<double>(summar
 
 bool holds_all_frames(const OutputPattern& pattern) {
   // On standard output, WebPs follow one another as other stills do.
-  if (pattern.is_stream()) return image::is_animated(pattern.format());
+  if (pattern.is_stream() && !pattern.is_one_file()) return false;
   return image::can_be_animated(pattern.format()) && !pattern.has_frame();
 }
 

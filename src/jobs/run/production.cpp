@@ -297,10 +297,10 @@ void Production::make(std::vector<std::int64_t> files, const Progress& progress)
   progress_ = progress;
   total_ = schedule.size();
   if (image::is_animated(encoding_.format)) return make_movies(std::move(files));
-  if (request_.output.is_stream()) return stream_stills(schedule);
   // Some WebPs may be animated, and others not.
   const auto moving =
       std::ranges::stable_partition(files, [&](std::int64_t file) { return plan_.pictures_in(file) == 1; });
+  if (request_.output.is_stream()) return moving.empty() ? stream_stills(schedule) : make_movies(std::move(files));
   make_stills({files.begin(), moving.begin()});
   if (request_.keeps_going || failed_frames_.empty()) make_movies({moving.begin(), moving.end()});
 }

@@ -19,8 +19,9 @@ std::shared_ptr<const image::Pixels> StillMaker::make(const Task& task, Source& 
 
 void StillMaker::open(const Task& task, Source& source) {
   const Subject subject = batch_[task.subject];
-  if (subject.frame == nullptr && !subject.input->picture && !task.summary->is_animation) {
-    const Bytes file = read_file(subject.input->path);
+  if (subject.frame == nullptr && !request_.thumbnails.empty() && !task.summary->is_animation) {
+    const Bytes read = subject.input->picture_file ? Bytes() : read_file(subject.input->path);
+    const ByteView file = subject.input->picture_file ? *subject.input->picture_file : read;
     const image::DecodeOptions options = batch_.decoding();
     if (image::is_bitmap_file(file)) {
       source.thumbnailer.emplace(file, request_.thumbnails, options);
