@@ -21,7 +21,7 @@ install(CODE "
   cmake_path(ABSOLUTE_PATH share BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}/\")
   file(INSTALL [[${manual}/_offstage]] DESTINATION \"\${share}/zsh/\${folder}\")")
 install(FILES ${manual}/scene.schema.json DESTINATION ${share}/offstage)
-install(FILES README.md LICENSE DESTINATION ${papers})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${papers})
 install(DIRECTORY docs scenes DESTINATION ${papers})
 install(FILES LICENSE DESTINATION ${papers} RENAME copyright)
 

@@ -69,7 +69,7 @@ class Manual(Case):
             elif kind in ("json", "csv"):
                 self.write(saved := names.pop(0), block)
             elif kind == "text":
-                self.assertEqual(re.sub(r"[\d.]+", "N", out), re.sub(r"[\d.]+", "N", block))
+                self.assertEqual(out, block)
             for line in block.splitlines() if kind == "sh" else []:
                 done = self.shell(line)
                 self.assertEqual((done.returncode, done.stderr), (int("# fails" in line), ""), line)
