@@ -1,4 +1,10 @@
-// Vectors of pixels and of samples. A file of vector code includes this once for each target.
+// Vectors of pixels and of samples. The guard is Highway's, which opens once for each target.
+#if defined(OFFSTAGE_SAMPLES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef OFFSTAGE_SAMPLES_INL
+#undef OFFSTAGE_SAMPLES_INL
+#else
+#define OFFSTAGE_SAMPLES_INL
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace offstage::image::HWY_NAMESPACE {
@@ -22,3 +28,4 @@ HWY_INLINE ByteVector without_alpha(ByteVector pixels) {
 
 }  // namespace offstage::image::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+#endif
