@@ -134,7 +134,7 @@ const Datum* item_model(const Datum& list, std::size_t index) {
 Datum list_from(std::string_view text, const Datum& model, DecimalMarks marks) {
   const Datum* first = item_model(model, 0);
   const bool takes_json = first != nullptr ? first->has_parts() : text.starts_with("[{");
-  if (takes_json && text.starts_with('[')) return parts_from_json(text);
+  if (takes_json && text.starts_with('[')) return convert(parts_from_json(text), model, marks);
   if (text.starts_with('[') && text.ends_with(']')) {
     if (std::optional<Datum> parsed = list_if_json(text)) return convert(std::move(*parsed), model, marks);
   }
@@ -152,27 +152,55 @@ Datum list_from(std::string_view text, const Datum& model, DecimalMarks marks) {
   return list;
 }
 
-/// Items that should be numbers or booleans may come as text. Any others stay as they are.
-Datum with_typed_items(Datum list, const Datum& model, DecimalMarks marks) {
-  const Datum* item = item_model(model, 0);
-  if (item == nullptr || item != item_model(model, 1)) return list;
-  if (item->kind != Kind::number && item->kind != Kind::boolean) return list;
-  for (Datum& each : list.items) each = convert(std::move(each), *item, marks);
-  return list;
+const Datum* part_model(const Datum& value, std::size_t index, const Datum& model) {
+  if (value.kind != model.kind) return nullptr;
+  if (value.kind == Kind::array) return item_model(model, index);
+  const Datum* const same = model.find(value.keys[index]);
+  return same != nullptr ? same : member_like(value.keys[index], model, value);
+}
+
+bool is_number_or_truth(const Datum& datum) { return datum.kind == Kind::number || datum.kind == Kind::boolean; }
+
+/// JSON may hold numbers and booleans as text, at any depth. Other text stays, since `"50%"` can stand for a number.
+Datum with_quoted_parts_read(Datum value, const Datum& model, DecimalMarks marks) {
+  for (std::size_t i = 0; i < value.items.size(); ++i) {
+    Datum& part = value.items[i];
+    const Datum* const wanted = part.has_parts() || part.kind == Kind::string ? part_model(value, i, model) : nullptr;
+    if (wanted == nullptr) continue;
+    if (part.has_parts()) {
+      part = with_quoted_parts_read(std::move(part), *wanted, marks);
+    } else if (is_number_or_truth(*wanted) && part.is_true()) {
+      try {
+        part = convert(part, *wanted, marks);
+      } catch (const Error&) {
+        continue;
+      }
+    }
+  }
+  return value;
+}
+
+/// The items of a list of numbers or booleans must all be such.
+Datum with_typed_items(Datum value, const Datum& model, DecimalMarks marks) {
+  const Datum* item = value.kind == Kind::array ? item_model(model, 0) : nullptr;
+  if (item == nullptr || item != item_model(model, 1) || !is_number_or_truth(*item))
+    return with_quoted_parts_read(std::move(value), model, marks);
+  for (Datum& each : value.items) each = convert(std::move(each), *item, marks);
+  return value;
 }
 
 }  // namespace
 
 Datum convert(Datum given, const Datum& model, DecimalMarks marks) {
   const Kind wanted = model.kind == Kind::null ? Kind::string : model.kind;
-  if (given.kind == wanted) return wanted == Kind::array ? with_typed_items(std::move(given), model, marks) : given;
+  if (given.kind == wanted) return given.has_parts() ? with_typed_items(std::move(given), model, marks) : given;
   const std::string_view text = trimmed(given.text);
   if (!given.has_parts() && given.kind != Kind::null) {
     if (wanted == Kind::string) return Datum::of_text(given.text);
     if (wanted == Kind::number) return number_from(text, marks);
     if (wanted == Kind::boolean) return truth_from(text);
     if (wanted == Kind::array) return list_from(text, model, marks);
-    if (text.starts_with('{')) return parts_from_json(text);
+    if (text.starts_with('{')) return convert(parts_from_json(text), model, marks);
   }
   constexpr std::array<std::string_view, 6> kinds{"", "true or false", "a number", "text", "a list", "a JSON object"};
   throw bad_input("expected {}, not {}", kinds[static_cast<std::size_t>(wanted)], given.describe());
@@ -181,11 +209,20 @@ Datum convert(Datum given, const Datum& model, DecimalMarks marks) {
 Datum with_typed_parts(Datum value, const Datum& model) {
   for (std::size_t i = 0; i < value.items.size(); ++i) {
     Datum& part = value.items[i];
-    const Datum* wanted = value.kind == Kind::object ? model.find(value.keys[i]) : item_model(model, i);
+    const Datum* wanted = part_model(value, i, model);
     if (wanted == nullptr || part.kind == Kind::null) continue;
     part = with_typed_parts(convert(std::move(part), *wanted, {}), *wanted);
   }
   return value;
+}
+
+const Datum* member_like(std::string_view key, const Datum& object, const Datum& other) {
+  const std::string folded = folded_name(key);
+  for (std::size_t i = 0; i < object.keys.size(); ++i) {
+    if (folded_name(object.keys[i]) == folded)
+      return other.find(object.keys[i]) == nullptr ? &object.items[i] : nullptr;
+  }
+  return nullptr;
 }
 
 Datum guessed(std::string_view text) {

@@ -11,6 +11,9 @@ Datum convert(Datum given, const Datum& model, DecimalMarks marks);
 /// `value`, whose parts had no types where they were written, with the types of the same parts of `model`.
 Datum with_typed_parts(Datum value, const Datum& model);
 
+/// The member of `object` whose key differs from `key` only as headers may, unless `other` has that very key too.
+const Datum* member_like(std::string_view key, const Datum& object, const Datum& other);
+
 /// For text that no default gives a type: a number or a boolean if JSON would write it so, and otherwise text.
 Datum guessed(std::string_view text);
 

@@ -111,6 +111,24 @@ class Expressions(Case):
         for condition in "{{item.on-sale}}", "{{item.not here}}", "{{rows[index + 1]}}":
             self.assertEqual(self.ids(nested({"each": "{{rows}}", "if": condition, "id": "a"}), given), [])
 
+    def test_nested_values_take_the_defaults_types_and_spelling(self) -> None:
+        rows = [{"Sales": "4", "on_sale": "false"}, {"sales": "50%", "on-sale": "yes"}]
+        self.write("t.json", [{"rows": rows, "labels": {"DE": "Tag"}}])
+        self.write("t.csv", 'labels,rows\n"{""DE"": ""Tag""}","' + json.dumps(rows).replace('"', '""') + '"\n')
+        said = saying("{{rows.0.sales + 1}} {{rows.1.sales}} {{rows.on-sale | join(' ')}} {{labels.de}}")
+        for table in "t.json", "t.csv":
+            self.assertEqual(self.ids(said, f"--data {table}"), ["5 50% false true Tag"], table)
+
+    def test_a_parameters_default_gives_the_keys_that_the_variables_lacks(self) -> None:
+        params = {"of": {"de": "no", "sales": 0, "fr": "Salut"}}
+        defs = {"d": {"type": "text", "params": params, "text": "{{of.de}} {{of.sales}} {{of.fr}}"}}
+        self.write("v.json", {"labels": {"it": "Ciao"}})
+        nodes = [{"type": "use", "def": "d", "with": {"of": "{{labels}}"}},
+                 {"type": "use", "def": "d", "each": "{{rows}}", "with": {"of": "{{item}}"}}]
+        report = json.loads(self.succeed("inspect - --json --vars v.json", saying("", defs=defs, nodes=nodes)))
+        self.assertEqual([node["text"] for node in report["nodes"] if "text" in node],
+                         ["Hallo 0 Salut", "no 3 Salut", "no 9 Salut"])
+
     def test_spans_take_directives(self) -> None:
         def drawn(**keys: object) -> bytes:
             return self.succeed("render - -o - --format rgba", nested({"type": "text", **keys}))

@@ -330,7 +330,7 @@ class Binder {
       if (!fallback) return false;
       fallback->place = fallback->place.value_or(param.value.offset());
       if (!is_given) scope_.params.values.emplace(param.key, *fallback);
-      if (is_given && given->second.model == nullptr) given->second.model = models.emplace_back(*fallback).value.get();
+      if (is_given) given->second.model = given->second.model.or_else(*models.emplace_back(*fallback).value);
     }
     return is_sound;
   }

@@ -5,6 +5,7 @@
 
 #include "base/limits.hpp"
 #include "base/strings/spelling.hpp"
+#include "data/convert.hpp"
 #include "scene/language.hpp"
 #include "scene/template/functions.hpp"
 
@@ -53,9 +54,20 @@ bool comparison_of(const std::string& sign, const Datum& left, const Datum& righ
 
 }  // namespace
 
+Model Model::part(std::string_view key) const {
+  const auto part_of = [&](const Datum* whole) { return whole != nullptr ? whole->find(key) : nullptr; };
+  return Model(part_of(first_), part_of(second_));
+}
+
+Model Model::sample() const {
+  const auto first_of = [](const Datum* list) {
+    return list != nullptr && list->kind == Datum::Kind::array ? list->find("0") : nullptr;
+  };
+  return Model(first_of(first_), first_of(second_));
+}
+
 Operand Operand::item(std::size_t index) const {
-  const bool has_sample = model != nullptr && model->kind == Datum::Kind::array && !model->items.empty();
-  return {{value, &value->items[index]}, has_sample ? model->items.data() : nullptr, true, is_borrowed};
+  return {{value, &value->items[index]}, model.sample(), true, is_borrowed};
 }
 
 Evaluator::Evaluator(const data::Values& values, const data::Values& defaults, const Formats& formats)
@@ -129,7 +141,7 @@ Operand Evaluator::look_up(const Expression& name) {
   if (names_turn) outermost_turn_read = std::min(outermost_turn_read, turns.size());
   if (names_turn && !turns.empty())
     return name.word == "item" ? turns.back().item : Operand::owning(turns.back().index);
-  if (const Datum* value = values_.find(name.word)) return {unowned(value), defaults_.find(name.word)};
+  if (const Datum* value = values_.find(name.word)) return {unowned(value), Model(defaults_.find(name.word))};
   if (names_turn) throw bad_input("{} is known only in a node with \"each\"", in_quotes(name.word));
   throw bad_input("the parameter {} has no value yet; a default can use only those before it", in_quotes(name.word));
 }
@@ -138,17 +150,22 @@ Operand Evaluator::part_of(const Operand& whole, std::string_view key, const Exp
   if (!whole.value) return whole;
   const Datum& value = *whole.value;
   count_steps(value.keys.size() / scanned_per_step, step);
-  const Datum* const own = value.find(key);
+  const Datum* own = value.find(key);
   const auto lacking = [&] { return Operand{.gap = Operand::Gap{&step, whole.value, std::string(key)}}; };
   if (value.kind == Datum::Kind::array) {
     if (own != nullptr) return whole.item(static_cast<std::size_t>(own - value.items.data()));
     const bool is_position = key.find_first_not_of("-0123456789") == std::string_view::npos;
     return is_position || step.kind == Expression::Kind::own_key ? lacking() : column_of(whole, key, step);
   }
-  const Datum* const model = whole.model != nullptr ? whole.model->find(key) : nullptr;
+  const Model model = whole.model.part(key);
+  if (own == nullptr && model.get() != nullptr) {
+    count_steps(value.keys.size(), step);
+    own = data::member_like(key, value, *whole.model.get());
+  }
   if (own != nullptr) return {{whole.value, own}, model, whole.is_in_list, whole.is_borrowed};
-  if (model == nullptr || (value.kind != Datum::Kind::object && value.kind != Datum::Kind::null)) return lacking();
-  return {unowned(model), model, whole.is_in_list, whole.is_in_list};
+  const bool can_lack = value.kind == Datum::Kind::object || value.kind == Datum::Kind::null;
+  if (model.get() == nullptr || !can_lack) return lacking();
+  return {unowned(model.get()), model, whole.is_in_list, whole.is_in_list};
 }
 
 Operand Evaluator::column_of(const Operand& list, std::string_view key, const Expression& step) {

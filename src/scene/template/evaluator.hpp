@@ -12,6 +12,26 @@ namespace offstage::scene {
 
 class Formats;
 
+/// The same part of the defaults as a value is, which give the keys that it lacks: its variable's, then its
+/// parameter's.
+class Model {
+ public:
+  Model() = default;
+  explicit Model(const data::Datum* first, const data::Datum* second = nullptr)
+      : first_(first != nullptr ? first : second), second_(first != nullptr ? second : nullptr) {}
+
+  /// Null if there is none.
+  const data::Datum* get() const { return first_; }
+  Model or_else(const data::Datum& other) const { return Model(first_, &other); }
+  Model part(std::string_view key) const;
+  /// Of a list: its first item.
+  Model sample() const;
+
+ private:
+  const data::Datum* first_ = nullptr;
+  const data::Datum* second_ = nullptr;
+};
+
 /// What an expression gives.
 struct Operand {
   /// A key or an item that was asked for and is not there.
@@ -22,10 +42,10 @@ struct Operand {
   };
 
   std::shared_ptr<const data::Datum> value;  ///< It owns only what was computed. Null if there is a gap.
-  const data::Datum* model = nullptr;        ///< The same part of the default, which gives the keys that it lacks.
-  bool is_in_list = false;                   ///< The model is only a sample: a default's first item, or a part of it.
-  bool is_borrowed = false;                  ///< The value is that sample's.
-  std::optional<spec::Offset> place;         ///< Of a parameter's value.
+  Model model;
+  bool is_in_list = false;            ///< The model is only a sample: a default's first item, or a part of it.
+  bool is_borrowed = false;           ///< The value is that sample's.
+  std::optional<spec::Offset> place;  ///< Of a parameter's value.
   std::optional<Gap> gap;
 
   static Operand owning(data::Datum datum) { return {std::make_shared<const data::Datum>(std::move(datum))}; }
