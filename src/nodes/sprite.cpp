@@ -80,6 +80,8 @@ struct SpriteNode final : scene::FramedContent {
     source.finish(reader, value);
     if (value.find("gravity") != nullptr && fit == SpriteFit::fill)
       reader.warn(value.place_of("gravity"), R"(without a "fit" of "contain" or "cover", "gravity" does nothing)");
+    const bool is_limited = value.find("min_size") != nullptr || value.find("max_size") != nullptr;
+    if (is_limited && !size && !slice && layout() == nullptr) size = {.is_auto = {true, true}};
     if (!slice) return;
     if (fit != SpriteFit::fill)
       reader.fail(value.place_of("fit"), R"("slice" fills the box, so it cannot have another "fit")");

@@ -44,7 +44,7 @@ struct Room {
 struct Sizing {
   bool hugs_width = false;  ///< It follows its content, which can wrap, so a crowded row may narrow it.
   bool hugs_height = false;
-  bool keeps_width = false;  ///< It is given while the height is not, so it is not stretched.
+  bool keeps_width = false;  ///< It is not stretched, as when it is given and the height is not.
   bool keeps_height = false;
 };
 

@@ -188,6 +188,14 @@ class Boxes(Measured):
         self.assertEqual(self.boxes(text("aa aa", max_size=[35, "auto"], min_size=[0, 50])), [[0, 0, 35, 50]])
         self.assertEqual(self.boxes(text("aa aa", size=[35, "auto"])), [[0, 0, 35, 40]])
 
+    def test_a_limited_sprite_and_a_stretched_code_keep_their_shapes(self) -> None:
+        Image.new("RGB", (90, 30)).save(self.folder / "p.png")
+        for limit, sides in ({"max_size": [30, 30]}, [30, 10]), ({"min_size": [0, 60]}, [180, 60]):
+            self.assertEqual(self.boxes({"type": "sprite", "image": "p.png", **limit}), [[0, 0, *sides]])
+        column = group({"type": "qr", "text": "a", "size": [50, 50]}, size=[90, 60],
+                       layout={"direction": "column", "align": "stretch"})
+        self.assertEqual(self.boxes(column)[1], [0, 0, 50, 50])
+
     def test_a_sprite_hugs(self) -> None:
         Image.new("RGB", (90, 9)).save(self.folder / "p.png")
         button = group(text("aaa"), type="sprite", image="p.png", layout={"padding": [4, 2]})

@@ -47,6 +47,8 @@ struct QrNode final : scene::Content {
 
   scene::Box box(const scene::Room& room) const override { return scene::Box::of_size(room.size(room.resolve(size))); }
 
+  scene::Sizing sizing() const override { return {.keeps_width = true, .keeps_height = true}; }
+
   std::optional<std::string> audit(const scene::Room& room) const override {
     constexpr double min_module = 1.5;
     constexpr double max_stretch = 1.05;
