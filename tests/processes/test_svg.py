@@ -129,9 +129,23 @@ class Svgs(Case):
         self.write("a.svg", svg(f'<switch><rect systemLanguage="de" {WHOLE}/>'
                                 f'<rect systemLanguage="en-GB" {WHOLE} fill="lime"/></switch>'))
         self.assertEqual(self.middle(), LIME)
-        for body in '<rect fill="oklch(1 0 0)"/>', '<text textLength="4">a</text>', "<foreignObject/>":
+        for body in ['<rect fill="oklch(1 0 0)"/>', '<text textLength="4">a</text>', "<foreignObject/>",
+                     '<rect vector-effect="non-scaling-stroke"/>', '<rect pathLength="9" stroke-dasharray="3"/>',
+                     "<meshgradient/>", '<rect width="calc(1px + 9%)"/>', '<text style="inline-size:9">a</text>',
+                     "<style>text{text-transform:uppercase}</style>", "<style>@media (min-width:9px){a{}}</style>",
+                     "<style>.a{fill:red}.b{fill:lab(1 0 0)}</style>", '<rect style="fill:red;fill:var(--a)"/>']:
             self.write("a.svg", svg(body))
             self.fail_with("check s.json --strict", "is not drawn")
+
+    def test_what_editors_and_favicons_write_is_drawn_with_no_warning(self) -> None:
+        dark = "@media (prefers-color-scheme: dark){rect{fill:blue}} @media print{rect{fill:blue}}"
+        for style in ["rect{fill:red;fill:color(display-p3 1 0 0);text-transform:none;vector-effect:none}",
+                      "@media (prefers-color-scheme: light) { rect { fill: red } }" + dark,
+                      "@MEDIA print, only screen{@media all{a{} rect{fill:blue}}} rect{fill:red}",
+                      dark + "@media screen{rect{fill:red}}"]:
+            self.write("a.svg", svg(f'<style>{style}</style><rect id="lab(1)" pathLength="9" {WHOLE}/>'
+                                    '<text y="99">a&#x2028;</text>'))
+            self.assertEqual(self.middle(), RED, style)
 
     def test_text_follows_its_dominant_baseline(self) -> None:
         self.write("a.svg", svg('<g dominant-baseline="central"><text y="20" font-size="30">I</text></g>',

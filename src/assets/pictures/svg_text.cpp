@@ -90,7 +90,8 @@ class SvgFontChooser {
     for (std::string_view rest = text_.characters; !rest.empty();) {
       const char32_t character = take_code_point(rest);
       const auto has_it = [&](const auto& face) { return face->has(character); };
-      if (character <= ' ' || text::is_invisible(character) || std::ranges::any_of(faces, has_it)) continue;
+      const bool is_spacing = character <= ' ' || character == U'\u2028' || character == U'\u2029';
+      if (is_spacing || text::is_invisible(character) || std::ranges::any_of(faces, has_it)) continue;
       const std::string message = fmt::format("no font has U+{:04X} for its text", std::uint32_t{character});
       if (!library_.options().allows_missing_glyphs)
         throw bad_input("{}; name one in `font-family` or @font-face, or convert the text to paths", message);

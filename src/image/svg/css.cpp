@@ -40,17 +40,6 @@ std::size_t url_end(std::string_view text) {
 
 std::string_view url_in(std::string_view text) { return unquoted(text.substr(4, url_end(text) - 4)); }
 
-/// Gives `take` each declaration's name, in lower case, and its value.
-template <class Take>
-void for_each_declaration(std::string_view css, const Take& take) {
-  for (std::size_t at = 0, end = 0; at < css.size(); at = end + 1) {
-    end = find_outside(css, ";{}", at);
-    const std::string_view declaration = css.substr(at, end - at);
-    if (const std::size_t colon = declaration.find(':'); colon != std::string_view::npos)
-      take(lower_case(trimmed(declaration.substr(0, colon))), trimmed(declaration.substr(colon + 1)));
-  }
-}
-
 FontFace read_font_face(std::string_view rule) {
   FontFace face;
   for_each_declaration(rule, [&](const std::string& name, std::string_view value) {
@@ -111,6 +100,36 @@ std::string rewritten(std::string_view css, const References& references) {
     at = next + last + 1;
   }
   return result;
+}
+
+std::string with_media_opened(std::string_view css, const std::function<bool(std::string_view queries)>& applies) {
+  constexpr std::string_view keyword = "@media";
+  std::string result;
+  std::vector<bool> is_opened;
+  for (std::size_t at = 0, end = 0; at < css.size(); at = end + 1) {
+    end = find_outside(css, ";{}", at);
+    const std::string_view head = trimmed(css.substr(at, end - at));
+    const std::string_view mark = css.substr(end, 1);
+    if (mark == "{") {
+      is_opened.push_back(starts_with_word(head, keyword) && applies(head.substr(keyword.size())));
+      if (is_opened.back()) continue;
+    } else if (mark == "}" && !is_opened.empty()) {
+      const bool was_opened = is_opened.back();
+      is_opened.pop_back();
+      if (was_opened) continue;
+    }
+    result += css.substr(at, end + 1 - at);
+  }
+  return result;
+}
+
+void for_each_declaration(std::string_view css, const std::function<void(const std::string&, std::string_view)>& take) {
+  for (std::size_t at = 0, end = 0; at < css.size(); at = end + 1) {
+    end = find_outside(css, ";{}", at);
+    const std::string_view declaration = css.substr(at, end - at);
+    if (const std::size_t colon = declaration.find(':'); colon != std::string_view::npos)
+      take(lower_case(trimmed(declaration.substr(0, colon))), trimmed(declaration.substr(colon + 1)));
+  }
 }
 
 std::string value_of(std::string_view css, std::string_view property) {

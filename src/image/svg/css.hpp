@@ -27,6 +27,12 @@ struct References {
 /// `css` has no comments.
 std::string rewritten(std::string_view css, const References& references);
 
+/// With the rules of each `@media` that `applies` taken out of their block. librsvg passes over the others.
+std::string with_media_opened(std::string_view css, const std::function<bool(std::string_view queries)>& applies);
+
+/// Gives `take` each declaration's name, in lower case, and its value.
+void for_each_declaration(std::string_view css, const std::function<void(const std::string&, std::string_view)>& take);
+
 /// Of the last declaration of a property, in lower case. Empty if there is none.
 std::string value_of(std::string_view css, std::string_view property);
 

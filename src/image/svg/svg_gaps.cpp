@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "base/strings/spelling.hpp"
@@ -89,6 +90,59 @@ void warn_of_root_gaps(const pugi::xml_node& root, Warnings& warnings) {
   }
 }
 
+/// Inkscape also writes the lines of such a text, as `tspan`s.
+bool flows(const pugi::xml_node& text) {
+  return std::ranges::any_of(std::array{"inline-size", "shape-inside"}, [&](const char* key) {
+    const std::string value = css::value_of(text.attribute("style").value(), key);
+    return !value.empty() && value != "0" && value != "auto" && value != "none";
+  });
+}
+
+bool may_be_dashed(const pugi::xml_node& shape) {
+  return std::ranges::any_of(std::array{shape, shape.parent()},
+                             [](const pugi::xml_node& owner) {
+                               return !owner.attribute("stroke-dasharray").empty() ||
+                                      !css::value_of(owner.attribute("style").value(), "stroke-dasharray").empty();
+                             }) ||
+         !shape.attribute("class").empty();
+}
+
+/// An attribute is a property too. Editors write an older colour before a newer one, and that is drawn.
+void warn_of_property(std::string_view name, std::string_view value, bool has_fallback, Warnings& warnings) {
+  constexpr std::array<std::string_view, 3> unknown{"transform-origin", "vector-effect", "text-transform"};
+  constexpr std::array<std::string_view, 13> functions{"var(",       "calc(",       "inset(", "circle(", "ellipse(",
+                                                       "polygon(",   "oklch(",      "oklab(", "lab(",    "lch(",
+                                                       "color-mix(", "light-dark(", "color("};
+  constexpr std::size_t first_color = 6;
+  if (std::ranges::count(unknown, name) > 0 && value != "none") warn_of_gap(warnings, fmt::format("`{}`", name));
+  const bool holds_other_text = name == "style" || name == "href" || name == "id" || name == "class" ||
+                                name.starts_with("on") || name.starts_with("data-") || name.starts_with("aria-") ||
+                                local_name(name) != name;
+  if (holds_other_text || value.find('(') == std::string_view::npos) return;
+  for (const std::string_view function : std::span(functions).first(has_fallback ? first_color : functions.size())) {
+    if (value.find(function) != std::string_view::npos)
+      return warn_of_gap(warnings, fmt::format("CSS's `{})`", function));
+  }
+}
+
+/// The picture is on a screen, for a reader with no special wishes.
+bool media_applies(std::string_view queries, Warnings& warnings) {
+  constexpr std::array<std::string_view, 4> met{"", "all", "screen", "(prefers-color-scheme:light)"};
+  bool is_open = false;
+  for (const std::string& written : css::families_in(queries)) {
+    std::string query = lower_case(written);
+    std::erase_if(query, [](unsigned char letter) { return letter <= ' '; });
+    for (const std::string_view start : {"only", "screenand", "alland"}) {
+      if (query.starts_with(start)) query.erase(0, start.size());
+    }
+    if (std::ranges::count(met, query) > 0 || query.ends_with(":no-preference)")) return true;
+    is_open =
+        is_open || !(query.starts_with("print") || query.starts_with("(prefers-") || query.starts_with("(forced-"));
+  }
+  if (is_open) warn_of_gap(warnings, fmt::format("the media query {}", in_quotes(trimmed(queries))));
+  return false;
+}
+
 }  // namespace
 
 void bridge_gaps(pugi::xml_node element, Warnings& warnings) {
@@ -97,26 +151,34 @@ void bridge_gaps(pugi::xml_node element, Warnings& warnings) {
   const std::string_view name = local_name(element.name());
   if (!element.attribute("systemLanguage").empty()) settle_language(element);
   if (element.attribute("numOctaves").as_double() > max_octaves) element.attribute("numOctaves") = max_octaves;
-  if (!element.attribute("transform-origin").empty()) warn_of_gap(warnings, "`transform-origin`");
+  for (const pugi::xml_attribute& attribute : element.attributes())
+    warn_of_property(attribute.name(), attribute.value(), false, warnings);
+  if (!element.attribute("pathLength").empty() && may_be_dashed(element)) warn_of_gap(warnings, "`pathLength`");
+  if (lower_case(name) == "meshgradient") warn_of_gap(warnings, "a mesh gradient");
+  if (name == "hatch") warn_of_gap(warnings, "a hatch");
   if (element.parent().type() == pugi::node_document) warn_of_root_gaps(element, warnings);
   if (name == "foreignObject" && (local_name(element.parent().name()) != "switch" || element.next_sibling().empty()))
     warn_of_gap(warnings, "HTML in a `foreignObject`");
-  if (name == "flowPara" && !trimmed(element.text().get()).empty()) warn_of_gap(warnings, "flowed text");
+  if ((name == "flowPara" || flows(element)) && !trimmed(element.text().get()).empty())
+    warn_of_gap(warnings, "flowed text");
   if (name == "textPath") warn_of_gap(warnings, "text on a path");
   if (name == "text" || name == "tspan") warn_of_text_gaps(element, warnings);
   if (name == "text") shift_baseline(element);
   if (name == "feDropShadow") expand_drop_shadow(element);
 }
 
-void warn_of_gaps_in_css(std::string_view css, Warnings& warnings) {
-  for (const std::string_view word : {"var(", "oklch(", "oklab(", "lab(", "lch(", "color(", "color-mix(", "light-dark(",
-                                      "inset(", "circle(", "ellipse(", "polygon(", "transform-origin"}) {
-    if (css.find(word) == std::string_view::npos) continue;
-    return warn_of_gap(warnings, fmt::format("CSS's `{}{}`", word, word.ends_with('(') ? ")" : ""));
-  }
-  const bool is_style_sheet = css.find('{') != std::string_view::npos;
-  if (is_style_sheet && css.find("dominant-baseline") != std::string_view::npos)
+std::string with_gaps_bridged(std::string_view css, Warnings& warnings) {
+  std::string previous;
+  const char* previous_end = css.data();
+  css::for_each_declaration(css, [&](const std::string& name, std::string_view value) {
+    const std::string_view between(std::exchange(previous_end, value.data() + value.size()), value.data());
+    const bool has_fallback = std::exchange(previous, name) == name && between.find('{') == std::string_view::npos;
+    warn_of_property(name, value, has_fallback, warnings);
+  });
+  if (css.find('{') == std::string_view::npos) return std::string(css);
+  if (css.find("dominant-baseline") != std::string_view::npos)
     warn_of_gap(warnings, "`dominant-baseline` in a style sheet");
+  return css::with_media_opened(css, [&](std::string_view queries) { return media_applies(queries, warnings); });
 }
 
 }  // namespace offstage::image

@@ -11,7 +11,7 @@ namespace offstage::image {
 
 /// Rewrites an element in terms that librsvg has, or else warns.
 void bridge_gaps(pugi::xml_node element, Warnings& warnings);
-/// `css` has no comments.
-void warn_of_gaps_in_css(std::string_view css, Warnings& warnings);
+/// The same for a style sheet, or a `style`, with no comments.
+std::string with_gaps_bridged(std::string_view css, Warnings& warnings);
 
 }  // namespace offstage::image

@@ -281,8 +281,7 @@ std::string SvgInliner::inlined_css(std::string_view css, const Origin& origin) 
   std::string plain = css::rewritten(css::without_comments(css), {url, import, font_face});
   for (const std::string& value : css::font_family_values(plain)) note_families(value);
   check_svg_font_size(css::value_of(plain, "font-size"));
-  warn_of_gaps_in_css(plain, warnings_);
-  return plain;
+  return with_gaps_bridged(plain, warnings_);
 }
 
 void SvgInliner::note_families(std::string_view value) {
