@@ -264,8 +264,8 @@ class PairJudge {
       if (!side->picture.has_more_frames) continue;
       if (passed) {
         throw bad_input(
-            "only the first of its pages can be compared, and the files' bytes differ; "
-            "save each page as a picture, and compare the folders")
+            "only the first of its pages or frames can be compared, and the files' bytes differ; "
+            "save each as a picture, and compare the folders")
             .at({.file = side->path.string()});
       }
       test_.note = "only the first page was compared";

@@ -30,10 +30,11 @@ std::int64_t picture_count(const OutputPattern& pattern, const Summary& summary)
   return std::max<std::int64_t>(std::llround(pictures), 1);
 }
 
-/// A frame that lies past the end is the one that a loop would show. Those after it are left out.
+/// A frame that lies past the end is the one that a loop would show. A file that moves stops at the end.
 FrameRange frames_among(const image::Timeline& timeline, const FrameChoice& choice, bool moves) {
   if (const auto* time = std::get_if<NearestFrame>(&choice)) return FrameRange::only(timeline.frame_at(time->seconds));
   if (const auto* range = std::get_if<FrameRange>(&choice)) {
+    if (!moves) return *range;
     return {range->first, std::max(range->first + 1, std::min(range->end, timeline.count())), range->step};
   }
   return moves || std::holds_alternative<AllFrames>(choice) ? FrameRange{0, timeline.count()} : FrameRange{};

@@ -142,6 +142,8 @@ StoredPicture read_avif(ByteView file, Reading reading) {
                         .has_alpha = decoder->alphaPresent != AVIF_FALSE,
                         .has_more_frames = decoder->imageCount > 1,
                         .libraries = {SystemLibrary::libavif}};
+  if (picture.has_more_frames)
+    picture.warnings.push_back(fmt::format("only the first of its {} frames is read", decoder->imageCount));
   const ByteView profile(image.icc.data, image.icc.size);
   picture.colors.profile.assign(profile.begin(), profile.end());
   if (profile.empty()) {
