@@ -50,6 +50,11 @@ class Against(Case):
             test = self.results(f"test {operand} --against HEAD", 0)["logo"]
             self.assertEqual((test["renamed_from"], test["different_pixels"]), ("t/logo", 1))
 
+    def test_what_was_removed_outside_a_new_input_is_not_listed(self) -> None:
+        (self.folder / "t/logo.json").unlink()
+        self.write("new/n.json", plain("tan", 3))
+        self.assertEqual(self.statuses("test new --against HEAD", 0), {"n": "added"})
+
     def test_a_path_that_was_removed_passes(self) -> None:
         for name in "logo", "item":
             (self.folder / f"t/{name}.json").unlink()

@@ -81,14 +81,10 @@ Baseline::Baseline(const TestRequest& request, const Suite& present, jobs::Loade
 }
 
 void Baseline::plan(const TestRequest& present, jobs::Workers& workers) {
-  std::set<fs::path> named;
-  for (const fs::path& input : present.inputs) named.insert(revision_.mirrored(input));
+  for (const fs::path& input : present.inputs) named_.insert(revision_.mirrored(input));
   const auto is_wanted = [&](const fs::path& path) {
-    for (fs::path outer = path; outer.has_relative_path(); outer = outer.parent_path()) {
-      if (named.contains(outer)) return true;
-    }
     std::error_code absent;
-    return !fs::exists("/" / path.lexically_relative(revision_.mirror()), absent);
+    return is_named(path) || !fs::exists("/" / path.lexically_relative(revision_.mirror()), absent);
   };
   jobs::FoundInputs found = find_test_inputs(request_, loader_, workers);
   std::erase_if(found.inputs,
@@ -98,6 +94,13 @@ void Baseline::plan(const TestRequest& present, jobs::Workers& workers) {
     std::error_code absent;
     if (fs::is_regular_file(path, absent) && is_wanted(path)) warnings_.push_back(warning_of(error));
   }
+}
+
+bool Baseline::is_named(const fs::path& path) const {
+  for (fs::path outer = path; outer.has_relative_path(); outer = outer.parent_path()) {
+    if (named_.contains(outer)) return true;
+  }
+  return false;
 }
 
 void Baseline::pair_with(const Suite& present) {
@@ -159,6 +162,9 @@ void Baseline::pair_with(const Suite& present) {
     warnings_.push_back({{.file = label_of(*test)},
                          "none of this scene's tests kept its name, so it is not compared with the present one"});
   }
+  std::erase_if(removed_, [&](const Test* test) {
+    return !is_named(suite_->input_of(*test).path) && !compared.contains(old_identity(*test));
+  });
 }
 
 bool Baseline::has_removed_within(const fs::path& path) const {

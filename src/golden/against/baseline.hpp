@@ -39,11 +39,14 @@ class Baseline {
  private:
   void plan(const TestRequest& present, jobs::Workers& workers);
   void pair_with(const Suite& present);
+  /// Whether a path of the revision is among the present inputs, and not only searched for a former name.
+  bool is_named(const std::filesystem::path& path) const;
   Error labelled(const Error& error) const;
 
   Revision revision_;
   jobs::Loader loader_;
   TestRequest request_;
+  std::set<std::filesystem::path> named_;
   std::optional<Suite> suite_;
   std::map<const Test*, const Test*> counterparts_;
   std::map<const Test*, const Test*> formers_;
