@@ -1,6 +1,7 @@
 #include "jobs/check.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -57,12 +58,23 @@ void dry_run_frames(const scene::Scene& scene, const FrameRange& frames, const s
   }
 }
 
+/// LÖVE's entry point has the same name, and four parameters or none.
+bool has_other_effect(passes::glsl::Tokens code) {
+  using passes::glsl::Token;
+  constexpr std::array<std::string_view, 2> start{"effect", "("};
+  const auto first = std::ranges::search(code, start, {}, &Token::text).end();
+  const auto last = std::ranges::find(first, code.end(), ")", &Token::text);
+  return last != code.end() && (first == last || std::ranges::count(first, last, ",", &Token::text) > 1);
+}
+
 /// A file that is only included, or is written for a game's engine, defines neither of offstage's entry points.
 bool is_whole_shader(const std::filesystem::path& path) {
   try {
     const Bytes file = read_file(path);
-    const std::set<std::string_view> words = passes::glsl::preprocess(as_text(file), {}).words;
-    return (words.contains("mainImage") || words.contains("effect")) && !words.contains("main");
+    const passes::glsl::Defines none;
+    const passes::glsl::Preprocessed text = passes::glsl::preprocess(as_text(file), none);
+    if (text.words.contains("main")) return false;
+    return text.words.contains("mainImage") || (text.words.contains("effect") && !has_other_effect(text.code));
   } catch (const Error&) {
     return true;
   }

@@ -91,6 +91,13 @@ class MapCase(Case):
 
 
 class AsTiled(MapCase):
+    def test_the_marks_of_automapping_rules_are_left_out(self) -> None:
+        marks = '<tileset firstgid="7" source=":/automap-tiles.tsx"/>'
+        self.write("m.tmx", tmx(SHEET + layer([1, 0] * 10)))
+        expected = self.draw((40, 24))
+        self.write("m.tmx", tmx(SHEET + marks + layer([1, 9] * 10) + layer([7] * 20, name="marks")))
+        self.assert_alike(self.draw((40, 24)), expected)
+
     def test_orientations_and_render_orders(self) -> None:
         grids: list[dict[str, object]] = [{"renderorder": order} for order in ("right-up", "left-down", "left-up")]
         grids += [{}, {"orientation": "isometric"}]

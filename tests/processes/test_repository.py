@@ -67,7 +67,8 @@ class Checking(Case):
     def test_all_broken_art_is_listed_once(self):
         broken = {"cut.png": foreign_png(1)[:40], "used.png": b"\x89PNG\r\n\x1a\n", "a.ttf": b"\0\1\0\0 not a font",
                   "a.frag": "vec4 effect (in vec2 p) { return nope; }", "a.svg": "<svg",
-                  "a.fnt": 'info size=8\ncommon lineHeight=8 base=8 pages=1\npage id=0 file="gone.png"\n'}
+                  "a.fnt": 'info size=8\ncommon lineHeight=8 base=8 pages=1\npage id=0 file="gone.png"\n',
+                  "font.json": {"pages": ["gone.png"], "common": {"lineHeight": 8, "base": 8}, "chars": []}}
         for name, content in broken.items():
             self.write(f"art/{name}", content)
         self.fail_with("check art", *(f"art/{name}" for name in broken))
@@ -87,9 +88,11 @@ class Checking(Case):
         self.write("art/a.frag", "uniform float unset;" + BLUE_SHADER)
         self.write("art/common.glsl", "const float k = 1.0;  // For mainImage.")
         self.write("art/engine.frag", BLUE_SHADER + "void main () { gl_FragColor = CC_Time; }")
+        self.write("art/love.glsl", "vec4 effect(vec4 c, Image t, vec2 at, vec2 p) { return Texel(t, at); }")
         self.write("art/notes.txt", "")
         self.assertEqual(self.succeed("check art --strict"),
-                         b"checked 2 scenes, 2 pictures, 1 shader; passed over 3 files\n")
+                         b"checked 2 scenes, 2 pictures, 1 shader; passed over 4 files\n")
         report = json.loads(self.succeed("check art --json"))
-        self.assertEqual(report["passed_over"], ["art/common.glsl", "art/engine.frag", "art/notes.txt"])
+        self.assertEqual(report["passed_over"],
+                         ["art/common.glsl", "art/engine.frag", "art/love.glsl", "art/notes.txt"])
         self.assertEqual((report["checked"]["pictures"], report["checked"]["fonts"]), (2, 0))

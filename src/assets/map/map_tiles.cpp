@@ -82,7 +82,8 @@ MapTiles::Tilesets MapTiles::tilesets(std::span<const tiled::TilesetUse> uses, c
   Tilesets all;
   for (const tiled::TilesetUse& use : uses) {
     Tileset& tileset = all[use.first_gid] = {std::get_if<tiled::Tileset>(&use.tileset), &owner};
-    if (tileset.content != nullptr) continue;
+    // Tiled has this one built in. Its tiles are the marks in rules for automapping.
+    if (tileset.content != nullptr || std::get<std::string>(use.tileset) == ":/automap-tiles.tsx") continue;
     if (const auto* const file =
             load_file("tileset", std::get<std::string>(use.tileset), owner, use.offset, tiled::read_tileset))
       tileset = {&file->content, &file->source};

@@ -16,7 +16,7 @@ namespace offstage::assets {
 class MapTiles {
  public:
   struct Tileset {
-    const tiled::Tileset* content = nullptr;  ///< Null if its file has failed.
+    const tiled::Tileset* content = nullptr;  ///< Null if its file has failed, or it is not drawn.
     const spec::Document* source = nullptr;
   };
   /// By first gid.
@@ -33,7 +33,7 @@ class MapTiles {
   const Template& template_of(const tiled::Object& object);
   /// Null if it fails.
   image::SharedPicture picture(const tiled::Image& image, const spec::Document& owner);
-  /// Null if a file has failed. A tile that no tileset has is bad input, with no place.
+  /// Null if a file has failed, or it is not drawn. A tile that no tileset has is bad input, with no place.
   std::shared_ptr<const MapTile> tile(const Tilesets& tilesets, Gid gid);
 
   void fail(const spec::Document& owner, spec::Offset offset, std::string message);

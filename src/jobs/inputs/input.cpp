@@ -179,7 +179,8 @@ class Finder {
       if (!root().holds(entry) || !entry.is_regular_file(error)) return false;
       if (!is_document_name(entry)) return is_text_input(entry);
       const FileKind kind = kind_of_found_file(entry, loader_);
-      return (kind.input && !kind.is_doubtful) || has_golden({entry.path()}, folder / golden_folder);
+      const bool is_input = kind.input && kind.input != InputKind::font && !kind.is_doubtful;
+      return is_input || has_golden({entry.path()}, folder / golden_folder);
     });
   }
 

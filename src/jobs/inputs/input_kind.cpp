@@ -64,6 +64,7 @@ FileKind kind_of_document(const fs::path& path, Loader& loader, bool is_named = 
     if (!is_named && !is_plist && is_other_programs_data(document->root)) return {};
     if (!is_plist && document->root.find("nodes") != nullptr) return {InputKind::scene};
     if (assets::is_tile_map(*document)) return {InputKind::map};
+    if (document->root.find("chars") != nullptr && document->root.find("common") != nullptr) return {InputKind::font};
     if (assets::is_atlas(*document)) return {InputKind::atlas};
     if ((is_plist || !is_document_name(path)) && assets::is_emitter(*document)) return {InputKind::emitter};
     const spec::Value* const size = is_plist ? nullptr : document->root.find("size");

@@ -42,6 +42,7 @@ struct TileLayers::Plan {
     const Vec2 shift{std::floor(source.shift.x + 0.5), std::floor(source.shift.y + 0.5)};
     Layer layer{&content, source.tint, shift, content.cells->area()};
     for (std::size_t i = 0; i < content.tiles.size(); ++i) {
+      if (!content.tiles[i]) continue;
       const assets::MapTile& tile = *content.tiles[i];
       const assets::Cells::Use& use = content.cells->uses()[i];
       Rect reach;
@@ -91,6 +92,7 @@ class TileLayers::Shown final : public draw::Mosaic {
     for (const Plan::Layer& layer : plan_->layers) {
       const assets::Cells& cells = *layer.content->cells;
       const auto take = [&](assets::Cell cell, std::size_t use) {
+        if (!layer.content->tiles[use]) return;
         const assets::MapTile& tile = *layer.content->tiles[use];
         const assets::MapTile::Frame& frame = tile.frames[tile.frame_at(seconds_)];
         Affine placed = plan_->placement(tile, frame, cells.uses()[use].gid);
