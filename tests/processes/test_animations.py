@@ -125,12 +125,6 @@ class Animations(Case):
         self.succeed("thumbnail a.gif --size 4 --frames 2:5 -o f/{frame}.bmp")
         self.assertEqual([self.color(f"f/{name}") for name in self.files("f")], [BLUE, RED, LIME])
 
-    def test_an_avifs_later_frames_are_not_dropped_in_silence(self) -> None:
-        for name, color in ("a.png", RED), ("b.png", BLUE):
-            Image.new("RGB", (16, 16), color).save(self.folder / name)
-        self.assertEqual(self.shell("avifenc a.png b.png a.avif").returncode, 0)
-        self.fail_with("thumbnail a.avif --size 4 -o t.gif --strict", "a.avif", "only the first of its 2 frames")
-
     def test_diff_names_the_frame_that_differs(self) -> None:
         for ending in ENDINGS:
             self.succeed(f"diff {self.lights('a.gif')} {self.lights(f'same.{ending}')}")

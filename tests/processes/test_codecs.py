@@ -117,9 +117,12 @@ class Codecs(Case):
     def test_an_avif_grid_and_an_animations_first_frame(self):
         self.write("a.png", quarters([RED, LIME, BLUE, WHITE], 64))
         self.write("b.png", quarters([WHITE] * 4, 64))
-        for inputs in "--grid 2x2 a.png", "a.png b.png":
-            self.tool(f"avifenc -s 10 --lossless {inputs} a.avif")
-            self.assertEqual(self.corners("a.avif", 128), opaque(RED, LIME, BLUE, WHITE), inputs)
+        self.tool("avifenc -s 10 --lossless --grid 2x2 a.png a.avif")
+        self.assertEqual(self.corners("a.avif", 128), opaque(RED, LIME, BLUE, WHITE))
+        self.tool("avifenc -s 10 --lossless a.png b.png moving.avif")
+        self.assertEqual(self.attempt("thumbnail moving.avif --size 999 -o - --format rgba"),
+                         (0, self.succeed("thumbnail a.avif --size 999 -o - --format rgba"),
+                          "moving.avif: warning: only the first of its 2 frames is read\n"))
 
     def test_a_cameras_heic_is_a_turned_grid_of_ten_bits(self):
         self.write("a.png", quarters([RED, LIME, BLUE, WHITE]))
