@@ -139,7 +139,7 @@ class Svgs(Case):
 
     def test_what_editors_and_favicons_write_is_drawn_with_no_warning(self) -> None:
         dark = "@media (prefers-color-scheme: dark){rect{fill:blue}} @media print{rect{fill:blue}}"
-        for style in ["rect{fill:red;fill:color(display-p3 1 0 0);text-transform:none;vector-effect:none}",
+        for style in ["rect{fill:red;fill:color(display-p3 1 0 0);stroke: ;text-transform:none;vector-effect:none}",
                       "@media (prefers-color-scheme: light) { rect { fill: red } }" + dark,
                       "@MEDIA print, only screen{@media all{a{} rect{fill:blue}}} rect{fill:red}",
                       dark + "@media screen{rect{fill:red}}"]:

@@ -168,13 +168,13 @@ void bridge_gaps(pugi::xml_node element, Warnings& warnings) {
 }
 
 std::string with_gaps_bridged(std::string_view css, Warnings& warnings) {
-  std::string previous;
-  const char* previous_end = css.data();
-  css::for_each_declaration(css, [&](const std::string& name, std::string_view value) {
-    const std::string_view between(std::exchange(previous_end, value.data() + value.size()), value.data());
-    const bool has_fallback = std::exchange(previous, name) == name && between.find('{') == std::string_view::npos;
-    warn_of_property(name, value, has_fallback, warnings);
-  });
+  for (std::size_t at = 0, end = 0; at < css.size(); at = end + 1) {
+    end = std::min(css.find('}', at), css.size());
+    std::string previous;
+    css::for_each_declaration(css.substr(at, end - at), [&](const std::string& name, std::string_view value) {
+      warn_of_property(name, value, std::exchange(previous, name) == name, warnings);
+    });
+  }
   if (css.find('{') == std::string_view::npos) return std::string(css);
   if (css.find("dominant-baseline") != std::string_view::npos)
     warn_of_gap(warnings, "`dominant-baseline` in a style sheet");
