@@ -7,6 +7,7 @@
 
 #include "base/strings/spelling.hpp"
 #include "base/strings/unicode.hpp"
+#include "data/sources.hpp"
 #include "spec/json.hpp"
 
 namespace offstage::data {
@@ -163,9 +164,17 @@ bool is_number_or_truth(const Datum& datum) { return datum.kind == Kind::number 
 
 /// JSON may hold numbers and booleans as text, at any depth. Other text stays, since `"50%"` can stand for a number.
 Datum with_quoted_parts_read(Datum value, const Datum& model, DecimalMarks marks) {
+  // A table of translations has thousands of keys, of which few if any want more than text.
+  std::vector<std::string_view> typed_keys;
+  for (std::size_t i = 0; i < model.keys.size(); ++i) {
+    if (model.items[i].kind != Kind::string) typed_keys.emplace_back(model.keys[i]);
+  }
+  const KeyMatcher typed(typed_keys);
   for (std::size_t i = 0; i < value.items.size(); ++i) {
     Datum& part = value.items[i];
-    const Datum* const wanted = part.has_parts() || part.kind == Kind::string ? part_model(value, i, model) : nullptr;
+    if (!part.has_parts() && part.kind != Kind::string) continue;
+    if (value.kind == Kind::object && !typed.name_for(value.keys[i])) continue;
+    const Datum* const wanted = part_model(value, i, model);
     if (wanted == nullptr) continue;
     if (part.has_parts()) {
       part = with_quoted_parts_read(std::move(part), *wanted, marks);
